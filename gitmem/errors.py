@@ -1,0 +1,5 @@
+"""The one error that users see."""
+
+
+class GitmemError(Exception):
+    """The job could not be done. The message is one line: the cause, then the next step."""

@@ -1,0 +1,19 @@
+"""Text from a repository, made safe and pleasant to print."""
+
+_CONTROLS = [*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0)]
+_DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_ESCAPES = {
+    **{code: f"\\x{code:02x}" for code in _CONTROLS},
+    **{code: f"\\u{code:04x}" for code in _DIRECTION_OVERRIDES},
+    # Bytes of a file name that are not UTF-8 reach Python as these surrogates.
+    **{0xDC00 + byte: f"\\x{byte:02x}" for byte in range(0x80, 0x100)},
+}
+
+
+def printable(text: str) -> str:
+    """Spell out whatever a terminal would act on. Newlines and tabs stay."""
+    return text.replace("\r\n", "\n").translate(_ESCAPES)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

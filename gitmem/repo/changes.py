@@ -1,0 +1,170 @@
+"""What differs between two snapshots."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from gitmem.repo.git import GitError, decode, literal
+from gitmem.repo.snapshots import READ_LIMIT, SUBMODULE, Index, Snapshot, Tree, WorkTree
+
+# Only exact renames: they are found from ids alone, and the rest are sought when a successor is needed.
+RAW = ("--raw", "-z", "--no-abbrev", "-M100%")
+PATCH = ("-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv", "--no-color", "-M100%")
+#: Makes git treat as binary, and so not diff, what is too large to be source.
+SKIP_LARGE = ("-c", f"core.bigFileThreshold={READ_LIMIT}")
+_RENAME_LIMIT = 3000
+_PATHSPEC_LIMIT = 200
+_SECTION = re.compile(rb"^index ([0-9a-f]+)\.\.", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    old: str  # empty for an added file
+    new: str  # empty for a deleted one
+    old_id: str
+    new_id: str
+
+    @property
+    def edited(self) -> bool:
+        """Whether content that was there before may be gone."""
+        return bool(self.old) and self.old_id != self.new_id
+
+
+@dataclass(frozen=True)
+class Hunk:
+    path: str
+    line: int
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+
+    def __str__(self) -> str:
+        lines = [f"-{line}" for line in self.removed] + [f"+{line}" for line in self.added]
+        return "\n".join([f"@@ {self.path}:{self.line} @@", *lines])
+
+
+class Change:
+    def __init__(self, before: Tree, after: Snapshot, files: list[FileChange] | None = None) -> None:
+        self.before, self.after, self.repo = before, after, before.repo
+        self.files = self._list() if files is None else files
+        self._hunks: dict[str, list[Hunk]] = {}
+
+    @cached_property
+    def gone(self) -> set[str]:
+        """Paths that were deleted or moved away."""
+        return {file.old for file in self.files if file.old and file.old != file.new}
+
+    @cached_property
+    def added(self) -> set[str]:
+        return {file.new for file in self.files if file.new and file.old != file.new}
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """Git's guess at where each gone file went."""
+        files = self.files
+        if any(not file.new for file in files) and any(not file.old for file in files):
+            status, out, _ = self.repo.git.attempt(*self._command(*RAW, "-M", f"-l{_RENAME_LIMIT}"))
+            files = files if status else [*files, *parse_raw(iter(decode(out).split("\0")))]
+        return {file.old: file.new for file in files if file.old and file.new and file.old != file.new}
+
+    def removed_lines(self, wanted: Callable[[str], bool]) -> dict[str, bytes]:
+        """The lines that each wanted file lost, joined."""
+        files = [file for file in self.files if file.edited and wanted(file.old)]
+        if not files:
+            return {}
+        paths = [file.old for file in files] if len(files) <= _PATHSPEC_LIMIT else []
+        # --text overrides `-diff` attributes, but is safe only for files that were asked for by name.
+        options = [*PATCH, "--text"] if paths else PATCH
+        try:
+            return removed_by_file(
+                self.repo.git.run(*SKIP_LARGE, *self._command(*options, paths=paths)), files
+            )
+        except GitError:  # A blob is missing. Whole files say more than is needed, never less.
+            return {file.old: self.before.read(file.old) or b"" for file in files}
+
+    def hunks(self, path: str) -> list[Hunk]:
+        """The edits to one file, named as it was before, through a rename too."""
+        if path not in self._hunks:
+            from unidiff.patch import PatchSet
+
+            paths = [path, self.renames.get(path, path)] if path in self.gone else [path]
+            _, out, _ = self.repo.git.attempt(*self._command(*PATCH, "--text", "-M", paths=paths))
+            self._hunks[path] = [
+                Hunk(
+                    paths[-1],
+                    max(hunk.target_start, 1),
+                    tuple(line.value.rstrip("\r\n") for line in hunk if line.is_removed),
+                    tuple(line.value.rstrip("\r\n") for line in hunk if line.is_added),
+                )
+                for file in PatchSet(_without_names(decode(out)))
+                for hunk in file
+            ]
+        return self._hunks[path]
+
+    def _command(self, *options: str, paths: Sequence[str] = ()) -> list[str]:
+        if isinstance(self.after, Tree):
+            command = ["diff-tree", "-r", *options, self.before.id, self.after.id]
+        else:
+            cached = [] if isinstance(self.after, WorkTree) else ["--cached"]
+            command = ["diff-index", *cached, *options, self.before.id]
+        return [*command, "--", *literal(paths)]
+
+    def _list(self) -> list[FileChange]:
+        files = self._raw()
+        if isinstance(self.after, WorkTree):
+            return self._with_untracked(files, self.after)
+        empty = self.repo.object_id(b"")
+        if isinstance(self.after, Index) and any(file.new_id == empty for file in files):
+            # `git add -N` lists a file as empty in the index, yet the commit leaves it out.
+            listed, files = files, self._raw("--ita-invisible-in-index")
+            for path in {file.new for file in listed} - {file.new for file in files}:
+                self.after.files.pop(path, None)
+        return files
+
+    def _raw(self, *options: str) -> list[FileChange]:
+        return list(parse_raw(iter(decode(self.repo.git.run(*self._command(*RAW, *options))).split("\0"))))
+
+    def _with_untracked(self, files: list[FileChange], work_tree: WorkTree) -> list[FileChange]:
+        deleted = {file.old_id: file for file in files if not file.new}
+        for path in work_tree.untracked:
+            source = deleted.pop(work_tree.content_id(path), None) if deleted else None
+            if source:  # moved with plain `mv`
+                files[files.index(source)] = FileChange(source.old, path, source.old_id, source.old_id)
+            else:
+                files.append(FileChange("", path, "", ""))
+        return files
+
+
+def parse_raw(fields: Iterator[str]) -> Iterator[FileChange]:
+    """Reads `--raw -z` records until the fields end or one is not a record."""
+    for field in fields:
+        if not field.startswith(":"):
+            return
+        yield raw_record(field, fields)
+
+
+def raw_record(field: str, fields: Iterator[str]) -> FileChange:
+    old_mode, _, old_id, new_id, status = field[1:].split()
+    path = next(fields)
+    if old_mode == SUBMODULE:  # Its id is a commit of another repository, with no lines to read.
+        old_id = new_id = ""
+    if status[0] == "R":
+        return FileChange(path, next(fields), old_id, new_id)
+    return FileChange("" if status == "A" else path, "" if status == "D" else path, old_id, new_id)
+
+
+def removed_by_file(patch: bytes, files: Collection[FileChange]) -> dict[str, bytes]:
+    """Sections are matched to files by blob id, since the names in a patch may be quoted."""
+    by_id: dict[bytes, bytes] = {}
+    for section in patch.split(b"\ndiff --git "):
+        header, _, body = section.partition(b"\n@@")
+        if match := _SECTION.search(header):
+            lines = [line[1:] for line in body.split(b"\n") if line[:1] == b"-"]
+            by_id[match[1]] = b"\n".join([by_id[match[1]], *lines] if match[1] in by_id else lines)
+    return {file.old: lost for file in files if (lost := by_id.get(file.old_id.encode()))}
+
+
+def _without_names(patch: str) -> str:
+    """Only the hunks, under a made-up name: unidiff misreads some real ones."""
+    bodies = (section.partition("\n@@")[2] for section in patch.split("\ndiff --git "))
+    return "".join(f"--- a/file\n+++ b/file\n@@{body.removesuffix(chr(10))}\n" for body in bodies if body)

@@ -1,0 +1,89 @@
+"""Runs git's plumbing through GitPython, whose object API misreads the index inside hooks."""
+
+import os
+from collections.abc import Iterable, Mapping
+from subprocess import PIPE
+from typing import Any
+
+from gitmem.errors import GitmemError
+
+# Variables that would change what the plumbing prints, or let a read write to the index.
+_STEADY = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_DIFF_OPTS": "",
+    "GIT_LITERAL_PATHSPECS": "0",
+    "GIT_GLOB_PATHSPECS": "0",
+    "GIT_NOGLOB_PATHSPECS": "0",
+    "GIT_ICASE_PATHSPECS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+# A partial clone fetches what it lacks on demand. Git before 2.45 heeds only the second variable.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_NO_GIT = "git was not found; install it, or put it on PATH"
+
+
+class GitError(GitmemError):
+    """Git ran and refused."""
+
+
+class Git:
+    def __init__(self, folder: str, *, online: bool = False) -> None:
+        try:
+            from git.cmd import Git as Runner
+        except ImportError:
+            raise GitmemError(_NO_GIT) from None
+        self._runner: Any = Runner(folder)
+        self._environment = _STEADY if online else _STEADY | _OFFLINE
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
+        """Start git with pipes on every stream. The process ends when the result is dropped."""
+        from git.exc import GitCommandNotFound
+
+        command = [self._runner.GIT_PYTHON_GIT_EXECUTABLE or "git", *args]
+        environment = {**self._environment, **(env or {})}
+        try:
+            return self._runner.execute(command, as_process=True, istream=PIPE, env=environment)
+        except GitCommandNotFound:
+            raise GitmemError(_NO_GIT) from None
+
+    def attempt(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> tuple[int, bytes, str]:
+        """Git's exit code, output and complaint."""
+        process = self.start(*args, env=env)
+        out, err = process.proc.communicate(stdin)
+        return process.proc.returncode, out, decode(err)
+
+    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        status, out, err = self.attempt(*args, stdin=stdin, env=env)
+        if status:
+            raise GitError(f"git failed: {complaint(err)}")
+        return out
+
+    def text(self, *args: str) -> str:
+        return decode(self.run(*args)).removesuffix("\n")
+
+    def maybe(self, *args: str) -> str | None:
+        """The answer, or None where git says no with its exit code."""
+        status, out, _ = self.attempt(*args)
+        return None if status else decode(out).removesuffix("\n")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def literal(paths: Iterable[str]) -> list[str]:
+    """Pathspecs that match these names alone: `app/[id]` would otherwise match `app/i`."""
+    return [f":(literal){os.fsdecode(encode(path))}" for path in paths]
+
+
+def complaint(stderr: str) -> str:
+    """The line of git's error output that gives the cause."""
+    lines = [line.strip() for line in stderr.splitlines() if line.strip()]
+    cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0] if lines else "")
+    return cause.removeprefix("fatal: ").removeprefix("error: ") or "it gave no reason"

@@ -1,0 +1,108 @@
+"""Walks commits as changes, a batch to each git process."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, raw_record, removed_by_file
+from gitmem.repo.git import decode, literal
+from gitmem.repo.repository import Repo
+from gitmem.repo.snapshots import Tree
+
+_FIRST_BATCH, _LARGEST_BATCH = 25, 400
+_FILES_PER_PATCH = 1500
+_COMMIT_LINE = re.compile(rb"^[0-9a-f]{40,64}\n", re.MULTILINE)
+
+#: A commit and the parent that it is compared with.
+Step = tuple[str, str]
+
+
+def first_parent_steps(repo: Repo, head: str) -> list[Step]:
+    """Newest first. A merge stands for all that it brought in."""
+    commits = repo.git.text("rev-list", "--first-parent", head, "--").split()
+    return list(pairwise(commits))
+
+
+def range_steps(repo: Repo, base: str, head: str) -> list[Step]:
+    """The commits that `head` has and `base` lacks, each against each parent: newest first, merges last."""
+    rows = [
+        row.split() for row in repo.git.text("rev-list", "--parents", head, f"^{base}", "--").splitlines()
+    ]
+    rows.sort(key=lambda row: len(row) > 2)
+    return [(row[0], parent) for row in rows for parent in row[1:]]
+
+
+def walk(
+    repo: Repo, steps: Sequence[Step], wanted: Callable[[str], bool], exclude: Sequence[str] = ()
+) -> Iterator[tuple[Change, dict[str, bytes]]]:
+    """Each step's change, with the lines that its wanted files lost.
+
+    `wanted` is asked afresh for each batch, so a caller can stop paying for lines that it no longer needs.
+    `exclude` holds globs of files that are never wanted, which spares git from diffing them.
+    """
+    start, size = 0, _FIRST_BATCH
+    while batch := steps[start : start + size]:
+        start, size = start + size, min(size * 2, _LARGEST_BATCH)
+        for group in _groups(list(zip(batch, _raw(repo, batch), strict=True))):
+            edits = {
+                step: [file for file in files if file.edited and wanted(file.old)] for step, files in group
+            }
+            patches = _patches(repo, {step: files for step, files in edits.items() if files}, exclude)
+            for step, files in group:
+                change = Change(Tree(repo, step[1]), Tree(repo, step[0]), files)
+                yield change, removed_by_file(patches.get(step, b""), edits[step])
+
+
+def _feed(steps: Sequence[Step]) -> bytes:
+    return "".join(f"{commit} {parent}\n" for commit, parent in steps).encode()
+
+
+def _raw(repo: Repo, steps: Sequence[Step]) -> list[list[FileChange]]:
+    out = repo.git.run("diff-tree", "--stdin", "--always", "-r", *RAW, "-l1", stdin=_feed(steps))
+    changes: list[list[FileChange]] = []
+    fields = iter(decode(out).split("\0")[:-1])
+    for field in fields:
+        if field.startswith(":"):
+            changes[-1].append(raw_record(field, fields))
+        else:
+            changes.append([])
+    return changes
+
+
+def _groups(batch: list[tuple[Step, list[FileChange]]]) -> Iterator[list[tuple[Step, list[FileChange]]]]:
+    """Keeps each patch small enough to hold in memory."""
+    group: list[tuple[Step, list[FileChange]]] = []
+    size = 0
+    for item in batch:
+        group.append(item)
+        size += sum(file.edited for file in item[1])
+        if size >= _FILES_PER_PATCH:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _patches(repo: Repo, edits: dict[Step, list[FileChange]], exclude: Sequence[str]) -> dict[Step, bytes]:
+    if not edits:
+        return {}
+    steps = list(edits)
+    paths = sorted({file.old for files in edits.values() for file in files})
+    pathspecs = literal(paths) if len(paths) <= 50 else [f":(exclude){glob}" for glob in exclude]
+    command = [*SKIP_LARGE, "diff-tree", "--stdin", "--always", "-r", *PATCH, "--diff-filter=a", "--"]
+    status, out, _ = repo.git.attempt(*command, *pathspecs, stdin=_feed(steps))
+    if status:
+        absent = _absent_blobs(repo, steps)
+        lacking = {f.old for files in edits.values() for f in files if {f.old_id, f.new_id} & absent}
+        repo.gaps.update(lacking)
+        if readable := [path for path in paths if path not in lacking][:_FILES_PER_PATCH]:
+            status, out, _ = repo.git.attempt(*command, *literal(readable), stdin=_feed(steps))
+    return dict(zip(steps, _COMMIT_LINE.split(out)[1:], strict=False))
+
+
+def _absent_blobs(repo: Repo, steps: Sequence[Step]) -> set[str]:
+    commits = "\n".join({commit for step in steps for commit in step}).encode()
+    out = repo.git.run(
+        "rev-list", "--objects", "--missing=print", "--no-walk", "--quiet", "--stdin", stdin=commits
+    )
+    return {line[1:] for line in decode(out).split() if line.startswith("?")}

@@ -1,0 +1,105 @@
+"""A repository: where it is, and what its refs say."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from gitmem.errors import GitmemError
+from gitmem.repo.blobs import Blobs
+from gitmem.repo.git import Git, complaint, decode
+
+
+class NotARepositoryError(GitmemError):
+    pass
+
+
+@dataclass
+class Repo:
+    """One worktree as it stood when opened. A long-lived caller opens it anew for each request."""
+
+    root: Path
+    git_dir: Path
+    common_dir: Path
+    head: str | None  # None on an unborn branch
+    shallow: bool
+    hash_name: str
+    git: Git
+    #: Files that an answer needed and that this clone lacks.
+    gaps: set[str] = field(default_factory=set)
+
+    @classmethod
+    def open(cls, folder: Path, *, online: bool = False) -> "Repo":
+        """`online` lets git reach a remote: for a fetch, or for the blobs that a partial clone lacks."""
+        status, out, err = Git(str(_starting_point(folder))).attempt(
+            *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"),
+            *("--is-shallow-repository", "--show-object-format", "--verify", "--quiet", "HEAD"),
+        )
+        if "not a git repository" in err or "must be run in a work tree" in err:
+            raise NotARepositoryError(f"{folder} is not in a git work tree; go to one, or run `git init`")
+        if "dubious ownership" in err:
+            raise GitmemError(f"{complaint(err)}; if you trust it, add it to git's safe.directory")
+        if status not in (0, 1):
+            raise GitmemError(f"git cannot open this repository: {complaint(err)}")
+        root, git_dir, common_dir, shallow, hash_name, head, *_ = os.fsdecode(out).split("\n")
+        git = Git(root, online=online)
+        return cls(
+            Path(root), Path(git_dir), Path(common_dir), head or None, shallow == "true", hash_name, git
+        )
+
+    @cached_property
+    def blobs(self) -> Blobs:
+        return Blobs(self.git)
+
+    def object_id(self, data: bytes, kind: str = "blob") -> str:
+        import hashlib
+
+        return hashlib.new(self.hash_name, b"%s %d\0%s" % (kind.encode(), len(data), data)).hexdigest()
+
+    def branch(self) -> str | None:
+        """None when HEAD is detached."""
+        ref = self.git.maybe("symbolic-ref", "--quiet", "HEAD")
+        return ref and ref.removeprefix("refs/heads/")
+
+    def find_commit(self, ref: str) -> str | None:
+        return self.git.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+    def commit(self, ref: str) -> str:
+        found = self.find_commit(ref)
+        if not found:
+            raise GitmemError(f"no commit is named {ref!r} here; check the spelling, or fetch it")
+        return found
+
+    def recorded_parents(self, commit: str) -> list[str]:
+        """The parents that the commit itself names, even those that a shallow clone hides."""
+        header = decode(self.git.run("cat-file", "commit", commit)).partition("\n\n")[0]
+        return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self.git.maybe("merge-base", one, other)
+
+    def merging(self) -> list[str]:
+        """The commits being merged into HEAD."""
+        merge_head = self.git_dir / "MERGE_HEAD"
+        if merge_head.is_file():
+            return merge_head.read_text("ascii").split()
+        # A clean merge runs its hook before it writes MERGE_HEAD, but it exports these.
+        return [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
+
+    def ignores(self, path: str) -> bool:
+        """Whether git would leave this untracked path out of commits, by any of the user's rules."""
+        return self.git.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
+
+    def relative(self, path: Path) -> str:
+        """An absolute path as git spells it. The root is the empty string."""
+        for candidate in (os.path.normpath(path), os.path.realpath(path)):
+            if Path(candidate).is_relative_to(self.root):
+                return "/".join(Path(candidate).relative_to(self.root).parts)
+        raise GitmemError(f"{path} is outside the repository; name a path under {self.root}")
+
+
+def _starting_point(folder: Path) -> Path:
+    # Hooks in a linked worktree get GIT_DIR alone, and git then takes the current folder for the root.
+    if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ:
+        return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
+    return folder

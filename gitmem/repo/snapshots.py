@@ -1,0 +1,231 @@
+"""The files of a commit, of the index or of the work tree, behind one interface."""
+
+import os
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from gitmem.repo.git import decode, encode
+from gitmem.repo.repository import Repo
+
+LINK, SUBMODULE, PLAIN = "120000", "160000", "100644"
+READ_LIMIT = 2 * 1024 * 1024
+_LINK_HOPS = 8
+
+T = TypeVar("T")
+
+
+class Snapshot(ABC):
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self._derived: dict[Hashable, Any] = {}
+
+    @abstractmethod
+    def _list(self) -> dict[str, str]:
+        """Each path with git's line for it, which starts with its mode."""
+
+    @abstractmethod
+    def _blob_id(self, path: str) -> str: ...
+
+    @abstractmethod
+    def _grep_source(self) -> tuple[list[str], str]:
+        """What points `git grep` at this snapshot, and the prefix that it then puts before paths."""
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        return self._list()
+
+    @cached_property
+    def folders(self) -> set[str]:
+        found: set[str] = set()
+        for folder in {path.rpartition("/")[0] for path in self.files}:
+            while folder and folder not in found:
+                found.add(folder)
+                folder = folder.rpartition("/")[0]
+        return found
+
+    def mode(self, path: str) -> str:
+        return self.files.get(path, "")[:6]
+
+    def read(self, path: str) -> bytes | None:
+        """The file, cut one byte past READ_LIMIT. For a link, its target's name. None if it is not there."""
+        if self.mode(path) in ("", SUBMODULE):
+            return None
+        data = self.repo.blobs.read(self._blob_id(path), READ_LIMIT)
+        if data is None:
+            self.repo.gaps.add(path)
+        return data
+
+    def text(self, path: str) -> str:
+        """The file as text, for code and manifests. Empty if it is not there."""
+        return (self.read(path) or b"").decode("utf-8-sig", "replace")
+
+    def content_id(self, path: str) -> str:
+        return self._blob_id(path)
+
+    def follow(self, path: str) -> str | None:
+        """The real name of a path that may pass through links. None if it leads out of the repository."""
+        for _ in range(_LINK_HOPS):
+            parts = posixpath.normpath(path).split("/")
+            if parts[0] in ("..", ""):
+                return None
+            prefixes = ("/".join(parts[:end]) for end in range(1, len(parts) + 1))
+            link = next((prefix for prefix in prefixes if self.mode(prefix) == LINK), None)
+            if link is None:
+                return "" if parts == ["."] else "/".join(parts)
+            target = decode(self.read(link) or b"..")
+            if os.path.isabs(target):
+                target = "/".join(os.path.relpath(target, self.repo.root / link / "..").split(os.sep))
+            path = posixpath.join(posixpath.dirname(link), target, *parts[link.count("/") + 1 :])
+        return None
+
+    def grep(
+        self, names: Collection[str], *, exclude: Sequence[str] = (), ignore_case: bool = False
+    ) -> dict[str, list[str]]:
+        """For each name, the files where it stands as a whole word. One scan serves them all."""
+        source, prefix = self._grep_source()
+        fold: Callable[[str], str] = str.lower if ignore_case else str
+        found: dict[str, dict[str, None]] = {fold(name): {} for name in names}
+        for batch in _batches_without_overlap(found):
+            # One alternation costs the same for any number of names, but a fixed string is quickest for one.
+            syntax, pattern = ("-F", batch[0]) if len(batch) == 1 else ("-E", "|".join(map(_quote, batch)))
+            _, out, err = self.repo.git.attempt(
+                *("grep", "-z", "-o", "-w", "-I", "--no-color", "--no-column", "--no-line-number"),
+                *("--full-name", "--no-recurse-submodules", "--no-textconv", syntax, "-f", "-"),
+                *(["-i"] if ignore_case else []),
+                *source,
+                "--",
+                *(f":(exclude){glob}" for glob in exclude),
+                stdin=encode(pattern),
+            )
+            if "error:" in err or "fatal:" in err:
+                self.repo.gaps.add(err.strip().splitlines()[-1])
+            for hit in dict.fromkeys(decode(out).split("\n")):
+                path, _, name = hit.partition("\0")
+                found.get(fold(name), {})[path.removeprefix(prefix)] = None
+        return {name: list(found[fold(name)]) for name in names}
+
+    def derive(self, make: Callable[..., T], *args: Hashable) -> T:
+        """`make(snapshot, *args)`, worked out once for this snapshot."""
+        key = (make, args)
+        if key not in self._derived:
+            self._derived[key] = make(self, *args)
+        return cast(T, self._derived[key])
+
+
+class Tree(Snapshot):
+    """A commit's files. With no commit, nothing: what stands before the first one."""
+
+    def __init__(self, repo: Repo, commit: str | None) -> None:
+        super().__init__(repo)
+        self.commit = commit
+        self.id = commit or repo.object_id(b"", "tree")
+
+    def _list(self) -> dict[str, str]:
+        return _listing(self.repo.git.run("ls-tree", "-r", "-z", "--full-tree", self.id))
+
+    def _blob_id(self, path: str) -> str:
+        return self.files[path].split()[2]
+
+    def _grep_source(self) -> tuple[list[str], str]:
+        return [self.id], f"{self.id}:"
+
+    def read(self, path: str) -> bytes | None:
+        if "files" in self.__dict__ or "\n" in path:
+            return super().read(path)
+        # History is asked for a few files of many commits, so spare the listing.
+        return self.repo.blobs.read(f"{self.id}:{path}", READ_LIMIT)
+
+
+class Index(Snapshot):
+    """What is about to be committed."""
+
+    # `git commit -a` hands its hooks a temporary index, so never open .git/index by name.
+    def _list(self) -> dict[str, str]:
+        return _listing(self.repo.git.run("ls-files", "--stage", "-z"))
+
+    def _blob_id(self, path: str) -> str:
+        return self.files[path].split()[1]
+
+    def _grep_source(self) -> tuple[list[str], str]:
+        return ["--cached"], ""
+
+
+class WorkTree(Index):
+    """The files on disk that git tracks or would track. A sparse checkout's absent files count too."""
+
+    @cached_property
+    def _status(self) -> dict[str, str]:
+        out = self.repo.git.run(
+            *("status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=all"),
+            *("--ignored=matching", "--ignore-submodules=all"),
+        )
+        return {record[3:]: record[:2] for record in decode(out).split("\0") if record}
+
+    @cached_property
+    def untracked(self) -> list[str]:
+        return [path for path, code in self._status.items() if code == "??"]
+
+    @cached_property
+    def ignored(self) -> list[str]:
+        """Git-ignored files, and whole ignored folders with a final slash."""
+        return [path for path, code in self._status.items() if code == "!!"]
+
+    def _list(self) -> dict[str, str]:
+        files = super()._list()
+        for path, code in self._status.items():
+            on_disk = self.repo.root / path
+            if code == "!!" or code[1] == " ":
+                continue
+            if path.endswith("/"):  # Git lists a repository inside this one as its folder.
+                files[path[:-1]] = f"{SUBMODULE} -"
+            elif on_disk.is_symlink() or on_disk.is_file():
+                files[path] = f"{LINK if on_disk.is_symlink() else PLAIN} -"
+            else:
+                files.pop(path, None)
+        return files
+
+    def _grep_source(self) -> tuple[list[str], str]:
+        return ["--untracked"], ""
+
+    def read(self, path: str) -> bytes | None:
+        on_disk = os.path.join(self.repo.root, path)
+        if self.mode(path) in ("", SUBMODULE):
+            return None
+        if os.path.islink(on_disk):
+            return os.fsencode(os.readlink(on_disk))
+        try:
+            with open(on_disk, "rb") as file:
+                return file.read(READ_LIMIT + 1)
+        except FileNotFoundError:
+            return super().read(path)
+        except OSError:
+            return None
+
+    def content_id(self, path: str) -> str:
+        return self.repo.object_id(self.read(path) or b"")
+
+
+def _listing(out: bytes) -> dict[str, str]:
+    records = (record.partition("\t") for record in decode(out).split("\0")[:-1])
+    return {path: facts for facts, _, path in records}
+
+
+def _quote(name: str) -> str:
+    return "".join(f"\\{char}" if char in "\\.[]{}()*+?^$|" else char for char in name)
+
+
+def _batches_without_overlap(names: Collection[str]) -> list[list[str]]:
+    """Under `grep -o`, `a-b` hides the `a` inside it, so plain words and the rest are sought apart."""
+    words = [name for name in names if name.replace("_", "").isalnum()]
+    batches = [words] if words else []
+    others: list[list[str]] = []
+    for name in sorted(set(names).difference(words), key=len):
+        home = next((batch for batch in others if not any(short in name for short in batch)), None)
+        if home is None:
+            others.append([name])
+        else:
+            home.append(name)
+    return batches + others
