@@ -1,0 +1,1 @@
+"""Finding and parsing memory; entries, tasks, stores, config. The only writer of memory."""

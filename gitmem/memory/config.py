@@ -1,0 +1,104 @@
+"""Settings: global, then team, then local `config.toml`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from gitmem.errors import GitmemError
+
+FORMAT = 1
+CONFIG_NAME = "config.toml"
+CHOICES = {"fail_on": ("stale", "suspect", "never"), "search": ("default", "best")}
+#: Everyone gets the same findings, so these come from the team's config alone.
+TEAM_ONLY = ("include", "exclude", "generated", "ignore", "fail_on")
+#: A cloned repository must not start a download, or name a folder to read.
+PERSONAL_ONLY = ("search", "search_model")
+
+Notify = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Config:
+    format: int = FORMAT
+    memory_budget: int = 4000
+    load_budget: int = 9000
+    memory_lines: int = 200
+    dream_days: int = 3
+    dream_sessions: int = 5
+    large_reply_tokens: int = 12000
+    fail_on: str = "stale"
+    search: str = "default"
+    search_model: str = ""
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    generated: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def overlaid(self, data: bytes | None, name: str, notify: Notify, *, team: bool) -> "Config":
+        """These settings with those of one config file on top."""
+        if not data:
+            return self
+        table = _table(data, name)
+        _refuse_newer_format(table.get("format", FORMAT), name)
+        known = [setting.name for setting in fields(self)]
+        changes = {}
+        for key, value in table.items():
+            if key not in known:
+                from difflib import get_close_matches
+
+                [nearest] = get_close_matches(key.lower(), known, n=1, cutoff=0)
+                notify(f"{name}: unknown key `{key}` is ignored; the nearest is `{nearest}`")
+            elif key in (PERSONAL_ONLY if team else TEAM_ONLY):
+                owner = "your global or local" if team else "the team's"
+                notify(f"{name}: `{key}` is ignored here; it counts only in {owner} config")
+            else:
+                changes[key] = _checked(key, value, getattr(self, key), name)
+        changes["categories"] = {**self.categories, **changes.get("categories", {})}
+        return replace(self, **changes)
+
+
+def _table(data: bytes, name: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise GitmemError(f"{name} is not UTF-8; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise GitmemError(f"{name} is not valid TOML: {error}; mend it or remove it") from None
+
+
+def _refuse_newer_format(version: object, name: str) -> None:
+    if isinstance(version, int) and version > FORMAT:
+        raise GitmemError(
+            f"{name} has format {version}, and this gitmem reads up to {FORMAT}; upgrade gitmem"
+        )
+
+
+def _checked(key: str, value: Any, default: object, name: str) -> Any:
+    if isinstance(default, int):
+        if type(value) is int and value >= 0:
+            return value
+        wanted = "a whole number, 0 or more"
+    elif key in CHOICES:
+        if isinstance(value, str) and value.lower() in CHOICES[key]:
+            return value.lower()
+        wanted = f"one of {', '.join(CHOICES[key])}"
+    elif isinstance(default, str):
+        if isinstance(value, str):
+            return value
+        wanted = "a string"
+    elif isinstance(default, tuple):
+        if _is_strings(value):
+            return tuple(value)
+        wanted = "a list of strings"
+    else:
+        if isinstance(value, dict) and all(map(_is_strings, value.values())):
+            return {category: tuple(words) for category, words in value.items()}
+        wanted = "a table that gives each category a list of keywords"
+    raise GitmemError(f"{name}: `{key}` must be {wanted}; mend it or remove it")
+
+
+def _is_strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)

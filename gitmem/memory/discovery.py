@@ -1,0 +1,152 @@
+"""Finds the memory files of a snapshot, through links and imports, and never outside it."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from gitmem.errors import GitmemError
+from gitmem.memory import disk
+from gitmem.memory.config import CONFIG_NAME, Config, Notify
+from gitmem.memory.files import MemoryFile
+from gitmem.memory.names import (
+    BANK_FOLDERS,
+    CANDIDATE_ENDINGS,
+    MARKDOWN,
+    TEAM_STORE,
+    TOOL_FOLDERS,
+    Role,
+    classify,
+)
+from gitmem.repo.ignores import patterns
+from gitmem.repo.snapshots import LINK, Snapshot, WorkTree
+
+IMPORT_DEPTH = 5
+TEAM_CONFIG = f"{TEAM_STORE}/{CONFIG_NAME}"
+_IMPORT = re.compile(rb"@(?<![^\s(*]@)([^\s@`()<>*]{1,300}\.(?:md|mdc|markdown|MD))(?![\w/])")
+_CODE = rb"(?ms)^ *```.*?(?:^ *```|\Z)|`[^`\n]*`"
+_MEMORY_FOLDERS = frozenset({TEAM_STORE, ".clinerules", *TOOL_FOLDERS, BANK_FOLDERS[-1][:-1]})
+
+
+def team_config(snapshot: Snapshot, notify: Notify) -> Config:
+    """The team's settings as this snapshot has them."""
+    real = snapshot.follow(TEAM_CONFIG)
+    return Config().overlaid(snapshot.read(real) if real else None, TEAM_CONFIG, notify, team=True)
+
+
+def discover(snapshot: Snapshot, config: Config, notify: Notify) -> list[MemoryFile]:
+    """Each memory file once, under its real name. In a work tree, git-ignored ones come too, as personal."""
+    return _Discovery(snapshot, config, notify).run()
+
+
+class _Discovery:
+    def __init__(self, snapshot: Snapshot, config: Config, notify: Notify) -> None:
+        self.snapshot, self.config, self.notify = snapshot, config, notify
+        self.excluded = patterns(config.exclude).match_file if config.exclude else lambda _: False
+        self.found: dict[str, MemoryFile] = {}
+
+    def run(self) -> list[MemoryFile]:
+        named = [path for path in self.snapshot.files if path.endswith(CANDIDATE_ENDINGS)]
+        # A file's own name decides its role before any link to it does.
+        named.sort(key=lambda path: self.snapshot.mode(path) == LINK)
+        for path in [*named, *self._behind_linked_folders(), *self._ignored()]:
+            if sort := classify(path):
+                self._add(path, *sort)
+        if self.config.include:
+            for path in patterns(self.config.include).match_files(self.snapshot.files):
+                self._add(str(path), "rule", "")
+        importers = [file for file in self.found.values() if file.role == "instructions"]
+        for depth in range(IMPORT_DEPTH + 1):
+            importers = [
+                new for file in importers for new in self._import(file, too_deep=depth == IMPORT_DEPTH)
+            ]
+        return sorted(self.found.values(), key=lambda file: file.path)
+
+    def _add(
+        self, path: str, role: Role, scope: str, importer: MemoryFile | None = None
+    ) -> MemoryFile | None:
+        if self.excluded(path):
+            return None
+        real, source = self._locate(path)
+        if real is None:
+            how = f"{importer.path} imports {path}, which" if importer else path
+            self.notify(f"{how} leads outside the repository, so it is neither read nor written")
+        elif real in self.found:
+            if real != path:
+                self.found[real] = replace(self.found[real], aliases=(*self.found[real].aliases, path))
+        elif source is not None and not self.excluded(real):
+            self.found[real] = MemoryFile(
+                real,
+                role,
+                source,
+                scope,
+                personal=isinstance(source, Path),
+                imported_by=importer.path if importer else "",
+                aliases=(path,) if real != path else (),
+            )
+            return self.found[real]
+        return None
+
+    def _locate(self, path: str) -> tuple[str | None, Snapshot | Path | None]:
+        """The real name, which is None outside the repository, and where to read it, if it is there."""
+        if self.snapshot.mode(path).startswith("100"):
+            return path, self.snapshot
+        real = None if path.startswith("~") else self.snapshot.follow(path)
+        if real is None or real in self.snapshot.files or not isinstance(self.snapshot, WorkTree):
+            return real, self.snapshot if real in self.snapshot.files else None
+        repo = self.snapshot.repo
+        try:
+            on_disk = disk.inside(repo.root, repo.root / real)
+        except GitmemError:
+            return None, None
+        real = repo.relative(on_disk)
+        if real in self.snapshot.files:
+            return real, self.snapshot
+        # A link may not turn an ignored file of another sort, such as .env, into memory.
+        return real, on_disk if on_disk.is_file() and real.endswith(CANDIDATE_ENDINGS) else None
+
+    def _behind_linked_folders(self) -> Iterator[str]:
+        """`.claude/skills` is often a link to a folder with another name."""
+        for link in [path for path, facts in self.snapshot.files.items() if facts.startswith(LINK)]:
+            if not link.endswith(MARKDOWN) and (link == TEAM_STORE or classify(f"{link}/any/file.md")):
+                real = self.snapshot.follow(link)
+                if real is None:
+                    self.notify(f"{link} leads outside the repository, so it is neither read nor written")
+                elif real:
+                    inner = (path for path in self.snapshot.files if path.startswith(f"{real}/"))
+                    yield from (link + path[len(real) :] for path in inner)
+
+    def _ignored(self) -> Iterator[str]:
+        if not isinstance(self.snapshot, WorkTree):
+            return
+        root = self.snapshot.repo.root
+        for path in self.snapshot.ignored:
+            if not path.endswith("/"):
+                yield path
+            elif path.partition("/")[0] in _MEMORY_FOLDERS:
+                for folder, subfolders, names in os.walk(root / path):
+                    if ".git" in names or ".git" in subfolders:  # agents keep worktrees under .claude/
+                        subfolders.clear()
+                        continue
+                    subfolders[:] = [name for name in subfolders if name != "node_modules"]
+                    yield from ((Path(folder) / name).relative_to(root).as_posix() for name in names)
+
+    def _import(self, file: MemoryFile, *, too_deep: bool) -> Iterator[MemoryFile]:
+        try:
+            data = file.read()
+        except GitmemError:
+            return
+        if not _IMPORT.search(data):
+            return
+        for match in _IMPORT.finditer(re.sub(_CODE, b" ", data)):
+            target = match[1].decode("utf-8", "replace")
+            path = target if target.startswith("~") else posixpath.join(posixpath.dirname(file.path), target)
+            path = posixpath.normpath(path)
+            if too_deep and path not in self.found:
+                self.notify(
+                    f"{file.path} imports {target}, past the limit of {IMPORT_DEPTH} deep; it is not read"
+                )
+            elif new := self._add(path, "instructions", file.scope, file):
+                yield new

@@ -1,0 +1,92 @@
+"""Reads and writes that stay inside a folder, and that a crash cannot leave half done."""
+
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from gitmem.errors import GitmemError
+
+_TEMPORARY = ".gitmem-tmp"
+_ABANDONED_SECONDS = 60
+_LOCK_SECONDS = 60
+
+
+def inside(root: Path, path: Path) -> Path:
+    """The real path, which must lie under `root` and outside git's own folder."""
+    real, real_root = Path(os.path.realpath(path)), Path(os.path.realpath(root))
+    if not real.is_relative_to(real_root) or ".git" in map(str.lower, real.relative_to(real_root).parts):
+        raise GitmemError(
+            f"{path} leads outside {root}, so it is neither read nor written; make it a plain file"
+        )
+    return real
+
+
+def read(path: Path, limit: int) -> bytes | None:
+    """At most `limit` + 1 bytes. None if there is no such file."""
+    try:
+        with open(path, "rb") as file:
+            return file.read(limit + 1)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return None
+
+
+def write(path: Path, data: bytes) -> None:
+    """Replace the file in one step, keeping its permissions. The caller has resolved any link."""
+    temporary = path.with_name(f".{os.urandom(6).hex()}{_TEMPORARY}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _sweep(path.parent)
+        with open(temporary, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            os.chmod(temporary, stat.S_IMODE(path.stat().st_mode))
+        os.replace(temporary, path)
+    except OSError as error:
+        with suppress(OSError):
+            temporary.unlink()
+        raise GitmemError(
+            f"cannot write {path}: {error.strerror}; nothing was lost, so mend that and retry"
+        ) from None
+
+
+def unused_name(path: Path) -> Path:
+    """`path`, or the first of `name-2.md`, `name-3.md` and so on that is free."""
+    candidate, number = path, 1
+    while os.path.lexists(candidate):
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{number}")
+    return candidate
+
+
+@contextmanager
+def locked(lock_file: Path) -> Iterator[None]:
+    """Held around any write that reads first. One thread may take it again while it holds it."""
+    from filelock import FileLock, Timeout
+
+    try:
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(lock_file, timeout=_LOCK_SECONDS, is_singleton=True)
+        lock.acquire()
+    except Timeout:
+        raise GitmemError(f"another gitmem has held {lock_file} for a minute; retry when it ends") from None
+    except OSError as error:
+        raise GitmemError(
+            f"cannot write in {lock_file.parent}: {error.strerror}; mend that and retry"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _sweep(folder: Path) -> None:
+    """Removes what a killed writer left behind."""
+    for leftover in folder.glob(f".*{_TEMPORARY}"):
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
+                leftover.unlink()

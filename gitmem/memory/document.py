@@ -1,0 +1,76 @@
+"""A memory file's bytes as lines of text, with its front matter."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gitmem.errors import GitmemError
+from gitmem.memory.front_matter import BrokenFrontMatterError, read_front_matter
+
+FILE_LIMIT = 2 * 1024 * 1024
+_HEADER_LINES = 8
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_GENERATED = (
+    r"(?i)@generated|do not (edit|modify)( this file| manually| directly| by hand|\s*[.!:-]*\s*(-->|$))"
+    r"|(this (file|document) (is|was|has been)|<!--|^\W*)\s*generated (by|from|file|with)"
+    r"|(this (file|document) (is|was)|<!--|^\W*)\s*auto(matically)?[- ]?generated"
+)
+
+
+class UnreadableError(GitmemError):
+    """One memory file cannot be read. The others still can."""
+
+    def __init__(self, name: str, cause: str, line: int = 1) -> None:
+        super().__init__(f"{name} {cause}")
+        self.cause, self.line = cause, line
+
+
+@dataclass(frozen=True)
+class Document:
+    lines: tuple[str, ...]  # all of them, without their ends: line N is lines[N - 1]
+    meta: Mapping[str, Any]  # keys in lower case, and every scalar a string
+    front: range  # the indexes of the front matter's lines, its two rules included
+
+    @classmethod
+    def parse(cls, data: bytes, name: str) -> "Document":
+        if len(data) > FILE_LIMIT:
+            raise UnreadableError(name, "is over the 2 MB limit for a memory file; split it, or exclude it")
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise UnreadableError(name, "is not UTF-8; save it as UTF-8", line) from None
+        if "\0" in text:
+            raise UnreadableError(name, "is not UTF-8 text, as it holds NUL bytes; save it as UTF-8")
+        lines = split_lines(text)
+        try:
+            meta, front = read_front_matter(lines)
+        except BrokenFrontMatterError as error:
+            raise UnreadableError(name, f"has broken front matter: {error}", error.line) from None
+        return cls(tuple(lines), meta, front)
+
+    @property
+    def body(self) -> str:
+        """The text without its front matter, or blank lines at either end."""
+        lines = [*self.lines[: self.front.start], *self.lines[self.front.stop :]]
+        filled = [index for index, line in enumerate(lines) if line.strip()]
+        return "\n".join(lines[filled[0] : filled[-1] + 1]) if filled else ""
+
+    @property
+    def has_generated_header(self) -> bool:
+        header = self.lines[self.front.stop : self.front.stop + _HEADER_LINES]
+        return any(re.search(_GENERATED, line[:300]) for line in header if not line.startswith(("- ", "* ")))
+
+    def listed(self, key: str) -> tuple[str, ...]:
+        """A front matter value as a list, whether it was typed as one or with commas."""
+        value = self.meta.get(key) or ()
+        if isinstance(value, str):
+            value = re.split(r",(?![^{]*\})", value[:10_000])
+        return tuple(item.strip() for item in value if isinstance(item, str) and item.strip())
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as markdown counts them. `str.splitlines` would also break at form feeds and the like."""
+    lines = _LINE_END.split(text)
+    return lines[:-1] if lines[-1] == "" else lines

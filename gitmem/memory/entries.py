@@ -1,0 +1,150 @@
+"""Entries: one fact a file."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+
+from gitmem.errors import GitmemError
+from gitmem.memory.files import MemoryFile
+from gitmem.memory.names import KODA_ENTRIES, TEAM_STORE
+from gitmem.memory.workspace import Workspace
+
+TEXT_LIMIT = 64 * 1024
+_DATE_SPELLINGS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    file: MemoryFile
+    text: str
+    created: datetime | None
+    paths: tuple[str, ...]
+    watch: Mapping[str, str]  # PATH[#SYMBOL] to its fingerprint, which is empty until it is verified
+    branch: str | None
+    always: bool
+
+    @property
+    def category(self) -> str:
+        return self.id.rpartition("/")[0]
+
+
+def entries(workspace: Workspace) -> list[Entry]:
+    """The readable entries of every store, oldest first. Those with no date count as oldest."""
+    files = workspace.readable(file for file in workspace.files if file.role == "entry")
+    found = [read_entry(workspace, file) for file in files]
+    return sorted(found, key=lambda entry: (entry.created or datetime.min.replace(tzinfo=UTC), entry.id))
+
+
+def entry_id(workspace: Workspace, file: MemoryFile) -> str:
+    if file.store != "team":
+        return file.path.removeprefix(f"{workspace.store(file.store).root.as_posix()}/")[: -len(".md")]
+    path = next((name for name in file.aliases if name.startswith(f"{TEAM_STORE}/")), file.path)
+    return path.removeprefix(f"{TEAM_STORE}/").replace(KODA_ENTRIES, "kodacode/").rpartition(".")[0]
+
+
+def read_entry(workspace: Workspace, file: MemoryFile) -> Entry:
+    document = file.document
+    meta = document.meta
+    typed = meta.get("created")
+    created = parse_date(typed) if isinstance(typed, str) else None
+    if typed and not created:
+        workspace.notify(
+            f"{file.path}: `created: {typed}` is not a date with one reading; write it as YYYY-MM-DD"
+        )
+    branch = meta.get("branch")
+    return Entry(
+        id=entry_id(workspace, file),
+        file=file,
+        text=document.body,
+        created=created or _date_in_name(file.path),
+        paths=document.listed("paths"),
+        watch=watched(file),
+        branch=branch.strip() or None if isinstance(branch, str) else None,
+        always=str(meta.get("always")).lower() in ("true", "yes", "on", "1"),
+    )
+
+
+def watched(file: MemoryFile) -> dict[str, str]:
+    watch = file.document.meta.get("watch")
+    if isinstance(watch, dict):
+        return {str(target): str(fingerprint) for target, fingerprint in watch.items()}
+    return dict.fromkeys(file.document.listed("watch"), "")
+
+
+def find_entry_file(workspace: Workspace, name: str) -> MemoryFile:
+    """The entry that an id, a file name or an unambiguous part of one names. It need not be readable."""
+    files = [(entry_id(workspace, file), file) for file in workspace.files if file.role == "entry"]
+    wanted = name.strip().removesuffix(".md")
+    matches = [(id_, file) for id_, file in files if wanted in (id_, f"{file.store}:{id_}", file.path[:-3])]
+    matches = matches or [(id_, file) for id_, file in files if id_.endswith(f"/{wanted}")]
+    matches = matches or [(id_, file) for id_, file in files if wanted and wanted.lower() in id_.lower()]
+    if not matches:
+        raise GitmemError(f"no entry has {name!r} in its id; `gitmem memories` lists them")
+    if len(matches) > 1:
+        shown = ", ".join(f"{file.store}:{id_}" for id_, file in matches[:5])
+        raise GitmemError(f"{name!r} names {len(matches)} entries, among them {shown}; give more of the id")
+    return matches[0][1]
+
+
+def render_entry(
+    text: str,
+    created: datetime,
+    *,
+    paths: Sequence[str] = (),
+    watch: Mapping[str, str] | None = None,
+    branch: str | None = None,
+    always: bool = False,
+) -> bytes:
+    lines = ["---", f"created: {created.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"]
+    if paths:
+        lines.append(f"paths: [{', '.join(map(quoted, paths))}]")
+    if watch:
+        lines += ["watch:", *(f"  {quoted(target)}: {quoted(mark)}" for target, mark in watch.items())]
+    if branch:
+        lines.append(f"branch: {quoted(branch)}")
+    if always:
+        lines.append("always: true")
+    return "\n".join([*lines, "---", text, ""]).encode()
+
+
+def quoted(value: str) -> str:
+    """A YAML scalar that every loader reads back as this string."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def parse_date(typed: str) -> datetime | None:
+    """A date in any spelling that has one reading. 01/02/2026 has two."""
+    typed = typed.strip()
+    if match := re.match(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?", typed):
+        typed = f"{match[1]}-{int(match[2]):02}-{int(match[3]):02}{typed[match.end() :]}"
+    elif match := re.match(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", typed):
+        month, day = sorted([int(match[1]), int(match[2])])
+        if day <= 12 and day != month:
+            return None
+        typed = f"{match[3]}-{month:02}-{day:02}{typed[match.end() :]}"
+    try:
+        moment = datetime.fromisoformat(typed.upper().replace(" UTC", "Z"))
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        words = " ".join(re.findall(r"\d+|[A-Za-z]{3,}", typed))
+    for spelling in _DATE_SPELLINGS:
+        try:
+            return datetime.strptime(words, spelling).replace(tzinfo=UTC)
+        except ValueError:
+            continue
+    return None
+
+
+def _date_in_name(path: str) -> datetime | None:
+    """`remember` starts a name with the date, and KodaCode with a timestamp."""
+    stem = PurePosixPath(path).stem
+    if match := re.match(r"((?:19|20)\d\d)-?(\d\d)-?(\d\d)(?:[-T_]?(\d\d)[-:]?(\d\d)[-:]?(\d\d))?", stem):
+        day, time = f"{match[1]}-{match[2]}-{match[3]}", ":".join(part or "00" for part in match.groups()[3:])
+        return parse_date(f"{day}T{time}") or parse_date(day)
+    if match := re.match(r"(1\d{9})(?:\d{3}){0,3}(?!\d)", stem):
+        return datetime.fromtimestamp(int(match[1]), UTC)
+    return None

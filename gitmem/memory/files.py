@@ -1,0 +1,57 @@
+"""One memory file, wherever it lives."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from gitmem.memory import disk
+from gitmem.memory.config import Config
+from gitmem.memory.document import FILE_LIMIT, Document, UnreadableError
+from gitmem.memory.names import Role, bank_part
+from gitmem.repo.ignores import patterns
+from gitmem.repo.snapshots import Snapshot
+
+StoreName = Literal["team", "local", "global"]
+
+
+@dataclass(frozen=True)
+class MemoryFile:
+    #: Relative to the repository's root, or absolute in the local and global stores.
+    path: str
+    role: Role
+    #: Its snapshot, or its real place on disk if git does not see it.
+    source: Snapshot | Path = field(repr=False)
+    scope: str = ""  # the folder that it speaks of
+    store: StoreName = "team"  # every file in the work tree is the team's, unless it is `personal`
+    personal: bool = False  # git-ignored, or in a personal store: its text never moves to a committed file
+    imported_by: str = ""
+    aliases: tuple[str, ...] = ()  # the links that lead to it
+
+    def read(self) -> bytes:
+        try:
+            data = (
+                disk.read(self.source, FILE_LIMIT)
+                if isinstance(self.source, Path)
+                else self.source.read(self.path)
+            )
+        except OSError as error:
+            raise UnreadableError(self.path, f"cannot be opened: {error.strerror}") from None
+        if data is None:
+            raise UnreadableError(
+                self.path, "cannot be opened; check its permissions, and that this clone has it"
+            )
+        return data
+
+    @cached_property
+    def document(self) -> Document:
+        """Raises UnreadableError, which names the cause."""
+        return Document.parse(self.read(), self.path)
+
+    @property
+    def is_brief(self) -> bool:
+        return self.role == "bank" and bank_part(self.path) == "brief"
+
+    def is_generated(self, config: Config) -> bool:
+        listed = bool(config.generated) and patterns(config.generated).match_file(self.path)
+        return listed or self.document.has_generated_header

@@ -1,0 +1,127 @@
+"""Reads front matter as people and other tools really write it."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+#: A block that has one of these keys was meant as front matter, even if it does not parse.
+KNOWN_KEYS = frozenset(
+    {
+        "created",
+        "paths",
+        "watch",
+        "branch",
+        "always",
+        "name",
+        "description",
+        "globs",
+        "alwaysapply",
+        "applyto",
+    }
+)
+_BLOCK_LIMIT = 64 * 1024
+_DEPTH_LIMIT = 20
+_KEY = re.compile(r"([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+(.*))?$")
+
+
+class BrokenFrontMatterError(ValueError):
+    def __init__(self, cause: str, line: int) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def read_front_matter(lines: Sequence[str]) -> tuple[dict[str, Any], range]:
+    """The mapping and the indexes of its lines. A file that merely opens with a rule has none."""
+    nothing: tuple[dict[str, Any], range] = ({}, range(0))
+    start = _opening_rule(lines)
+    if start is None:
+        return nothing
+    end = next((index for index in range(start + 1, len(lines)) if lines[index].rstrip() == "---"), None)
+    block = lines[start + 1 : end]
+    first = _KEY.match(next((line for line in block if line.strip() and not line.startswith("#")), ""))
+    if first is None:
+        return nothing
+    keys = [first] if end is None else [match for line in block if (match := _KEY.match(line))]
+    meant = any(match[1].lower() in KNOWN_KEYS for match in keys)
+    if not meant and any(line.strip() for line in lines[:start]):
+        return nothing
+    try:
+        if end is None:
+            raise BrokenFrontMatterError("it has no closing `---`; add one", start + 1)
+        return _mapping(block, start + 2), range(start, end + 1)
+    except BrokenFrontMatterError:
+        if meant:
+            raise
+        return nothing
+
+
+def _opening_rule(lines: Sequence[str]) -> int | None:
+    """Blank lines and one title may stand above it."""
+    titled = False
+    for index, line in enumerate(lines):
+        if line.rstrip() == "---":
+            return index
+        if line.startswith("# ") and not titled:
+            titled = True
+        elif line.strip():
+            break
+    return None
+
+
+def _mapping(block: Sequence[str], first_line: int) -> dict[str, Any]:
+    import yaml
+
+    if sum(map(len, block)) > _BLOCK_LIMIT:
+        raise BrokenFrontMatterError("it is over 64 KB; move the text below it", first_line)
+    try:
+        loaded = _load("\n".join(block), first_line)
+    except yaml.YAMLError:
+        try:
+            loaded = _load("\n".join(map(_quoted, block)), first_line)
+        except yaml.YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            line = first_line + (min(mark.line, len(block) - 1) if mark else 0)
+            cause = getattr(error, "problem", None) or "it is not YAML"
+            raise BrokenFrontMatterError(f"{cause}; mend line {line}", line) from None
+    if not isinstance(loaded, dict):
+        raise BrokenFrontMatterError("it is not a list of `key: value` lines; mend it", first_line)
+    return {str(key).lower(): value for key, value in loaded.items()}
+
+
+def _load(text: str, first_line: int) -> Any:
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
+    # With the base loader every scalar stays a string, so the id 0123456 is no number.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    anchors, depth = set(), 0
+    for event in yaml.parse(text, Loader=loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEPTH_LIMIT:
+            raise BrokenFrontMatterError("it is nested too deeply; flatten it", first_line)
+        if not isinstance(event, yaml.AliasEvent):
+            anchors.add(getattr(event, "anchor", None))
+        elif event.anchor in anchors:
+            raise BrokenFrontMatterError("YAML aliases are not allowed; write the value out", first_line)
+    return YAMLHandler().load(text, Loader=loader)
+
+
+def _quoted(line: str) -> str:
+    """Mends what people write and YAML refuses: `globs: *.ts`, `description: Use when: x`, tabs."""
+    import json
+
+    line = re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), line).translate(str.maketrans("“”", '""'))
+    if item := re.match(r"(\s*- +)([*@].*)", line):
+        return item[1] + json.dumps(item[2].strip())
+    match = _KEY.match(line)
+    value = (match[2] or "").strip() if match else ""
+    if not match or value in ("", "|", ">", "|-", ">-", "|+", ">+"):
+        return line
+    if match[1].lower() in ("paths", "globs", "watch") and value[0] in "[{\"'":
+        if "*" not in value or value[0] != "[" or value[-1] != "]":
+            return line
+        items = [item.strip(" \"'") for item in re.split(r",(?![^{]*\})", value[1:-1])]
+        return f"{match[1]}: {json.dumps(items, ensure_ascii=False)}"
+    if re.fullmatch(r"\"[^\"]*\"|'[^']*'", value) or (value[0] == "[" and "]" not in value):
+        return line
+    return f"{match[1]}: {json.dumps(value, ensure_ascii=False)}"

@@ -1,0 +1,64 @@
+"""A short table of what secrets look like. Best effort: it knows shapes, not entropy."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+SHAPES = {
+    "a private key": r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----",
+    "an AWS access key": r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+    "an AWS secret key": r"(?i:aws_?secret_?(?:access_?)?key)\W{0,4}[:=]\W{0,4}[A-Za-z0-9/+]{40}",
+    "a Google API key": r"\bAIza[\w-]{35}",
+    "a Google OAuth secret": r"\bGOCSPX-[\w-]{28}",
+    "an Azure storage key": r"AccountKey=[A-Za-z0-9/+]{80,90}==",
+    "a GitHub token": r"\b(?:gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{40,255})",
+    "a GitLab token": r"\bglpat-[\w-]{20,255}",
+    "a Slack token": r"\bxox[abeprs]-\d[A-Za-z0-9-]{16,255}",
+    "a Slack webhook": r"hooks\.slack\.com/services/T\w{6,20}/B\w{6,20}/\w{20,40}",
+    "a Stripe key": r"\b[rs]k_live_[A-Za-z0-9]{20,255}",
+    "a model provider's key": r"(?<![\w-])sk-(?:(?:ant|proj|svcacct|or)-[\w-]{30,255}|[A-Za-z0-9]{32,255})",
+    "a Hugging Face token": r"\bhf_[A-Za-z0-9]{30,255}",
+    "an npm token": r"\bnpm_[A-Za-z0-9]{36}\b",
+    "a PyPI token": r"\bpypi-AgE[\w-]{50,255}",
+    "a SendGrid key": r"\bSG\.[\w-]{22}\.[\w-]{43}",
+}
+_URL_PASSWORD = r"://([^\s:/@]{0,100}):([^\s/@]{3,200})@([\w.\[\]-]{1,200})"
+_STAND_IN = r"(?i)x{6}|\*{3}|\.{3}|…|your[_-]|placeholder|redacted|changeme"
+_STAND_IN_PASSWORD = (
+    r"(?i)[$<{%\[].*|x+|(my|db|your)?[_-]?(pass(word|wd)?|pwd?|secret|token|key)|(?-i:[A-Z_]+)"
+)
+_LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")
+#: One of these is in every match, and looking for them is far quicker than the patterns.
+_HINTS = (
+    "PRIVATE AKIA ASIA AIza GOCSPX AccountKey ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat xox slack k_live sk- "
+    "hf_ npm_ pypi- SG. aws AWS Aws ://"
+)
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+    return [(what, re.compile(shape)) for what, shape in SHAPES.items()]
+
+
+def secret_in(text: str) -> str | None:
+    """What kind of secret the text holds, if any. Never the secret itself."""
+    if not any(hint in text for hint in _HINTS.split()):
+        return None
+    for what, pattern in _patterns():
+        if any(not re.search(_STAND_IN, match[0]) for match in pattern.finditer(text)):
+            return what
+    for match in re.finditer(_URL_PASSWORD, text):
+        user, password, host = match.groups()
+        stand_in = re.search(_STAND_IN, password) or re.fullmatch(_STAND_IN_PASSWORD, password)
+        # postgres:postgres@localhost is a convention of development set-ups.
+        if not stand_in and not (password == user and (host in _LOCAL_HOSTS or "." not in host)):
+            return "a URL with a password"
+    return None
+
+
+def secret_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The number of each line that holds a secret, with its kind."""
+    if secret_in("\n".join(lines)):
+        for number, line in enumerate(lines, 1):
+            if what := secret_in(line):
+                yield number, what

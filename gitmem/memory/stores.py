@@ -1,0 +1,73 @@
+"""The team, local and global stores: one shape, in three places."""
+
+import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from gitmem import places
+from gitmem.memory import disk
+from gitmem.memory.config import CONFIG_NAME
+from gitmem.memory.files import MemoryFile, StoreName
+from gitmem.memory.names import ARCHIVE, TEAM_STORE, role_in_store
+from gitmem.repo.repository import Repo
+
+
+@dataclass(frozen=True)
+class Store:
+    name: StoreName
+    root: Path
+    lock_file: Path
+    #: No path of the store may lead out of this folder. A personal store may link where its owner likes.
+    fence: Path | None = None
+
+    @classmethod
+    def team(cls, repo: Repo) -> "Store":
+        # Text moves from the team store to the local one, so they share a lock, which git never sees.
+        return cls("team", repo.root / TEAM_STORE, repo.common_dir / "gitmem.lock", repo.root)
+
+    @classmethod
+    def local(cls, repo: Repo) -> "Store":
+        return cls("local", repo.common_dir / "gitmem", repo.common_dir / "gitmem.lock")
+
+    @classmethod
+    def of_user(cls) -> "Store":
+        root = Path(places.global_store())
+        return cls("global", root, root / ".lock")
+
+    @property
+    def config_file(self) -> Path:
+        return self.root / CONFIG_NAME
+
+    def lock(self) -> AbstractContextManager[None]:
+        return disk.locked(self.lock_file)
+
+    def locate(self, name: str) -> Path:
+        """The real place of a path in the store."""
+        path = self.root / name
+        return disk.inside(self.fence, path) if self.fence else Path(os.path.realpath(path))
+
+    def write(self, name: str, data: bytes) -> Path:
+        path = self.locate(name)
+        disk.write(path, data)
+        return path
+
+    def archive(self, name: str, data: bytes) -> Path:
+        """Keep `data` under `.archive/`, never over other text. A repeat of a cut-short run adds no copy."""
+        path = self.locate(f"{ARCHIVE}/{name}")
+        for earlier in (path, *sorted(path.parent.glob(f"*-[0-9]*{path.suffix}"))):
+            if earlier.name.startswith(path.stem) and disk.read(earlier, len(data)) == data:
+                return earlier
+        path = disk.unused_name(path)
+        disk.write(path, data)
+        return path
+
+    def files_on_disk(self) -> list[MemoryFile]:
+        """A personal store's files. The team's are found in a snapshot."""
+        found = []
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders[:] = [name for name in subfolders if name == ARCHIVE or not name.startswith(".")]
+            for path in (Path(folder, name) for name in names):
+                if role := role_in_store(path.relative_to(self.root).as_posix()):
+                    found.append(MemoryFile(path.as_posix(), role, path, store=self.name, personal=True))
+        return sorted(found, key=lambda file: file.path)

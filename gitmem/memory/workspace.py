@@ -1,0 +1,111 @@
+"""All the memory within reach of one folder."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from gitmem import places
+from gitmem.errors import GitmemError
+from gitmem.memory import disk
+from gitmem.memory.config import Config, Notify
+from gitmem.memory.discovery import TEAM_CONFIG, discover
+from gitmem.memory.document import FILE_LIMIT, UnreadableError
+from gitmem.memory.files import MemoryFile, StoreName
+from gitmem.memory.stores import Store
+from gitmem.repo.repository import NotARepositoryError, Repo
+from gitmem.repo.snapshots import WorkTree
+
+KODA_GLOBAL = "kodacode/KODACODE.md"
+
+
+class Workspace:
+    """What the CLI, the hooks and the MCP server hand to every function.
+
+    It keeps what it has read, so open one for each request, and call `refresh` after a write.
+    """
+
+    def __init__(self, folder: Path, notify: Notify, *, online: bool = False) -> None:
+        self.folder = folder
+        self._notify = notify
+        self._said: set[str] = set()
+        self._repo: Repo | NotARepositoryError
+        try:
+            self._repo = Repo.open(folder, online=online)
+        except NotARepositoryError as error:
+            self._repo = error
+
+    def notify(self, notice: str) -> None:
+        if notice not in self._said:
+            self._said.add(notice)
+            self._notify(notice)
+
+    @property
+    def in_repo(self) -> bool:
+        return isinstance(self._repo, Repo)
+
+    @property
+    def repo(self) -> Repo:
+        if isinstance(self._repo, NotARepositoryError):
+            raise self._repo
+        return self._repo
+
+    @cached_property
+    def work_tree(self) -> WorkTree:
+        return WorkTree(self.repo)
+
+    def store(self, name: StoreName) -> Store:
+        if name == "global":
+            return Store.of_user()
+        return Store.team(self.repo) if name == "team" else Store.local(self.repo)
+
+    @cached_property
+    def config(self) -> Config:
+        config = Config()
+        names: tuple[StoreName, ...] = ("global", "team", "local") if self.in_repo else ("global",)
+        for store in map(self.store, names):
+            try:
+                path = store.locate(store.config_file.name)
+            except GitmemError:
+                self.notify(f"{TEAM_CONFIG} leads outside the repository, so it is neither read nor written")
+                continue
+            name = TEAM_CONFIG if store.name == "team" else str(store.config_file)
+            config = config.overlaid(
+                disk.read(path, FILE_LIMIT), name, self.notify, team=store.name == "team"
+            )
+        return config
+
+    @cached_property
+    def files(self) -> list[MemoryFile]:
+        """Every memory file as it is on disk now: global, then the work tree's, then the local store's."""
+        config = self.config
+        files = self.store("global").files_on_disk()
+        koda = Path(places.config_home(), KODA_GLOBAL)
+        if koda.is_file():
+            files.append(MemoryFile(koda.as_posix(), "instructions", koda, store="global", personal=True))
+        if self.in_repo:
+            files += discover(self.work_tree, config, self.notify) + self.store("local").files_on_disk()
+        return files
+
+    def readable(self, files: Iterable[MemoryFile]) -> Iterator[MemoryFile]:
+        """Those whose `document` can be had. Each of the others gets a notice with the cause."""
+        for file in files:
+            try:
+                file.document  # noqa: B018
+            except UnreadableError as error:
+                self.notify(str(error))
+            else:
+                yield file
+
+    def locate(self, path: str) -> Path:
+        """The real place on disk of a memory file's `path`, or of a new file in the work tree."""
+        if Path(path).is_absolute():
+            return Path(path).resolve()
+        return disk.inside(self.repo.root, self.repo.root / path)
+
+    def relative(self, typed: str) -> str:
+        """A path as the user typed it, from the repository's root."""
+        return self.repo.relative(self.folder / typed)
+
+    def refresh(self) -> None:
+        for kept in ("work_tree", "config", "files"):
+            self.__dict__.pop(kept, None)
