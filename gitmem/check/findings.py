@@ -1,0 +1,50 @@
+"""What the check reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Level = Literal["stale", "error", "suspect"]
+Mode = Literal["staged", "range", "audit"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    file: str
+    line: int
+    token: str | None  # as the line spells it; None for an error
+    kind: str
+    level: Level
+    message: str
+    replacement: str | None = None  # for the token, where git shows exactly one successor
+    commit: str | None = None  # the one that broke it; None while the change is uncommitted
+    text: str = ""  # the line; empty if it holds an error, so that no report can show a secret
+    column: int = 0  # where the token starts in it
+    hunk: str = ""  # for a suspect, the edit that raised the doubt
+    personal: bool = False  # personal memory never blocks
+
+    @property
+    def mended(self) -> str | None:
+        """The line with the replacement in place."""
+        if self.replacement is None or not self.token or not self.text:
+            return None
+        return self.text[: self.column] + self.replacement + self.text[self.column + len(self.token) :]
+
+
+@dataclass(frozen=True)
+class Report:
+    mode: Mode
+    findings: Sequence[Finding]
+    fail_on: str = "stale"  # the team's setting in the later snapshot
+    base: str | None = None  # the earlier snapshot's commit, in a range
+    checked: int = 0  # in an audit, the claims that git had a witness for
+    files: int = 0
+    cut_short: bool = False  # an audit ran out of time before the end of history
+
+    def count(self, level: Level) -> int:
+        return sum(finding.level == level for finding in self.findings)
+
+    def blocks(self, fail_on: str | None = None) -> bool:
+        failing = {"never": (), "stale": ("stale", "error"), "suspect": ("stale", "error", "suspect")}
+        levels = failing[fail_on or self.fail_on]
+        return any(finding.level in levels and not finding.personal for finding in self.findings)

@@ -1,0 +1,67 @@
+"""What the commands share: the workspace, common options, and printing."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from gitmem.printable import printable
+
+if TYPE_CHECKING:
+    from gitmem.memory.workspace import Workspace
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+#: For commands whose argument is free text, which may start with a dash.
+TAKES_TEXT = {"ignore_unknown_options": True}
+
+
+def open_workspace() -> "Workspace":
+    from gitmem.memory.workspace import Workspace
+
+    return Workspace(Path.cwd(), notice)
+
+
+def say(text: str) -> None:
+    """A result, on stdout."""
+    print(printable(text))
+
+
+def say_json(result: dict[str, Any]) -> None:
+    import json
+
+    print(json.dumps({"version": 1, **result}, indent=2))
+
+
+def notice(text: str) -> None:
+    print(f"gitmem: {printable(text)}", file=sys.stderr)
+
+
+def format_option(command: Command) -> Command:
+    choices = click.Choice(["text", "json"], case_sensitive=False)
+    return click.option("--format", "form", type=choices, default="text", help="How to print the result.")(
+        command
+    )
+
+
+def session_option(command: Command) -> Command:
+    """`--session` counts before the command's name or after it."""
+
+    def inherited(ctx: click.Context, _: click.Parameter, value: str | None) -> str | None:
+        return value or ctx.find_root().params.get("session")
+
+    explained = "The session whose pins and reminders to use."
+    return click.option("--session", metavar="ID", callback=inherited, help=explained)(command)
+
+
+def text_argument(typed: str) -> str:
+    """The text itself, or standard input for `-`."""
+    from gitmem.memory.document import FILE_LIMIT
+
+    if typed == "-":
+        return sys.stdin.buffer.read(FILE_LIMIT).decode("utf-8-sig", "surrogateescape")
+    if typed.startswith("--") and typed[2:].replace("-", "").isalpha():
+        raise click.NoSuchOption(typed, ctx=click.get_current_context())
+    return typed

@@ -1,0 +1,89 @@
+"""The command table, and the one place where errors become exit codes."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from gitmem.cli.console import notice
+from gitmem.errors import GitmemError
+
+#: Each is the `command` of the module of that name, which is imported only when it is called.
+COMMANDS = (
+    "init",
+    "install",
+    "uninstall",
+    "remember",
+    "memories",
+    "forget",
+    "verify",
+    "load",
+    "remind",
+    "search",
+    "pin",
+    "pins",
+    "unpin",
+    "queue",
+    "task",
+    "check",
+    "update",
+    "notes",
+    "dream",
+    "status",
+    "hook",
+    "mcp",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"gitmem.cli.{cmd_name}").command
+        return command
+
+
+@click.group("gitmem", cls=_Commands)
+@click.option("-C", "folders", metavar="DIR", multiple=True, help="Run as if started in DIR.")
+@click.option("--session", metavar="ID", help="The session whose pins and reminders to use.")
+@click.version_option(package_name="gitmem")
+@click.help_option("-h", "--help")
+def gitmem(folders: tuple[str, ...], session: str | None) -> None:
+    """Keep coding agents' memory in git, and stop the commit that would make it false."""
+    for folder in filter(None, folders):
+        try:
+            os.chdir(folder)
+        except OSError as error:
+            raise GitmemError(
+                f"cannot change to {folder}: {error.strerror}; check the path after -C"
+            ) from None
+
+
+def run(args: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return int(gitmem.main(list(args), "gitmem", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "gitmem"
+        notice(f"{error.format_message()} See `{command} --help`.")
+    except (GitmemError, click.ClickException) as error:
+        notice(str(error))
+    except OSError as error:
+        notice(f"{error.filename or 'a file'}: {error.strerror or error}; mend that and retry")
+    except click.Abort:
+        return 130
+    except Exception as error:
+        if os.environ.get("GITMEM_DEBUG"):
+            raise
+        notice(f"internal error: {error!r}; please report it, with the output of GITMEM_DEBUG=1")
+    return 2

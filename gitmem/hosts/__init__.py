@@ -1,0 +1,1 @@
+"""Where gitmem runs: git hooks, GitHub, agents, the MCP server, the skills."""

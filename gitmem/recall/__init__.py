@@ -1,0 +1,1 @@
+"""What an agent should know now: load, remind, search, sessions."""

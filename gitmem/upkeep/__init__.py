@@ -1,0 +1,1 @@
+"""Keeping memory true and small: init, update, verify, notes, dream."""

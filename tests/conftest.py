@@ -1,0 +1,51 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.scratch import ScratchRepo
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# Whatever would tie a test to the repository, hook, CI job or agent that runs it.
+_INHERITED = ("GIT_", "GITHEAD_", "GITMEM_", "GITHUB_", "PRE_COMMIT", "SKIP", "CLAUDE", "CODEX_", "COPILOT_")
+_INHERITED += ("CURSOR_", "GEMINI_", "KIRO_", "OPENCODE", "NO_COLOR", "FORCE_COLOR")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Each test is a new user with an empty home."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in [name for name in os.environ if name.startswith(_INHERITED)]:
+        monkeypatch.delenv(name)
+    (folder / ".gitconfig").write_text(
+        "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+        "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+    )
+    for name, value in {
+        "HOME": folder,
+        "XDG_CONFIG_HOME": folder / ".config",
+        "XDG_STATE_HOME": folder / ".local/state",
+        "XDG_CACHE_HOME": folder / ".cache",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GITMEM_DEBUG": "1",
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty repository on the unborn branch main."""
+    return ScratchRepo.init(tmp_path / "project")
