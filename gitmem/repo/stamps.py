@@ -1,0 +1,69 @@
+"""Tells that git's state has not moved, from its files and without running it.
+
+The per-prompt reminder imports this, so it uses `os` alone. A stamp is only ever compared with an
+earlier one: it may differ when nothing that matters did, and git is then asked.
+"""
+
+import os
+
+#: What is in a worktree's git folder during each operation, the most telling first.
+OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply/applying": "am",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+#: A ref may live in a file of its own or in one of these. The config names a branch's upstream.
+_SHARED = ("packed-refs", "reftable/tables.list", "config")
+_OWN = ("HEAD", "reftable/tables.list", "config.worktree", *OPERATIONS)
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+_READ_BYTES = 512
+
+
+def worktree_of(folder: str) -> str | None:
+    """The nearest folder, from this real path up, that has a `.git`."""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+def operation(git_dir: str) -> str | None:
+    """The rebase, merge or the like that is under way."""
+    found = (name for path, name in OPERATIONS.items() if os.path.exists(os.path.join(git_dir, path)))
+    return next(found, None)
+
+
+def state_files(git_dir: str, common_dir: str, refs: list[str]) -> list[str]:
+    """The files of which one must change for HEAD, these refs or the operation under way to change."""
+    own = [os.path.join(git_dir, name) for name in _OWN]
+    return own + [os.path.join(common_dir, name) for name in (*_SHARED, *refs)]
+
+
+def stamp(folder: str, files: list[str]) -> str:
+    """One line that differs once the files do, or once `folder` belongs to another repository."""
+    worktree = worktree_of(folder)
+    link = worktree and _content(os.path.join(worktree, ".git"))
+    return ascii([folder, worktree, link, *map(os.environ.get, _REDIRECTS), *map(_mark, files)])
+
+
+def _mark(path: str) -> object:
+    try:
+        facts = os.stat(path)
+    except OSError:
+        return None
+    # Two writes of a ref can share a clock tick, a size and an inode, so small files count by content.
+    content = _content(path) if facts.st_size < _READ_BYTES else None
+    return content or (facts.st_mtime_ns, facts.st_size, facts.st_ino)
+
+
+def _content(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(_READ_BYTES)
+    except OSError:
+        return None
