@@ -1,0 +1,52 @@
+"""Blocks that gitmem owns inside a file that people write."""
+
+import re
+from collections.abc import Sequence
+
+from gitmem.errors import GitmemError
+from gitmem.memory.document import Document
+from gitmem.memory.edits import with_lines
+from gitmem.memory.plans import appended
+
+_MARK = re.compile(r"<!-- gitmem:([a-z-]+):(start|end) -->")
+
+
+def spans(lines: Sequence[str]) -> dict[str, range]:
+    """Each whole block's lines, its two marks included."""
+    found: dict[str, range] = {}
+    opened: dict[str, int] = {}
+    for index, line in enumerate(lines):
+        if match := _MARK.fullmatch(line.strip()):
+            if match[2] == "start":
+                opened[match[1]] = index
+            elif match[1] in opened:
+                found.setdefault(match[1], range(opened.pop(match[1]), index + 1))
+    return found
+
+
+def owned_lines(lines: Sequence[str]) -> set[int]:
+    return {index for span in spans(lines).values() for index in span}
+
+
+def content(lines: Sequence[str], name: str) -> Sequence[str]:
+    span = spans(lines).get(name)
+    return lines[span.start + 1 : span.stop - 1] if span else ()
+
+
+def with_block(data: bytes, path: str, name: str, inside: Sequence[str]) -> bytes:
+    """`data` with the block refreshed where it stands, or else added at the end."""
+    lines = Document.parse(data, path).lines
+    block = [f"<!-- gitmem:{name}:start -->", *inside, f"<!-- gitmem:{name}:end -->"]
+    if span := spans(lines).get(name):
+        return with_lines(data, {index: block if index == span.start else [] for index in span})
+    if any(line.strip() in (block[0], block[-1]) for line in lines):
+        raise GitmemError(
+            f"{path} has one mark of its `gitmem:{name}` block; restore the other, or remove it"
+        )
+    return appended(data, ["", *block] if lines and lines[-1].strip() else block)
+
+
+def as_text(text: str) -> str:
+    """One line of someone else's words, which can open no tag, link or import, nor close a block."""
+    text = " ".join(re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())
+    return re.sub(r"([\[\]]|(?<!\w)@)", r"\\\1", text).replace("<", "&lt;")

@@ -1,0 +1,94 @@
+"""What an upkeep command did or would do, and its work order for what needs judgement."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from gitmem.memory.files import StoreName
+from gitmem.memory.plans import Edit, Plan
+from gitmem.memory.secrets import secret_in
+from gitmem.memory.stores import Store
+from gitmem.memory.workspace import Workspace
+from gitmem.printable import count
+
+_QUOTE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Chore:
+    """One item of a work order."""
+
+    file: str
+    ask: str
+    evidence: Sequence[str] = ()
+    commands: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    applied: bool
+    summary: Sequence[str]
+    edits: Sequence[Edit]
+    work_order: Sequence[Chore]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "applied": self.applied,
+            "summary": list(self.summary),
+            "changes": [{"file": e.path, "action": e.action, "diff": e.diff} for e in self.edits],
+            "work_order": [asdict(chore) for chore in self.work_order],
+        }
+
+    def as_text(self, *, diffs: bool = True) -> str:
+        parts = [edit.diff for edit in self.edits] if diffs else []
+        parts += ["\n".join(self.summary), "\n".join(self._work_order_lines())]
+        if diffs:
+            parts.append(self._verdict())
+        return "\n\n".join(filter(None, parts))
+
+    def _work_order_lines(self) -> Iterator[str]:
+        if self.work_order:
+            yield "Work order:"
+        for number, chore in enumerate(self.work_order, 1):
+            yield f"{number}. {chore.file}: {chore.ask}"
+            yield from (f"     {line}" for line in chore.evidence)
+            yield from (f"     $ {command}" for command in chore.commands)
+
+    def _verdict(self) -> str:
+        if not self.edits:
+            return "No file to change."
+        files = count(len(self.edits), "file")
+        return f"Changed {files}." if self.applied else f"This is a preview; --apply changes {files}."
+
+
+class Draft(Plan):
+    """A plan, with the words that go with it."""
+
+    def __init__(self, workspace: Workspace, store: Store) -> None:
+        super().__init__(workspace)
+        self.store = store
+        self.summary: list[str] = []
+        self.work_order: list[Chore] = []
+
+
+def carry_out(
+    workspace: Workspace, store: StoreName, steps: Callable[[Draft], None], *, apply: bool
+) -> Outcome:
+    """Drafts the steps and, if asked, applies them. A preview takes no lock, so it writes nothing at all."""
+    draft = Draft(workspace, workspace.store(store))
+    workspace.config  # noqa: B018  A newer format is refused before anything is written.
+    with draft.store.lock() if apply else nullcontext():
+        workspace.refresh()
+        steps(draft)
+        if apply:
+            draft.apply()
+    return Outcome(apply, draft.summary, draft.edits, draft.work_order)
+
+
+def quote(text: str) -> str:
+    """Text as one short line of evidence."""
+    if secret_in(text):
+        return "(text with a secret)"
+    line = " ".join(text.split())
+    return line if len(line) <= _QUOTE_LENGTH else f"{line[:_QUOTE_LENGTH]}…"
