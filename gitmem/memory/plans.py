@@ -33,8 +33,8 @@ class Edit:
         old, new = (
             split_lines((data or b"").decode("utf-8-sig", "replace")) for data in (self.old, self.new)
         )
-        names = (self.path if data is not None else "/dev/null" for data in (self.old, self.new))
-        lines = unified_diff(old, new, *names, n=2, lineterm="")
+        before, after = (self.path if data is not None else "/dev/null" for data in (self.old, self.new))
+        lines = unified_diff(old, new, before, after, n=2, lineterm="")
         return "\n".join(f"{line[0]}(a line with a secret)" if secret_in(line) else line for line in lines)
 
 

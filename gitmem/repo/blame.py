@@ -1,0 +1,55 @@
+"""Which commit wrote each line."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone
+
+from gitmem.repo.git import decode
+from gitmem.repo.repository import Repo
+
+_HEADER = re.compile(r"([0-9a-f]{40,64}) \d+ \d+")
+
+
+@dataclass(frozen=True)
+class Origin:
+    commit: str
+    authored: datetime  # in its author's time zone
+
+
+def blame(repo: Repo, path: str) -> list[tuple[str, Origin | None]]:
+    """The work tree's lines, followed through moves.
+
+    A line has no origin if it is uncommitted, or if a shallow clone hides it.
+    """
+    _, out, _ = repo.git.attempt(
+        *(
+            "blame",
+            "--line-porcelain",
+            "-w",
+            "-M",
+            "-C",
+            "--no-root",
+            "--no-textconv",
+            "--no-ignore-revs-file",
+        ),
+        *("--", path),
+    )
+    lines: list[tuple[str, Origin | None]] = []
+    facts: dict[str, str] = {}
+    for line in decode(out).split("\n"):
+        if line.startswith("\t"):
+            hidden = not facts["commit"].strip("0") or (repo.shallow and "boundary" in facts)
+            text = line[1:].removeprefix("\ufeff").removesuffix("\r")
+            lines.append((text, None if hidden else Origin(facts["commit"], _authored(facts))))
+        elif header := _HEADER.match(line):
+            facts = {"commit": header[1]}
+        else:
+            key, _, value = line.partition(" ")
+            facts[key] = value
+    return lines
+
+
+def _authored(facts: dict[str, str]) -> datetime:
+    zone = facts["author-tz"]
+    offset = timedelta(hours=int(zone[1:3]) % 24, minutes=int(zone[3:5]) % 60)
+    return datetime.fromtimestamp(int(facts["author-time"]), timezone(-offset if zone[0] == "-" else offset))

@@ -1,0 +1,71 @@
+"""The default branch, and the branches that have landed on it. Only local refs are asked."""
+
+from dataclasses import dataclass
+
+from gitmem.repo.git import decode
+from gitmem.repo.repository import Repo
+
+USUAL_DEFAULTS = ("main", "master", "trunk")
+_PATCH = ("-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--full-index")
+_SQUASH_SEARCH = 1000
+
+
+@dataclass(frozen=True)
+class Branch:
+    name: str
+    tips: tuple[str, ...]  # the local one, and those of its remotes
+
+
+def branch_named(repo: Repo, name: str) -> Branch:
+    """It has no tips if it was deleted, or never fetched."""
+    rows = repo.git.text("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
+    tips = [
+        commit
+        for commit, ref in (row.split(" ", 1) for row in rows.splitlines())
+        if ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1] == name
+    ]
+    return Branch(name, tuple(dict.fromkeys(tips)))
+
+
+def default_branch(repo: Repo) -> Branch | None:
+    """What the remote says, else a branch with a usual name, else the only one."""
+    remote = repo.git.maybe("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or ""
+    local = repo.git.text("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").splitlines()
+    names = [remote.removeprefix("refs/remotes/origin/"), *USUAL_DEFAULTS]
+    names += [repo.git.maybe("config", "init.defaultBranch") or "", *(local if len(local) == 1 else ())]
+    return next((branch for name in names if name and (branch := branch_named(repo, name)).tips), None)
+
+
+def contains(repo: Repo, tip: str, commit: str) -> bool:
+    return repo.git.maybe("merge-base", "--is-ancestor", commit, tip) is not None
+
+
+def has_landed(repo: Repo, tip: str, target: str) -> bool:
+    """Whether a branch's own work is on `target`, by a merge, a rebase or a squash.
+
+    A fast-forward leaves no trace: the branch looks like one that has no commit of its own yet.
+    """
+    base = repo.merge_base(tip, target)
+    if base is None:
+        return False
+    if base == tip:
+        return tip not in repo.git.text("rev-list", "--first-parent", target, "--").split()
+    arrived = _patch_ids(repo, _patches(repo, base, target))
+    whole = _patch_ids(repo, repo.git.attempt("diff-tree", "-r", *_PATCH, base, tip)[1])
+    each = _patch_ids(repo, _patches(repo, base, tip))
+    return any(ids and ids <= arrived for ids in (whole, each))
+
+
+def _patches(repo: Repo, base: str, tip: str) -> bytes:
+    # The oldest, since a branch mostly lands soon after it last met the default branch.
+    commits = repo.git.run("rev-list", "--no-merges", tip, f"^{base}", "--").splitlines(keepends=True)
+    return repo.git.attempt("diff-tree", "--stdin", "-r", *_PATCH, stdin=b"".join(commits[-_SQUASH_SEARCH:]))[
+        1
+    ]
+
+
+def _patch_ids(repo: Repo, patches: bytes) -> set[str]:
+    # Blob ids differ once the default branch has edited another part of the same file.
+    return {
+        row.split()[0] for row in decode(repo.git.run("patch-id", "--stable", stdin=patches)).splitlines()
+    }

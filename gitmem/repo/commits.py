@@ -1,0 +1,72 @@
+"""Commits with their messages and the files that they changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gitmem.repo.changes import RAW, FileChange, raw_record
+from gitmem.repo.git import decode, literal
+from gitmem.repo.repository import Repo
+
+
+@dataclass(frozen=True)
+class Commit:
+    id: str
+    day: str  # YYYY-MM-DD, as its author saw it
+    message: str
+    files: tuple[FileChange, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+
+def messages(repo: Repo, *selection: str) -> list[Commit]:
+    """The commits that `git rev-list` selects, newest first, without their files."""
+    out = repo.git.run("rev-list", "--encoding=UTF-8", "--format=%x00%as%x00%B%x00", *selection, "--")
+    fields = decode(out).split("\0")
+    return [
+        Commit(header.split()[1], day, message.strip())
+        for header, day, message in zip(fields[::3], fields[1::3], fields[2::3], strict=False)
+    ]
+
+
+def commits(repo: Repo, head: str, since: Sequence[str], limit: int) -> list[Commit]:
+    """What `head` has and `since` lacks, newest first. Merges and first commits are no change of their own."""
+    selection = (
+        "--no-merges",
+        "--min-parents=1",
+        f"--max-count={limit}",
+        head,
+        *(f"^{one}" for one in since),
+    )
+    found = messages(repo, *selection)
+    feed = "".join(f"{commit.id}\n" for commit in found).encode()
+    fields = iter(
+        decode(repo.git.run("diff-tree", "--stdin", "--always", "-r", *RAW, stdin=feed)).split("\0")
+    )
+    files: list[list[FileChange]] = []
+    for field in fields:
+        if field.startswith(":"):
+            files[-1].append(raw_record(field, fields))
+        elif field:
+            files.append([])
+    return [Commit(c.id, c.day, c.message, tuple(changed)) for c, changed in zip(found, files, strict=True)]
+
+
+def last_change(repo: Repo, head: str, paths: Sequence[str]) -> str | None:
+    """The newest commit that changed any of these paths."""
+    return repo.git.text("rev-list", "--max-count=1", head, "--", *literal(paths)) or None
+
+
+def ids_since(repo: Repo, head: str, since: str, limit: int) -> set[str]:
+    return set(
+        repo.git.text("rev-list", "--no-merges", f"--max-count={limit}", head, f"^{since}", "--").split()
+    )
+
+
+def paths_ever_under(repo: Repo, head: str, folder: str) -> set[str]:
+    """Every path that this folder has held, deleted ones too."""
+    out = repo.git.run(
+        "rev-list", "--objects", "--full-history", "--missing=allow-any", head, "--", *literal([folder])
+    )
+    return {row.partition(" ")[2] for row in decode(out).split("\n")}
