@@ -7,6 +7,7 @@ from typing import Any
 
 from gitmem.errors import GitmemError
 from gitmem.memory.front_matter import BrokenFrontMatterError, read_front_matter
+from gitmem.memory.memo import Memo
 
 FILE_LIMIT = 2 * 1024 * 1024
 _HEADER_LINES = 8
@@ -33,7 +34,7 @@ class Document:
     front: range  # the indexes of the front matter's lines, its two rules included
 
     @classmethod
-    def parse(cls, data: bytes, name: str) -> "Document":
+    def parse(cls, data: bytes, name: str, memo: Memo | None = None) -> "Document":
         if len(data) > FILE_LIMIT:
             raise UnreadableError(name, "is over the 2 MB limit for a memory file; split it, or exclude it")
         try:
@@ -45,7 +46,7 @@ class Document:
             raise UnreadableError(name, "is not UTF-8 text, as it holds NUL bytes; save it as UTF-8")
         lines = split_lines(text)
         try:
-            meta, front = read_front_matter(lines)
+            meta, front = read_front_matter(lines, memo)
         except BrokenFrontMatterError as error:
             raise UnreadableError(name, f"has broken front matter: {error}", error.line) from None
         return cls(tuple(lines), meta, front)

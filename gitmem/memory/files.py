@@ -8,6 +8,7 @@ from typing import Literal
 from gitmem.memory import disk
 from gitmem.memory.config import Config
 from gitmem.memory.document import FILE_LIMIT, Document, UnreadableError
+from gitmem.memory.memo import Memo
 from gitmem.memory.names import Role, bank_part
 from gitmem.repo.ignores import patterns
 from gitmem.repo.snapshots import Snapshot
@@ -47,6 +48,11 @@ class MemoryFile:
     def document(self) -> Document:
         """Raises UnreadableError, which names the cause."""
         return Document.parse(self.read(), self.path)
+
+    def parse(self, memo: Memo) -> None:
+        """Fills `document`, with no YAML parser if the memo has this front matter."""
+        if "document" not in self.__dict__:
+            self.__dict__["document"] = Document.parse(self.read(), self.path, memo)
 
     @property
     def is_brief(self) -> bool:

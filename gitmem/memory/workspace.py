@@ -11,6 +11,7 @@ from gitmem.memory.config import Config, Notify
 from gitmem.memory.discovery import TEAM_CONFIG, discover
 from gitmem.memory.document import FILE_LIMIT, UnreadableError
 from gitmem.memory.files import MemoryFile, StoreName
+from gitmem.memory.memo import Memo
 from gitmem.memory.stores import Store
 from gitmem.repo.repository import NotARepositoryError, Repo
 from gitmem.repo.snapshots import WorkTree
@@ -90,11 +91,21 @@ class Workspace:
         """Those whose `document` can be had. Each of the others gets a notice with the cause."""
         for file in files:
             try:
-                file.document  # noqa: B018
+                file.parse(self._front_matter)
             except UnreadableError as error:
                 self.notify(str(error))
             else:
                 yield file
+        self._front_matter.save()
+
+    @property
+    def home(self) -> Path:
+        """The folder that caches are kept for: the worktree, or outside one the global store."""
+        return self.repo.root if self.in_repo else self.store("global").root
+
+    @cached_property
+    def _front_matter(self) -> Memo:
+        return Memo("front-matter", self.home, spare=5000)
 
     def locate(self, path: str) -> Path:
         """The real place on disk of a memory file's `path`, or of a new file in the work tree."""

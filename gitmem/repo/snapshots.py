@@ -169,6 +169,11 @@ class WorkTree(Index):
         return [path for path, code in self._status.items() if code == "??"]
 
     @cached_property
+    def uncommitted(self) -> dict[str, str]:
+        """Each path that differs from HEAD, with git's two letters for how."""
+        return {path: code for path, code in self._status.items() if code != "!!"}
+
+    @cached_property
     def ignored(self) -> list[str]:
         """Git-ignored files, and whole ignored folders with a final slash."""
         return [path for path, code in self._status.items() if code == "!!"]
