@@ -1,0 +1,86 @@
+"""The audit's findings, quickly: kept for as long as nothing that decides them changes."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+from gitmem.check.findings import Finding, Level
+from gitmem.errors import GitmemError
+from gitmem.memory.memo import Memo, digest
+from gitmem.memory.workspace import Workspace
+
+SECONDS = 3.0
+CUT_SHORT = "The check for stale lines was cut short, so some may be unmarked; `gitmem check` runs it whole."
+#: With more uncommitted files than this, their sizes and times stand for their content.
+_READ_LIMIT = 200
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    findings: tuple[Finding, ...] = ()
+    cut_short: bool = False
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[Finding]]:
+        found: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            found.setdefault(finding.file, []).append(finding)
+        return found
+
+    def within(self, file: str, first: int = 1, last: int | None = None) -> list[Finding]:
+        """The findings on these lines of a file, counted from 1, or on all of it."""
+        return [f for f in self._by_file.get(file, ()) if first <= f.line <= (last or f.line)]
+
+    def count(self, level: Level, file: str | None = None) -> int:
+        """Of lines, since one line may have several findings."""
+        findings = self.within(file) if file else self.findings
+        return len({(finding.file, finding.line) for finding in findings if finding.level == level})
+
+
+def verdicts(workspace: Workspace, seconds: float = SECONDS) -> Verdicts:
+    """A check that was cut short is tried again only by a caller that gives it more time."""
+    if not workspace.in_repo or all(file.store == "global" for file in workspace.files):
+        return Verdicts()
+    memo = Memo("verdicts", workspace.repo.root, spare=8)
+    key = digest(*_deciders(workspace))
+    kept = memo.find(key)
+    if kept and (not kept["cut_short"] or kept["seconds"] >= seconds):
+        return Verdicts(tuple(Finding(**finding) for finding in kept["findings"]), kept["cut_short"])
+
+    from gitmem.check.modes import audit
+
+    try:
+        report = audit(workspace, seconds=seconds)
+    except GitmemError as error:
+        workspace.notify(f"memory could not be checked: {error}")
+        return Verdicts(cut_short=True)
+    findings = [asdict(finding) for finding in report.findings]
+    memo.put(key, {"findings": findings, "cut_short": report.cut_short, "seconds": seconds})
+    memo.save()
+    return Verdicts(tuple(report.findings), report.cut_short)
+
+
+def _deciders(workspace: Workspace) -> Iterator[str | bytes]:
+    repo, tree, config = workspace.repo, workspace.work_tree, workspace.config
+    yield repr((repo.head, config.include, config.exclude, config.generated, config.ignore, tree.ignored))
+    # A fetch can bring a shallow or partial clone the witness that it lacked.
+    with suppress(OSError):
+        yield (repo.common_dir / "shallow").read_bytes()
+    with suppress(OSError):
+        yield repr(sorted(n for n in os.listdir(repo.common_dir / "objects/pack") if n.endswith(".promisor")))
+    uncommitted = tree.uncommitted
+    for path, code in uncommitted.items():
+        yield f"{code} {tree.mode(path)} {path}"
+        if len(uncommitted) <= _READ_LIMIT:
+            yield tree.content_id(path)
+        else:
+            with suppress(OSError):
+                facts = os.lstat(repo.root / path)
+                yield f"{facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns}"
+    for file in workspace.files:
+        if file.store != "global":
+            yield file.path
+            with suppress(GitmemError):
+                yield digest(file.read())
