@@ -1,0 +1,133 @@
+"""Puts gitmem's lines into a git hook's file beside what is there, and takes them out again."""
+
+import os
+import re
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+from gitmem.memory import disk
+
+_BEGIN, _END = "# >>> gitmem: `gitmem uninstall git` removes these lines", "# <<< gitmem"
+_BLOCK = re.compile(rb"(?ms)^# >>> gitmem\b.*?^# <<< gitmem\r?\n")
+_HEADER = b"#!/bin/sh\n# Made by `gitmem install git`.\n"
+_SHELL_LINE = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z)?sh(?:[ \t][^\n]*)?\r?\n")
+#: One script may serve several hooks, and tell them apart by the name that it was called by.
+_READS_ITS_NAME = re.compile(rb"basename|\$\{0#|argv\[[01]\]|\$PROGRAM_NAME|__file__\)\.(?:name|stem)")
+_CHAINED = "chained"
+_SCRIPT_LIMIT = 1024 * 1024
+
+# Neither block may stop a teammate who has no gitmem. Both leave stdin for the rest of the hook.
+_BLOCKING = """\
+case ",${{SKIP:-}}," in *,gitmem-check,*) ;; *)
+  ({path}command -v gitmem >/dev/null || exit 0; gitmem hook git {event} </dev/null) || exit 1
+esac"""
+_ADVISORY = '({path}command -v gitmem >/dev/null && gitmem hook git {event} "$@" </dev/null) || true'
+
+
+def read(script: Path) -> bytes:
+    try:
+        return disk.read(script, _SCRIPT_LIMIT) or b""
+    except PermissionError:
+        return b""
+
+
+def is_executable(script: Path) -> bool:
+    return script.is_file() and os.access(script, os.X_OK)
+
+
+def has_block(script: Path) -> bool:
+    return not script.is_symlink() and bool(_BLOCK.search(read(script)))
+
+
+def names_folder(text: bytes, fallback: Path) -> bool:
+    return os.fsencode(shlex.quote(_posix(fallback))) in text
+
+
+def block(event: str, *, blocking: bool, fallback: Path | None) -> bytes:
+    """`fallback` is a folder to look in after PATH, which is often bare in an editor or a git client."""
+    path = f'PATH="$PATH":{shlex.quote(_posix(fallback))}; ' if fallback else ""
+    lines = (_BLOCKING if blocking else _ADVISORY).format(path=path, event=event)
+    return os.fsencode(f"{_BEGIN}\n{lines}\n{_END}\n")
+
+
+def add(script: Path, lines: bytes, *, run_by_shell: bool = False) -> bool:
+    """Whether it changed anything. Husky's files are `run_by_shell`, with no need of a #! or a mode."""
+    old = read(script)
+    editable = not script.is_symlink() and len(old) <= _SCRIPT_LIMIT
+    shebang = _SHELL_LINE.match(old)
+    if editable and _BLOCK.search(old):
+        new = _BLOCK.sub(lambda _: lines, old)
+        if new == old and (run_by_shell or is_executable(script)):
+            return False
+    elif not os.path.lexists(script):
+        new = _HEADER + lines
+    elif editable and (run_by_shell or (shebang and is_executable(script))):
+        # Ours go first, since the script may end in `exit` or `exec`.
+        start = shebang.end() if shebang else 0
+        new = old[:start] + lines + old[start:]
+    else:
+        _chain(script, lines, run_by_shell)
+        return True
+    existed = script.exists()
+    disk.write(script, new)
+    if not (existed and run_by_shell) and not is_executable(script):
+        script.chmod(0o755)
+    return True
+
+
+def remove(script: Path, event: str) -> bool:
+    """Whether there was anything of ours."""
+    if not has_block(script):
+        return False
+    rest = _BLOCK.sub(b"", read(script))
+    # pre-commit may have renamed our script to `<event>.legacy` since, or back.
+    kept = [script.with_name(f"{name}.{_CHAINED}") for name in (event, f"{event}.legacy")]
+    chained = next((path for path in kept if rest in _wrappers(path, event) and os.path.lexists(path)), None)
+    if chained:
+        os.replace(chained, script)
+        with suppress(OSError):
+            (script.parent / _CHAINED / event).unlink()
+            (script.parent / _CHAINED).rmdir()
+    elif rest == _HEADER:
+        script.unlink()
+    else:
+        disk.write(script, rest)
+    return True
+
+
+def _chain(script: Path, lines: bytes, run_by_shell: bool) -> None:
+    """What cannot take shell lines is renamed, and called by a script of ours."""
+    kept = script.with_name(f"{script.name}.{_CHAINED}")
+    if os.path.lexists(kept):
+        raise FileExistsError(0, "an earlier hook was kept under this name", str(kept))
+    event = script.name.removesuffix(".legacy")
+    plain, by_name, by_shell = _wrappers(kept, event)
+    wrapper = by_shell if run_by_shell else plain
+    if not run_by_shell and _READS_ITS_NAME.search(read(script)):
+        alias = script.parent / _CHAINED / event
+        with suppress(OSError):  # Windows may not allow links.
+            disk.inside(script.parent, alias.parent).mkdir(exist_ok=True)
+            alias.symlink_to(Path("..", kept.name))
+            wrapper = by_name
+    # Ours is whole on disk before theirs moves, so a full disk leaves their hook running.
+    ours = script.with_name(f".{script.name}.gitmem")
+    disk.write(ours, _HEADER + lines + wrapper.removeprefix(_HEADER))
+    ours.chmod(0o755)
+    os.rename(script, kept)
+    os.rename(ours, script)
+
+
+def _wrappers(kept: Path, event: str) -> tuple[bytes, bytes, bytes]:
+    """Our script without its block, for each way to call the hook that it replaced."""
+
+    def calling(name: str, test: str = "-x", shell: str = "") -> bytes:
+        call = f'hook="$(dirname "$0")/{name}"\n[ ! {test} "$hook" ] || exec {shell}"$hook" "$@"\n'
+        return _HEADER + call.encode()
+
+    return calling(kept.name), calling(f"{_CHAINED}/{event}"), calling(kept.name, "-f", "sh -e ")
+
+
+def _posix(folder: Path) -> str:
+    # In the shell of Git for Windows, the colon of C: would split PATH.
+    return re.sub(r"^([A-Za-z]):", r"/\1", folder.as_posix())

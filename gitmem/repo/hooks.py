@@ -1,0 +1,39 @@
+"""Where git looks for hooks."""
+
+import os
+import re
+from pathlib import Path
+
+from gitmem.repo.repository import Repo
+
+_CONFIG_HOOKS_SINCE = (2, 54)
+
+
+def hooks_folder(repo: Repo) -> Path:
+    """It follows `core.hooksPath`, and may not exist."""
+    return Path(os.path.normpath(repo.root / repo.git.text("rev-parse", "--git-path", "hooks")))
+
+
+def config_hooks(repo: Repo) -> list[tuple[str, str, str]]:
+    """The name, event and command of each hook that git's config holds, and that this git runs."""
+    records = repo.git.maybe("config", "-z", "--get-regexp", r"^hook\..*\.(event|command|enabled)$")
+    if not records or _version(repo) < _CONFIG_HOOKS_SINCE:
+        return []
+    events: dict[str, list[str]] = {}
+    settings: dict[tuple[str, str], str] = {}
+    for record in records.split("\0")[:-1]:
+        key, _, value = record.partition("\n")
+        name, _, setting = key.removeprefix("hook.").rpartition(".")
+        if setting == "event":  # An empty value drops the events before it.
+            events[name] = [*events.get(name, []), value] if value else []
+        settings[name, setting] = value
+    return [
+        (name, event, settings.get((name, "command"), ""))
+        for name in events
+        for event in events[name]
+        if settings.get((name, "enabled"), "").lower() not in ("false", "no", "off", "0")
+    ]
+
+
+def _version(repo: Repo) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", repo.git.text("version"))[:2]))

@@ -1,0 +1,71 @@
+"""Where HEAD stands, and how it got there."""
+
+import os
+from dataclasses import dataclass
+
+from gitmem.repo import stamps
+from gitmem.repo.repository import Repo
+
+_REFLOG_DEPTH = 200
+#: How the reflog starts its word for a commit made here. A merge's commit brings in the work of others.
+_OWN_COMMITS = ("commit:", "commit (amend):", "commit (initial):")
+
+
+@dataclass(frozen=True)
+class Position:
+    folder: str
+    worktree: str | None = None  # None outside a repository
+    head: str | None = None
+    branch: str | None = None
+    operation: str | None = None
+    upstream: str | None = None
+    behind: int = 0
+
+
+def read_position(folder: str, repo: Repo | None) -> tuple[Position, str, list[str]]:
+    """The position, a stamp that is no newer than it, and the files that the stamp covers."""
+    if repo is None:
+        return Position(folder), stamps.stamp(folder, []), []
+    branch = repo.branch()
+    own = [f"refs/heads/{branch}"] if branch else []
+    upstream_ref, upstream = _upstream(repo, own[0]) if own else ("", "")
+    refs = [*own, upstream_ref] if upstream_ref else own
+    files = stamps.state_files(str(repo.git_dir), str(repo.common_dir), refs)
+    stamp = stamps.stamp(folder, files)
+    # If HEAD moved before the stamp was taken, the stamp would hide that move for good.
+    if (repo.branch(), repo.find_commit("HEAD")) != (branch, repo.head):
+        stamp = ""
+    behind = upstream_ref and repo.git.maybe("rev-list", "--count", f"HEAD..{upstream_ref}", "--")
+    operation = stamps.operation(str(repo.git_dir))
+    root = os.path.normpath(repo.root)
+    position = Position(folder, root, repo.head, branch, operation, upstream or None, int(behind or 0))
+    return position, stamp, files
+
+
+def jumped_from(repo: Repo, earlier: str) -> str | None:
+    """Where HEAD stood before its first switch, pull or reset since `earlier`. None if it only committed."""
+    log = repo.git.maybe(
+        *(
+            "log",
+            "--walk-reflogs",
+            "--no-show-signature",
+            f"-{_REFLOG_DEPTH}",
+            "--format=%H %gs",
+            "HEAD",
+            "--",
+        )
+    )
+    moves = [line.partition(" ")[::2] for line in (log or "").split("\n")]
+    commits = [commit for commit, _ in moves]
+    if earlier not in commits:
+        return earlier
+    for step in reversed(range(commits.index(earlier))):
+        if not moves[step][1].startswith(_OWN_COMMITS):
+            return commits[step + 1]
+    return None
+
+
+def _upstream(repo: Repo, ref: str) -> tuple[str, str]:
+    line = repo.git.maybe("for-each-ref", "--count=1", "--format=%(upstream) %(upstream:short)", ref)
+    full, _, short = (line or "").partition(" ")
+    return full, short
