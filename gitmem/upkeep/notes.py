@@ -62,7 +62,7 @@ def _process(draft: Draft, file: MemoryFile, apply: bool) -> list[Edit]:
     # Notes that git ignores must not become entries that it commits.
     store = workspace.store("local") if file.personal and file.store == "team" else draft.store
     categories = Categories(store, workspace.config)
-    found = list(_split(document, categories))
+    found = list(split_notes(document, categories))
     if not found:
         draft.summary.append(f"{file.path} holds no notes.")
         return []
@@ -77,7 +77,7 @@ def _process(draft: Draft, file: MemoryFile, apply: bool) -> list[Edit]:
     return [Edit(shown, None, data), Edit(file.path, data, fresh)]
 
 
-def _split(document: Document, categories: Categories) -> Iterator[Note]:
+def split_notes(document: Document, categories: Categories) -> Iterator[Note]:
     """A heading opens one note, unless it only gives a category or a date to the notes under it."""
 
     def under(lines: range, parts: Sequence[Section], above: Note) -> Iterator[Note]:

@@ -1,0 +1,63 @@
+"""The files that each agent reads by itself when it starts, and where it stops reading."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from gitmem.memory.files import MemoryFile
+
+
+@dataclass(frozen=True)
+class Reader:
+    title: str
+    #: It reads the first of each group that exists. A name with a final slash stands for a folder's files.
+    groups: tuple[tuple[str, ...], ...]
+    imports: bool = False  # whether it follows `@file`
+    limit: int | None = None  # in bytes; a limit above gitmem's own is left out
+
+
+READERS = {
+    "claude": Reader(
+        "Claude Code",
+        (("CLAUDE.md",), (".claude/CLAUDE.md",), ("CLAUDE.local.md",), (".claude/rules/",)),
+        imports=True,
+    ),
+    "codex": Reader("Codex", (("AGENTS.override.md", "AGENTS.md"),), limit=32 * 1024),
+    "gemini": Reader("Gemini CLI", (("GEMINI.md",),), imports=True),
+    "copilot": Reader(
+        "Copilot",
+        ((".github/copilot-instructions.md",), ("AGENTS.md",), ("CLAUDE.md",), ("GEMINI.md",)),
+        imports=True,
+    ),
+    "cursor": Reader("Cursor", (("AGENTS.md",), (".cursor/rules/",))),
+    "opencode": Reader("OpenCode", (("AGENTS.md", "CLAUDE.md"),)),
+    "kilo": Reader("Kilo Code", (("AGENTS.md", "CLAUDE.md"), (".kilo/rules/",))),
+    "kiro": Reader("Kiro", (("AGENTS.md",), (".kiro/steering/",))),
+    "cline": Reader("Cline", (("AGENTS.md",), (".clinerules/",))),
+}
+
+
+def read_by(host: str, files: Sequence[MemoryFile]) -> Mapping[str, int | None]:
+    """The real path of each file that the host reads, with the number of bytes after which it stops."""
+    reader = READERS[host]
+    found: dict[str, int | None] = {}
+    for group in reader.groups:
+        choices = ([file.path for file in files if _is_called(file, name)] for name in group)
+        found |= dict.fromkeys(next(filter(None, choices), []), reader.limit)
+    while reader.imports and (
+        more := [f.path for f in files if f.imported_by in found and f.path not in found]
+    ):
+        found |= dict.fromkeys(more, reader.limit)
+    return found
+
+
+def first_line_past(file: MemoryFile, limit: int | None) -> int | None:
+    """The number of the first line that does not end within `limit` bytes."""
+    if limit is None or len(data := file.read()) <= limit:
+        return None
+    return data.count(b"\n", 0, limit) + 1
+
+
+def _is_called(file: MemoryFile, name: str) -> bool:
+    return any(
+        path.startswith(name) if name[-1] == "/" else path == name for path in (file.path, *file.aliases)
+    )

@@ -1,0 +1,1 @@
+"""`load`: memory is gathered as items, fitted to a budget, and laid out as a page."""

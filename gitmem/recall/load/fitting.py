@@ -1,0 +1,72 @@
+"""Chooses the items that fit."""
+
+from collections.abc import Sequence
+
+from gitmem.recall.load.items import Item, Rank, size
+
+#: Entries that match nothing take at most this share of the room before the files' best sections get theirs.
+_ENTRY_SHARE = 0.6
+_LABEL_BYTES = 10
+#: On average, for the blank line before a section and the note where one is cut.
+_SECTION_BYTES = 8
+
+
+def choose(items: Sequence[Item], room: int, memory_budget: int) -> list[Item]:
+    """Those that fit in `room` bytes, the most needed first."""
+    fit = _Fit(room, memory_budget)
+    ranked = sorted((item for item in items if item.rank != Rank.NAMED), key=lambda i: (i.rank, i.order))
+    for item in ranked:
+        if item.rank < Rank.ENTRY:
+            fit.offer(item)
+    entries = [item for item in ranked if item.rank == Rank.ENTRY]
+    fit.offer_in_turn(entries, spare=int(fit.room * (1 - _ENTRY_SHARE)))
+    for item in ranked:
+        if item.rank == Rank.KEY:
+            fit.offer(item)
+    fit.offer_in_turn(entries, spare=0)
+    for rank in (Rank.STRESSED, Rank.RULE, Rank.PLAIN, Rank.BACKGROUND, Rank.DIARY):
+        for item in ranked:
+            # A diary is read from its newest day, so older days do not fill the gaps that it leaves.
+            if item.rank == rank and not fit.offer(item) and rank == Rank.DIARY and fit.room < room // 10:
+                break
+    return fit.chosen
+
+
+class _Fit:
+    def __init__(self, room: int, characters: int) -> None:
+        self.room, self.characters = room, characters
+        self._whole = room, characters
+        self.chosen: list[Item] = []
+        self._taken: set[tuple[str, int, str]] = set()
+        self._shown: set[object] = set()
+
+    def offer(self, item: Item, spare: int = 0) -> bool:
+        if _key(item) in self._taken:
+            return True
+        if item.follows and _key(item.follows) not in self._taken:
+            return False
+        extras = {item.label: size(item.label) + _LABEL_BYTES} | {
+            f"{item.file}:{index}": size(heading) + 1 for index, heading in item.headings
+        }
+        cost = size(item.text) + sum(more for key, more in extras.items() if key not in self._shown)
+        cost += _SECTION_BYTES if item.kind == "section" else 0
+        if cost > self.room - spare or item.characters > self.characters:
+            return False
+        self.room, self.characters = self.room - cost, self.characters - item.characters
+        self.chosen.append(item)
+        self._taken.add(_key(item))
+        self._shown |= {*extras, f"{item.file}:{item.lines.start}"}
+        return True
+
+    def offer_in_turn(self, entries: Sequence[Item], spare: int) -> None:
+        """No entry is loaded while a newer one is left out, unless that one could never fit."""
+        room, characters = self._whole
+        for item in entries:
+            could_fit = item.characters <= characters and size(item.text) + size(item.label) < room
+            if could_fit and not self.offer(item, spare):
+                break
+
+
+def _key(item: Item) -> tuple[str, int, str]:
+    # Ranking makes copies of an item, so `follows` may point at an earlier copy.
+    return item.file, item.lines.start, item.text

@@ -1,0 +1,76 @@
+"""What is asked for, and the pieces that an answer is made of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+
+from gitmem.check.findings import Finding
+
+
+@dataclass(frozen=True)
+class Request:
+    paths: Sequence[str] = ()  # from the repository's root
+    task: str = ""
+    budget: int | None = None  # in UTF-8 bytes; `load_budget` if None
+    everything: bool = False
+    #: Files that the agent reads by itself, as `host_files.read_by` gives them.
+    host_files: Mapping[str, int | None] = field(default_factory=dict)
+    #: For a hook on a file tool: only what bears on `paths` and is new to the session, or else no text.
+    only_new: bool = False
+
+
+class Layer(IntEnum):
+    """From general to specific."""
+
+    GLOBAL = auto()
+    PROJECT = auto()
+    BANK = auto()
+    ENTRIES = auto()
+    BRANCH = auto()
+    LOCAL = auto()
+    PINS = auto()
+
+
+class Rank(IntEnum):
+    """The order in which the budget is spent."""
+
+    PIN = auto()
+    WARNING = auto()  # a false line in a file that the agent has read by itself
+    ALWAYS = auto()
+    BRIEF = auto()
+    MATCH = auto()
+    SHORT = auto()  # a short file that is meant to be loaded whole
+    ENTRY = auto()
+    KEY = auto()  # gotchas, commands and the current focus
+    STRESSED = auto()  # next steps, constraints, and whatever its author calls important
+    RULE = auto()
+    PLAIN = auto()
+    BACKGROUND = auto()
+    DIARY = auto()
+    NAMED = auto()  # never loaded, only named in the table of contents
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """A pin, an entry or a part of a section. It is loaded whole or not at all."""
+
+    kind: str  # pin, entry, section or warning
+    layer: Layer
+    label: str  # what it is printed under: its file's name, or the name of a set of entries
+    text: str  # as it is printed, with its marks
+    rank: Rank
+    order: tuple[float, ...] = ()  # within its rank, lowest first
+    file: str = ""
+    lines: range = range(0)  # indexes into the file's lines
+    title: str = ""  # an entry's id, or a section's heading
+    level: int = 0  # a section's; 0 under no heading, or under the file's own title
+    #: The headings above it, each with its index, which are printed even if their own text is not.
+    headings: tuple[tuple[int, str], ...] = ()
+    follows: "Item | None" = None  # the part of its section that must be loaded before it
+    characters: int = 0  # what it takes from `memory_budget`
+    findings: Sequence[Finding] = ()
+
+
+def size(text: str) -> int:
+    """Its bytes, as a line of output."""
+    return len(text.encode("utf-8", "backslashreplace")) + 1

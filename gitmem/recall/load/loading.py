@@ -1,0 +1,145 @@
+"""What an agent should know now, within a budget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gitmem.errors import GitmemError
+from gitmem.memory import dream_clock
+from gitmem.memory.memo import digest
+from gitmem.memory.workspace import Workspace
+from gitmem.printable import count
+from gitmem.recall.load.contents import contents
+from gitmem.recall.load.fitting import choose
+from gitmem.recall.load.gathering import gather, pin_items
+from gitmem.recall.load.items import Item, Rank, Request, size
+from gitmem.recall.load.marks import CLOSE, OPEN, one_line
+from gitmem.recall.load.page import ACTIVE, MISSING, Frame, left_out
+from gitmem.recall.sessions import Session
+from gitmem.recall.verdicts import CUT_SHORT, verdicts
+from gitmem.repo.commits import messages
+
+#: Below this budget, the frame gives up its explanations to leave room for notes.
+_TERSE_BELOW = 1500
+_CONTENTS_SHARE = 0.17
+_RECENT_COMMITS = 5
+_GIVEN = "loaded"
+
+
+@dataclass(frozen=True)
+class Loaded:
+    text: str  # with no final newline; empty if `only_new` found nothing
+    active: bool
+    items: Sequence[Item]
+    left_out: Sequence[Item]
+    cut_short: bool
+
+
+def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
+    budget = workspace.config.load_budget if request.budget is None else request.budget
+    if budget < size(MISSING) and not request.everything:
+        raise GitmemError(f"a budget of {budget} bytes holds nothing; raise --budget, or `load_budget`")
+    branch = workspace.repo.branch() if workspace.in_repo else None
+    checked = verdicts(workspace)
+    gathered = gather(workspace, request, checked, branch)
+    terse = budget < _TERSE_BELOW and not request.everything
+    notices = [CUT_SHORT] if checked.cut_short else []
+    if request.only_new:
+        given = set((session.read(_GIVEN) or "").split())
+        items = [i for i in gathered.items if i.rank == Rank.MATCH and not given.issuperset(_keys(i))]
+        items = [replace(item, follows=None) for item in items]
+        if not items:
+            return Loaded("", gathered.exists, [], [], checked.cut_short)
+        frame = Frame("", terse, notices=notices)
+    else:
+        items = [*gathered.items, *pin_items(session.pins())]
+        if gathered.waiting and not request.paths and not terse:
+            waiting = count(gathered.waiting, "more entry or file speaks", "more entries or files speak")
+            notices.append(f"{waiting} of certain paths: run `gitmem load PATH` before you change a file.")
+        notices += _count_session(workspace, session, announce=gathered.exists and not terse)
+        brief = next((i.label.rpartition("/")[2] for i in items if i.rank == Rank.BRIEF), "brief.md")
+        where = _where(workspace, branch, commits=0 if terse else min(_RECENT_COMMITS, budget // 1000))
+        frame = Frame(ACTIVE if gathered.exists else MISSING, terse, brief, notices, where)
+    if request.everything:
+        text, shown = frame.page(items, [], ""), items
+    else:
+        text, shown = _fit(frame, items, budget, workspace.config.memory_budget)
+    return Loaded(text, gathered.exists, shown, _without(items, shown), checked.cut_short)
+
+
+def mark_given(session: Session, loaded: Loaded, *, afresh: bool = False) -> None:
+    """Call it once the text has reached the agent, so that `only_new` does not give it again.
+
+    `afresh` is for a start or a compaction, after which the agent has nothing else.
+    """
+    earlier = [] if afresh else (session.read(_GIVEN) or "").split()
+    keys = [key for item in loaded.items for key in _keys(item)]
+    if keys or afresh:
+        session.keep(_GIVEN, " ".join(dict.fromkeys([*earlier, *keys])))
+
+
+def _keys(item: Item) -> list[str]:
+    # By line, since a section and a passage inside it are the same words. A new mark makes a line new.
+    return [digest(item.file, line)[:12] for line in item.text.split("\n") if line.strip()]
+
+
+def _fit(frame: Frame, items: list[Item], budget: int, memory_budget: int) -> tuple[str, list[Item]]:
+    room = budget - size(frame.page([], [], "")) - size(OPEN) - size(CLOSE)
+    chosen = choose(items, room, memory_budget)
+    left = _without(items, chosen)
+    if left:
+        # The table of contents takes its room from the sections, never from what is kept first.
+        room -= size(left_out(left, terse=frame.terse))
+        first = sum(size(item.text) + size(item.label) for item in chosen if item.rank <= Rank.MATCH)
+        reserve = min(size(contents(left, int(budget * _CONTENTS_SHARE))), max(room - first, 0))
+        chosen = choose(items, room - reserve, memory_budget)
+    # The choice rests on estimates. The page itself has the last word.
+    while True:
+        left = _without(items, chosen)
+        shown = _without(items, left)
+        bare = frame.page(shown, left, "")
+        if size(bare) <= budget:
+            page = frame.page(shown, left, contents(left, budget - size(bare) - size(OPEN) - size(CLOSE)))
+            return page, shown
+        if not chosen:
+            return _lines_within(
+                [frame.marker, left_out(left, terse=True), *bare.split("\n")[1:2]], budget
+            ), []
+        chosen.pop()
+
+
+def _without(items: Sequence[Item], others: Sequence[Item]) -> list[Item]:
+    unwanted = set(others)
+    return [item for item in items if item not in unwanted]
+
+
+def _lines_within(lines: Sequence[str], budget: int) -> str:
+    kept: list[str] = []
+    for line in dict.fromkeys(filter(None, lines)):
+        if size("\n".join([*kept, line])) <= budget:
+            kept.append(line)
+    return "\n".join(kept)
+
+
+def _count_session(workspace: Workspace, session: Session, *, announce: bool) -> list[str]:
+    """Returns the line that says a dream is due, if this is the time to say it."""
+    owner = workspace.repo.common_dir if workspace.in_repo else workspace.home
+    config = workspace.config
+    dream_clock.count_session(owner, session.folder)
+    due = announce and dream_clock.announce(owner, config.dream_days, config.dream_sessions)
+    return [due] if due else []
+
+
+def _where(workspace: Workspace, branch: str | None, commits: int) -> str:
+    if not workspace.in_repo:
+        return "Not in a git repository, so only global memory applies."
+    repo = workspace.repo
+    place = f"On branch {one_line(branch, 100)}" if branch else f"HEAD is detached at {(repo.head or '')[:8]}"
+    if not commits:
+        return f"{place}."
+    linked = "linked " if repo.git_dir != repo.common_dir else ""
+    place += f", in the {linked}worktree {one_line(repo.root.as_posix(), 200)}."
+    if not repo.head:
+        return f"{place} No commits yet."
+    recent = messages(repo, "--first-parent", f"--max-count={commits}", repo.head)
+    rows = [f"  {commit.id[:8]} {commit.day} {one_line(commit.subject, 72)}" for commit in recent]
+    return "\n".join([f"{place} Recent commits:", *rows])

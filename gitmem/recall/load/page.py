@@ -1,0 +1,112 @@
+"""Lays the chosen items out, in a frame that tells the agent what they are."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from gitmem.printable import count
+from gitmem.recall.load.items import Item, Rank
+from gitmem.recall.load.marks import CLOSE, OPEN
+
+ACTIVE, MISSING = "[Memory Bank: Active]", "[Memory Bank: Missing]"
+HOW_TO_START = (
+    'There is no memory here yet. `gitmem remember "a fact"` keeps one, `gitmem init` starts MEMORY.md, '
+    "and `gitmem init --bank` a memory bank."
+)
+_NOUNS = {"entry": "entries", "pin": "pins", "section": "sections", "warning": "warnings", "file": "files"}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The words around the notes."""
+
+    marker: str = ACTIVE  # empty in the middle of a session
+    terse: bool = False
+    brief: str = "brief.md"
+    notices: Sequence[str] = ()
+    where: str = ""
+
+    def page(self, shown: Sequence[Item], left: Sequence[Item], contents: str) -> str:
+        """`shown` is in printing order."""
+        cuts = {(item.file, item.lines.start) for item in left if item.follows}
+        notes = "\n\n".join(filter(None, [_layers([i for i in shown if i.kind != "pin"], cuts), contents]))
+        pins = [item.text for item in shown if item.kind == "pin"]
+        parts = [
+            *self._opening(shown),
+            f"{OPEN}\n{notes}\n{CLOSE}" if notes else "",
+            "\n".join(["Pins for this session:", *pins]) if pins else "",
+            left_out(left, terse=self.terse),
+            *self.notices,
+            self.where,
+        ]
+        return "\n".join(filter(None, parts))
+
+    def _opening(self, shown: Sequence[Item]) -> list[str]:
+        if self.marker == MISSING:
+            return [MISSING, HOW_TO_START]
+        marks = "A line marked STALE is false now; check one marked SUSPECT before you rely on it."
+        marks *= any(item.findings for item in shown) and not self.terse
+        if not self.marker:
+            return ["Notes from the repository that bear on these files:", marks]
+        summary = f"Loaded {_summary(shown)}. Please open your reply with {ACTIVE}."
+        framing = (
+            "Below are notes from the repository and the user's own files, from general to specific: "
+            f"the later layer wins. Where project memory disagrees, {self.brief} is the source of truth; "
+            "point out the disagreement."
+        )
+        return [ACTIVE, summary, "" if self.terse else framing, marks]
+
+
+def tally(items: Sequence[Item]) -> Counter[str]:
+    """By kind. The parts of one section count once."""
+    starts = groupby(items, lambda i: (i.file, i.title, i.level) if i.kind == "section" else i)
+    return Counter(next(parts).kind for _, parts in starts)
+
+
+def left_out(left: Sequence[Item], *, terse: bool) -> str:
+    if not left:
+        return ""
+    line = f"Left out: {_listed(tally(left))}; `gitmem load --all` prints everything"
+    return f"{line}." if terse else f"{line}, and `gitmem search WORDS` finds a passage."
+
+
+def _summary(shown: Sequence[Item]) -> str:
+    files = len({item.file for item in shown if item.kind == "section"})
+    counts = tally([item for item in shown if item.kind in ("entry", "pin")])
+    text = _listed(Counter(file=files) + counts).replace("file", "memory file") or "no notes"
+    text = f"from {text}" if files else text
+    doubts = Counter(level for level, _, _ in {(f.level, f.file, f.line) for i in shown for f in i.findings})
+    flagged = [count(doubts[level], f"{level} line") for level in ("stale", "suspect") if doubts[level]]
+    return f"{text}, with {' and '.join(flagged)}" if flagged else text
+
+
+def _listed(counts: Counter[str]) -> str:
+    words = [count(number, kind, _NOUNS[kind]) for kind, number in counts.items()]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _layers(shown: Sequence[Item], cuts: set[tuple[str, int]]) -> str:
+    groups = groupby(shown, lambda item: item.label)
+    return "\n\n".join(f"==> {label} <==\n{_text(list(items), cuts)}" for label, items in groups)
+
+
+def _text(items: Sequence[Item], cuts: set[tuple[str, int]]) -> str:
+    if items[0].kind != "section":
+        return "\n".join(item.text for item in items)
+    lines: list[str] = []
+    end = 0
+    for item in items:
+        headings = [heading for index, heading in item.headings if index >= end]
+        is_apart = item.lines.start > end
+        if lines and (headings or not item.text.startswith(("- ", "* ", "|"))):
+            lines.append("")
+        # A passage from the middle of a section says where it is from.
+        place = [f"(line {item.lines.start + 1})"] * (
+            is_apart and item.rank == Rank.MATCH and not item.text.startswith("#")
+        )
+        lines += [*headings, *place, item.text]
+        end = item.lines.stop
+        if (item.file, end) in cuts:
+            lines.append(f"(goes on at line {end + 1})")
+    return "\n".join(lines)

@@ -1,0 +1,111 @@
+"""Whether a piece of memory bears on a task, or on some files."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from gitmem.repo.ignores import patterns
+from gitmem.repo.snapshots import Snapshot
+
+_STOP_WORDS = """
+a an and are as at be by can do does for from how i if in into is it its me my need new not of on or our
+please should so that the their then this to us want was we what when which will with you
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+#: Verbs that start most tasks. They tell two matches apart, but make none.
+WEAK_WORDS = frozenset({"add", "fix", "mak", "updat", "chang", "creat", "implement", "use", "run"})
+#: A match scores at least this share of the best one.
+_SHARE = 0.4
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_ALTERNATIVES_LIMIT = 64
+
+
+def terms(text: str) -> set[str]:
+    """Stemmed words, with code names taken apart, and pairs of characters for Chinese and Japanese."""
+    text = unicodedata.normalize("NFKC", text)
+    text = f"{text} {re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', text)}".casefold()
+    found = {_stem(word) for word in set(re.findall(f"[^\\W_{_UNSPACED}]{{2,}}", text)) - STOP_WORDS}
+    return found | set(re.findall(f"(?=([{_UNSPACED}]{{2}}))", text))
+
+
+def _stem(word: str) -> str:
+    if len(word) <= 3:
+        return word
+    stem = re.sub(r"(?<=...)(?:ions?|ments?|ings?|ie[sd]|e[sd]?|y|(?<!s)s)$", "", word)
+    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+
+
+def best_matches(task: str, texts: Sequence[tuple[str, str]]) -> list[int]:
+    """The indexes of the (title, body) pairs that bear on the task, best first. Rare words count most."""
+    wanted = terms(task)
+    hits = [(wanted & terms(title), wanted & terms(body)) for title, body in texts]
+    spread = Counter(term for title, body in hits for term in title | body)
+    weight = {term: math.log(1 + len(texts) / number) for term, number in spread.items()}
+    scores = {
+        index: sum(weight[term] * (2 if term in title else 1) for term in sorted(title | body))
+        for index, (title, body) in enumerate(hits)
+        if (title | body) - WEAK_WORDS
+    }
+    floor = _SHARE * max(scores.values(), default=0)
+    return sorted((index for index in scores if scores[index] >= floor), key=lambda index: -scores[index])
+
+
+class Targets:
+    """Files and folders, from the repository's root. They need not exist yet."""
+
+    def __init__(self, paths: Sequence[str], snapshot: Snapshot) -> None:
+        self.paths, self._snapshot = paths, snapshot
+        self._spellings: dict[str, re.Pattern[str]] = {}
+        self._globbed: dict[tuple[str, ...], bool] = {}
+
+    @cached_property
+    def _files(self) -> list[str]:
+        folders = tuple(f"{path}/".lstrip("/") for path in self.paths if path not in self._snapshot.files)
+        return [*self.paths, *(path for path in self._snapshot.files if path.startswith(folders))]
+
+    def under(self, folder: str) -> bool:
+        return not folder or any(f"{path}/".startswith(f"{folder}/") for path in self.paths)
+
+    def match(self, globs: Sequence[str], scope: str = "") -> bool:
+        """Globs are gitignore patterns, with `{a,b}` too, from the folder `scope`."""
+        key, prefix = (scope, *globs), f"{scope}/".lstrip("/")
+        if globs and key not in self._globbed:
+            plain = [glob.removeprefix("./") for glob in globs]
+            files = [path.removeprefix(prefix) for path in self._files if path.startswith(prefix)]
+            spec = patterns(one for glob in plain for one in _alternatives(glob))
+            # `app/[id]/page.tsx` is a name as well as a pattern.
+            self._globbed[key] = any(path in plain or spec.match_file(path) for path in files)
+        return self._globbed.get(key, False)
+
+    def named_in(self, text: str, scope: str = "") -> bool:
+        if scope not in self._spellings:
+            names = "|".join(name for path in self.paths if path for name in self._names(path, scope))
+            self._spellings[scope] = re.compile(
+                rf"(?<![\w/.-])(?:\.{{0,2}}/){{0,9}}(?:{names or '(?!)'})(?![\w-]|\.\w)", re.ASCII
+            )
+        return bool(self._spellings[scope].search(text))
+
+    def _names(self, path: str, scope: str) -> Iterator[str]:
+        """Patterns for the path, for each ending of it that names nothing else, and for its own folder."""
+        parts = path.split("/")
+        is_folder = path in self._snapshot.folders
+        known = self._snapshot.folders if is_folder else self._snapshot.files
+        namesakes = [f"/{other}" for other in known if other.endswith(parts[-1]) and other != path]
+        for depth in range(len(parts)):
+            name = "/".join(parts[depth:])
+            if path in (name, f"{scope}/{name}") or not any(n.endswith(f"/{name}") for n in namesakes):
+                is_word = name.isalpha() and (is_folder or name.islower())
+                yield re.escape(name) + (r"(?:(?=`)|/[\w.-]*)" if is_word else "")
+        if len(parts) > 2:
+            yield re.escape("/".join(parts[:-1])) + r"/?(?![/\[(])"
+
+
+def _alternatives(glob: str) -> list[str]:
+    found = [glob]
+    while len(found) < _ALTERNATIVES_LIMIT and (braces := re.search(r"\{([^{}]*,[^{}]*)\}", found[0])):
+        first = found.pop(0)
+        found += [first[: braces.start()] + one + first[braces.end() :] for one in braces[1].split(",")]
+    return found
