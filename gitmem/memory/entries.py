@@ -113,7 +113,9 @@ def render_entry(
 
 def quoted(value: str) -> str:
     """A YAML scalar that every loader reads back as this string."""
-    return json.dumps(value, ensure_ascii=False)
+    # YAML refuses or folds these, and JSON leaves them as they are.
+    unsafe = r"[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
+    return re.sub(unsafe, lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def parse_date(typed: str) -> datetime | None:
