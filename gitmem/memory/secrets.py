@@ -28,10 +28,10 @@ _STAND_IN_PASSWORD = (
     r"(?i)[$<{%\[].*|x+|(my|db|your)?[_-]?(pass(word|wd)?|pwd?|secret|token|key)|(?-i:[A-Z_]+)"
 )
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")
-#: One of these is in every match, and looking for them is far quicker than the patterns.
+#: One of these is in every match of a shape, and looking for them is far quicker than the patterns.
 _HINTS = (
     "PRIVATE AKIA ASIA AIza GOCSPX AccountKey ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat xox slack k_live sk- "
-    "hf_ npm_ pypi- SG. aws AWS Aws ://"
+    "hf_ npm_ pypi- SG. aws AWS Aws"
 )
 
 
@@ -42,12 +42,11 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
 
 def secret_in(text: str) -> str | None:
     """What kind of secret the text holds, if any. Never the secret itself."""
-    if not any(hint in text for hint in _HINTS.split()):
-        return None
-    for what, pattern in _patterns():
+    hinted = any(hint in text for hint in _HINTS.split())
+    for what, pattern in _patterns() if hinted else ():
         if any(not re.search(_STAND_IN, match[0]) for match in pattern.finditer(text)):
             return what
-    for match in re.finditer(_URL_PASSWORD, text):
+    for match in re.finditer(_URL_PASSWORD, text) if "://" in text and "@" in text else ():
         user, password, host = match.groups()
         stand_in = re.search(_STAND_IN, password) or re.fullmatch(_STAND_IN_PASSWORD, password)
         # postgres:postgres@localhost is a convention of development set-ups.
