@@ -66,13 +66,14 @@ def test_the_brief_and_pins_are_kept_before_all_else(repo):
     assert "Do not push." in out
 
 
-def test_a_long_file_with_no_headings_is_loaded_from_its_start(repo):
-    repo.write({"MEMORY.md": "".join(f"- Fact {number}.\n" for number in range(1, 2000))})
+@pytest.mark.parametrize("bullet", ["- ", ""])
+def test_a_long_file_with_no_headings_is_loaded_from_its_start(repo, bullet):
+    repo.write({"MEMORY.md": "".join(f"{bullet}Fact {number}.\n" for number in range(1, 2000))})
 
     out = repo.gitmem("load").out
 
-    last = int(re.findall(r"- Fact (\d+)\.", out)[-1])
-    assert out.count("- Fact") == last > 400
+    last = int(re.findall(r"Fact (\d+)\.", out)[-1])
+    assert out.count("Fact ") == last > 400
     assert f"(goes on at line {last + 1})" in out
 
 

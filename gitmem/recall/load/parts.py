@@ -84,9 +84,18 @@ class Parts:
                     "warning", self.layer, label, text, rank, (), self.file.path, lines, findings=[finding]
                 )
 
+    def _breaks(self, section: Section) -> Iterator[int]:
+        """Between blocks, and between the lines of a block that is very long and holds no fence."""
+        for first, stop in pairwise([section.start, *section.breaks[1:], section.end]):
+            yield first
+            block = "\n".join(self.lines[first:stop])
+            if len(block) > 3 * PART_CHARACTERS and "```" not in block and "~~~" not in block:
+                yield from (i for i in range(max(first, section.body) + 2, stop) if self.lines[i].strip())
+        yield section.end
+
     def _cut(self, section: Section) -> Iterator[range]:
         start, characters = section.start, 0
-        for first, stop in pairwise([section.start, *section.breaks[1:], section.end]):
+        for first, stop in pairwise(self._breaks(section)):
             more = sum(map(len, self.lines[first:stop]))
             if characters and characters + more > PART_CHARACTERS:
                 yield range(start, first)
