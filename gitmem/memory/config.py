@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from gitmem.errors import GitmemError
+from gitmem.memory.document import FILE_LIMIT
 
 FORMAT = 1
 CONFIG_NAME = "config.toml"
@@ -61,16 +62,18 @@ class Config:
 def _table(data: bytes, name: str) -> dict[str, Any]:
     import tomllib
 
+    if len(data) > FILE_LIMIT:
+        raise GitmemError(f"{name} is over the 2 MB limit; shorten it")
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise GitmemError(f"{name} is not UTF-8; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise GitmemError(f"{name} is not valid TOML: {error}; mend it or remove it") from None
 
 
 def _refuse_newer_format(version: object, name: str) -> None:
-    if isinstance(version, int) and version > FORMAT:
+    if isinstance(version, int | float) and version > FORMAT:
         raise GitmemError(
             f"{name} has format {version}, and this gitmem reads up to {FORMAT}; upgrade gitmem"
         )

@@ -1,5 +1,6 @@
 """Finds the memory files of a snapshot, through links and imports, and never outside it."""
 
+import codecs
 import os
 import posixpath
 import re
@@ -26,7 +27,7 @@ from gitmem.repo.snapshots import LINK, Snapshot, WorkTree
 IMPORT_DEPTH = 5
 TEAM_CONFIG = f"{TEAM_STORE}/{CONFIG_NAME}"
 _IMPORT = re.compile(rb"@(?<![^\s(*]@)([^\s@`()<>*]{1,300}\.(?:md|mdc|markdown|MD))(?![\w/])")
-_CODE = rb"(?ms)^ *```.*?(?:^ *```|\Z)|`[^`\n]*`"
+_CODE = rb"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]*`"
 _MEMORY_FOLDERS = frozenset({TEAM_STORE, ".clinerules", *TOOL_FOLDERS, BANK_FOLDERS[-1][:-1]})
 
 
@@ -91,9 +92,11 @@ class _Discovery:
 
     def _locate(self, path: str) -> tuple[str | None, Snapshot | Path | None]:
         """The real name, which is None outside the repository, and where to read it, if it is there."""
-        if self.snapshot.mode(path).startswith("100"):
+        facts = self.snapshot.files.get(path, "")
+        # A file that differs from the index may do so because a folder above it is now a link.
+        if facts.startswith("100") and not facts.endswith(" -"):
             return path, self.snapshot
-        real = None if path.startswith("~") else self.snapshot.follow(path)
+        real = None if path.startswith("~/") else self.snapshot.follow(path)
         if real is None or real in self.snapshot.files or not isinstance(self.snapshot, WorkTree):
             return real, self.snapshot if real in self.snapshot.files else None
         repo = self.snapshot.repo
@@ -135,14 +138,14 @@ class _Discovery:
 
     def _import(self, file: MemoryFile, *, too_deep: bool) -> Iterator[MemoryFile]:
         try:
-            data = file.read()
+            data = file.read().removeprefix(codecs.BOM_UTF8)
         except GitmemError:
             return
         if not _IMPORT.search(data):
             return
         for match in _IMPORT.finditer(re.sub(_CODE, b" ", data)):
             target = match[1].decode("utf-8", "replace")
-            path = target if target.startswith("~") else posixpath.join(posixpath.dirname(file.path), target)
+            path = target if target.startswith("~/") else posixpath.join(posixpath.dirname(file.path), target)
             path = posixpath.normpath(path)
             if too_deep and path not in self.found:
                 self.notify(

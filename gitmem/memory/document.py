@@ -68,7 +68,9 @@ class Document:
         value = self.meta.get(key) or ()
         if isinstance(value, str):
             value = re.split(r",(?![^{]*\})", value[:10_000])
-        return tuple(item.strip() for item in value if isinstance(item, str) and item.strip())
+        # YAML takes an editor's curly quotes for part of the value.
+        items = (item.strip().strip("“”‘’") for item in value if isinstance(item, str))
+        return tuple(filter(None, items))
 
 
 def split_lines(text: str) -> list[str]:

@@ -9,11 +9,14 @@ from pathlib import PurePosixPath
 
 from gitmem.errors import GitmemError
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.names import KODA_ENTRIES, TEAM_STORE
+from gitmem.memory.names import KODA_ENTRIES, TEAM_STORE, Role
 from gitmem.memory.workspace import Workspace
 
 TEXT_LIMIT = 64 * 1024
-_DATE_SPELLINGS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+_WEEKDAY = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+#: JSON leaves these bare, and YAML refuses them or takes them for line ends.
+_NOT_YAML = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+_DATE_SPELLINGS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y")
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,16 @@ def entries(workspace: Workspace) -> list[Entry]:
 def entry_id(workspace: Workspace, file: MemoryFile) -> str:
     if file.store != "team":
         return file.path.removeprefix(f"{workspace.store(file.store).root.as_posix()}/")[: -len(".md")]
-    path = next((name for name in file.aliases if name.startswith(f"{TEAM_STORE}/")), file.path)
-    return path.removeprefix(f"{TEAM_STORE}/").replace(KODA_ENTRIES, "kodacode/").rpartition(".")[0]
+    path = entry_path(file).rpartition(".")[0]
+    if path.lower().startswith(KODA_ENTRIES):
+        return f"kodacode/{path[len(KODA_ENTRIES) :]}"
+    return path.removeprefix(f"{TEAM_STORE}/")
+
+
+def entry_path(file: MemoryFile) -> str:
+    """The name that makes the file an entry, which may be a link to its real one."""
+    names = (file.path, *file.aliases)
+    return next((name for name in names if name.startswith((f"{TEAM_STORE}/", KODA_ENTRIES))), file.path)
 
 
 def read_entry(workspace: Workspace, file: MemoryFile) -> Entry:
@@ -75,19 +86,26 @@ def watched(file: MemoryFile) -> dict[str, str]:
     return dict.fromkeys(file.document.listed("watch"), "")
 
 
+def matching_files(workspace: Workspace, name: str, role: Role = "entry") -> list[MemoryFile]:
+    """Those that `name` spells out whole or, failing that, in part."""
+    files = [(entry_id(workspace, file), file) for file in workspace.files if file.role == role]
+    wanted = name.strip().removesuffix(".md")
+    return (
+        [file for id_, file in files if wanted in (id_, f"{file.store}:{id_}", file.path[:-3])]
+        or [file for id_, file in files if id_.endswith(f"/{wanted}")]
+        or [file for id_, file in files if wanted and wanted.lower() in id_.lower()]
+    )
+
+
 def find_entry_file(workspace: Workspace, name: str) -> MemoryFile:
     """The entry that an id, a file name or an unambiguous part of one names. It need not be readable."""
-    files = [(entry_id(workspace, file), file) for file in workspace.files if file.role == "entry"]
-    wanted = name.strip().removesuffix(".md")
-    matches = [(id_, file) for id_, file in files if wanted in (id_, f"{file.store}:{id_}", file.path[:-3])]
-    matches = matches or [(id_, file) for id_, file in files if id_.endswith(f"/{wanted}")]
-    matches = matches or [(id_, file) for id_, file in files if wanted and wanted.lower() in id_.lower()]
+    matches = matching_files(workspace, name)
     if not matches:
         raise GitmemError(f"no entry has {name!r} in its id; `gitmem memories` lists them")
     if len(matches) > 1:
-        shown = ", ".join(f"{file.store}:{id_}" for id_, file in matches[:5])
+        shown = ", ".join(f"{file.store}:{entry_id(workspace, file)}" for file in matches[:5])
         raise GitmemError(f"{name!r} names {len(matches)} entries, among them {shown}; give more of the id")
-    return matches[0][1]
+    return matches[0]
 
 
 def render_entry(
@@ -113,9 +131,7 @@ def render_entry(
 
 def quoted(value: str) -> str:
     """A YAML scalar that every loader reads back as this string."""
-    # YAML refuses or folds these, and JSON leaves them as they are.
-    unsafe = r"[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
-    return re.sub(unsafe, lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return re.sub(_NOT_YAML, lambda char: f"\\u{ord(char[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def parse_date(typed: str) -> datetime | None:
@@ -132,8 +148,8 @@ def parse_date(typed: str) -> datetime | None:
         moment = datetime.fromisoformat(typed.upper().replace(" UTC", "Z"))
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        words = " ".join(re.findall(r"\d+|[A-Za-z]{3,}", typed))
-    for spelling in _DATE_SPELLINGS:
+        words = " ".join(re.findall(r"\d+|[A-Za-z]{3,}", re.sub(_WEEKDAY, "", typed))[:3])
+    for spelling in (*_DATE_SPELLINGS, "%Y %m %d") if match else _DATE_SPELLINGS:
         try:
             return datetime.strptime(words, spelling).replace(tzinfo=UTC)
         except ValueError:

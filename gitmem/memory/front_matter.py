@@ -7,21 +7,10 @@ from typing import Any
 
 from gitmem.memory.memo import Memo, digest
 
+_ENTRY_KEYS = ("created", "paths", "watch", "branch", "always")
 #: A block that has one of these keys was meant as front matter, even if it does not parse.
-KNOWN_KEYS = frozenset(
-    {
-        "created",
-        "paths",
-        "watch",
-        "branch",
-        "always",
-        "name",
-        "description",
-        "globs",
-        "alwaysapply",
-        "applyto",
-    }
-)
+KNOWN_KEYS = frozenset({*_ENTRY_KEYS, "name", "description", "globs", "alwaysapply", "applyto"})
+_NULLS = ("null", "Null", "NULL", "~")
 _BLOCK_LIMIT = 64 * 1024
 _DEPTH_LIMIT = 20
 _KEY = re.compile(r"([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+(.*))?$")
@@ -41,12 +30,15 @@ def read_front_matter(lines: Sequence[str], memo: Memo | None = None) -> tuple[d
         return nothing
     end = next((index for index in range(start + 1, len(lines)) if lines[index].rstrip() == "---"), None)
     block = lines[start + 1 : end]
+    if end == start + 1 == 1:
+        return {}, range(2)
     first = _KEY.match(next((line for line in block if line.strip() and not line.startswith("#")), ""))
     if first is None:
         return nothing
     keys = [first] if end is None else [match for line in block if (match := _KEY.match(line))]
     meant = any(match[1].lower() in KNOWN_KEYS for match in keys)
-    if not meant and any(line.strip() for line in lines[:start]):
+    # Under a title, a rule with a blank line after it is only a rule.
+    if any(line.strip() for line in lines[:start]) and not (meant and block[0].strip()):
         return nothing
     try:
         if end is None:
@@ -75,13 +67,13 @@ def _opening_rule(lines: Sequence[str]) -> int | None:
 def _mapping(block: Sequence[str], first_line: int) -> dict[str, Any]:
     import yaml
 
-    if sum(map(len, block)) > _BLOCK_LIMIT:
+    if sum(map(len, block)) + len(block) > _BLOCK_LIMIT:
         raise BrokenFrontMatterError("it is over 64 KB; move the text below it", first_line)
     try:
         loaded = _load("\n".join(block), first_line)
     except yaml.YAMLError:
         try:
-            loaded = _load("\n".join(map(_quoted, block)), first_line)
+            loaded = _load("\n".join(map(_quoted, _unwrapped(block))), first_line)
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             line = first_line + (min(mark.line, len(block) - 1) if mark else 0)
@@ -89,7 +81,25 @@ def _mapping(block: Sequence[str], first_line: int) -> dict[str, Any]:
             raise BrokenFrontMatterError(f"{cause}; mend line {line}", line) from None
     if not isinstance(loaded, dict):
         raise BrokenFrontMatterError("it is not a list of `key: value` lines; mend it", first_line)
-    return {str(key).lower(): value for key, value in loaded.items()}
+    seen = set()
+    for number, text in enumerate(block, first_line):
+        key = match[1].lower() if (match := _KEY.match(text)) else ""
+        if key in seen and key in _ENTRY_KEYS:
+            raise BrokenFrontMatterError(f"`{key}` is given twice; keep one", number)
+        seen.add(key)
+    return {str(key).lower(): "" if value in _NULLS else value for key, value in loaded.items()}
+
+
+def _unwrapped(block: Sequence[str]) -> list[str]:
+    """A value that runs on over several lines, on its first. Blanks keep the line numbers."""
+    lines, open_at = list(block), None
+    for index, line in enumerate(block):
+        if match := _KEY.match(line):
+            plain = (match[2] or "").strip()[:1] not in ("", *"|>[{\"'")
+            open_at = index if plain and match[1].lower() not in _ENTRY_KEYS else None
+        elif open_at is not None and line.strip():
+            lines[open_at], lines[index] = f"{lines[open_at]} {line.strip()}", ""
+    return lines
 
 
 def _load(text: str, first_line: int) -> Any:

@@ -36,11 +36,10 @@ BANK_ALIASES = {
 }
 
 _INSTRUCTION_NAMES = frozenset(
-    f"{stem}{form}.md" for stem in INSTRUCTION_STEMS for form in ("", ".local", ".override")
+    f"{stem.lower()}{form}.md" for stem in INSTRUCTION_STEMS for form in ("", ".local", ".override")
 )
-_INSTRUCTION_NAMES_FOLDED = frozenset(name.lower() for name in _INSTRUCTION_NAMES)
 #: A quick first sieve for the paths of a large repository.
-CANDIDATE_ENDINGS = (*MARKDOWN, ".MD", ".Md", ".MDC", "rules", "RULES")
+CANDIDATE_ENDINGS = (*MARKDOWN, ".MD", ".Md", ".mD", ".MDC", "rules", "Rules", "RULES")
 
 
 def classify(path: str) -> tuple[Role, str] | None:
@@ -67,7 +66,8 @@ def classify(path: str) -> tuple[Role, str] | None:
             return "rule", path[: -len(rule)].rstrip("/").removesuffix(BANK_FOLDERS[-1][:-1]).rstrip("/")
     # `.claude/CLAUDE.md` speaks of the folder that holds `.claude`.
     scope = folders[:-1] if folders and folders[-1] in TOOL_FOLDERS else folders
-    if name in _INSTRUCTION_NAMES or (not folders and lower in _INSTRUCTION_NAMES_FOLDED):
+    # Below the root, `docs/agents.md` is a manual.
+    if name.lower() in _INSTRUCTION_NAMES and (not folders or name.partition(".")[0].isupper()):
         return "instructions", "/".join(scope)
     return None
 

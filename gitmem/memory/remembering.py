@@ -10,16 +10,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gitmem.errors import GitmemError
-from gitmem.memory.entries import TEXT_LIMIT, entries, entry_id, find_entry_file, render_entry
+from gitmem.memory.entries import (
+    TEXT_LIMIT,
+    entries,
+    entry_id,
+    entry_path,
+    find_entry_file,
+    matching_files,
+    render_entry,
+)
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.names import BANK
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
+from gitmem.repo.ignores import patterns
 from gitmem.repo.snapshots import Tree
 
 DEFAULT_CATEGORY: dict[StoreName, str] = {"team": "facts", "local": "facts", "global": "Knowledge"}
 _SLUG_LENGTH = 40
+_OPTIONS_LIMIT = 8 * 1024
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,8 @@ def remember(
     text = checked_text(text, *paths, category or "")
     branch = _current_branch(workspace) if this_branch else None
     target = workspace.store(store)
+    folder = category_folder(target, category)
+    globs = [_from_root(workspace, glob) for glob in paths if glob.strip()]
     workspace.config  # noqa: B018  A newer format is refused before anything is written.
     with ExitStack() as locks:
         # Always the repository's lock before the global one, so that two writers cannot wait on each other.
@@ -58,27 +70,26 @@ def remember(
             locks.enter_context(workspace.store("team").lock())
         locks.enter_context(target.lock())
         workspace.refresh()
-        old = find_entry_file(workspace, replaces) if replaces else None
-        twins = (
-            entry
+        twins = [
+            entry.file
             for entry in entries(workspace)
-            if entry.file.store == store and entry.file != old and entry.branch in (None, branch)
-        )
-        if twin := next((entry for entry in twins if _same(entry.text, text)), None):
-            result = Remembered(twin.id, store, workspace.locate(twin.file.path), new=False)
+            if entry.file.store == store and entry.branch in (None, branch) and _same(entry.text, text)
+        ]
+        old = _replaced(workspace, replaces, twins) if replaces else None
+        if twin := next((file for file in twins if file != old), None):
+            result = Remembered(entry_id(workspace, twin), store, workspace.locate(twin.path), new=False)
         else:
             if old and old.store == store and not category:
-                category = entry_id(workspace, old).rpartition("/")[0]
+                folder = entry_id(workspace, old).rpartition("/")[0]
             now = datetime.now(UTC)
-            new_id = f"{category_folder(target, category)}/{entry_name(text, now)}"
-            data = render_entry(text, now, paths=paths, watch=watch, branch=branch, always=always)
+            new_id = f"{folder}/{entry_name(text, now)}"
+            data = render_entry(text, now, paths=globs, watch=watch, branch=branch, always=always)
             result = Remembered(new_id, store, target.write(f"{new_id}.md", data), new=True)
         if old:
-            _remove(
-                workspace,
-                old,
-                workspace.store("local" if old.store == "team" and old.personal else old.store),
-            )
+            locks.enter_context(workspace.store(old.store).lock())
+            _remove(workspace, old, _archive_for(workspace, old))
+    if result.new and store == "team":
+        _warn_if_unshared(workspace, result)
     workspace.refresh()
     return result
 
@@ -105,10 +116,13 @@ def checked_text(text: str, *beside: str) -> str:
         raise GitmemError(
             "there is no text to keep; give the fact as an argument, or `-` to read it from stdin"
         )
+    # Size comes first, since input that was cut at the limit may end in half a character.
+    if len(text.encode("utf-8", "replace")) > TEXT_LIMIT:
+        raise GitmemError("the text is over the 64 KB limit for an entry; split it into separate facts")
     if re.search("[\0\ud800-\udfff]", "".join([text, *beside])):
         raise GitmemError("the text is not UTF-8; convert it and retry")
-    if len(text.encode()) > TEXT_LIMIT:
-        raise GitmemError("the text is over the 64 KB limit for an entry; split it into separate facts")
+    if len("".join(beside).encode()) > _OPTIONS_LIMIT:
+        raise GitmemError("the options come to over 8 KB; name the files with fewer, wider globs")
     if what := secret_in("\n".join([text, *beside])):
         raise GitmemError(f"the text holds {what}, so it was not kept; say where the secret lives instead")
     return text
@@ -144,6 +158,43 @@ def _current_branch(workspace: Workspace) -> str:
     return branch
 
 
+def _from_root(workspace: Workspace, glob: str) -> str:
+    """Globs start at the root, but agents pass absolute paths and shells complete relative ones."""
+    if not workspace.in_repo:
+        return glob
+    first, root = glob.partition("/")[0], workspace.repo.root
+    here = bool(first) and (workspace.folder / first).exists() and not (root / first).exists()
+    if here or first in (".", "..") or Path(glob).is_relative_to(root):
+        return workspace.relative(glob) or "**"
+    return glob
+
+
+def _replaced(workspace: Workspace, name: str, twins: Sequence[MemoryFile]) -> MemoryFile | None:
+    """The entry to archive. A run that was cut short may have written its successor, or finished."""
+    matches = matching_files(workspace, name)
+    others = [file for file in matches if file not in twins]
+    if len(others) == 1:
+        return others[0]
+    if twins and not matches and matching_files(workspace, name, role="archive"):
+        return None
+    return find_entry_file(workspace, name)
+
+
+def _archive_for(workspace: Workspace, file: MemoryFile) -> Store:
+    """The team's archive gets committed, so it takes nothing personal and no secret."""
+    if file.store == "team" and (file.personal or secret_in(file.read().decode("utf-8", "replace"))):
+        return workspace.store("local")
+    return workspace.store(file.store)
+
+
+def _warn_if_unshared(workspace: Workspace, kept: Remembered) -> None:
+    path, exclude = workspace.repo.relative(kept.path), workspace.config.exclude
+    if exclude and patterns(exclude).match_file(path):
+        workspace.notify(f"`exclude` in the config hides {path}, so it will not be loaded")
+    elif workspace.repo.ignores(path):
+        workspace.notify(f"git ignores {path}, so the team will not get it")
+
+
 def _same(one: str, other: str) -> bool:
     return unicodedata.normalize("NFC", one).split() == unicodedata.normalize("NFC", other).split()
 
@@ -161,7 +212,9 @@ def _remove(workspace: Workspace, file: MemoryFile, archive: Store | None) -> Pa
     path = workspace.locate(file.path)
     kept = archive.archive(f"{entry_id(workspace, file)}.md", path.read_bytes()) if archive else None
     try:
-        (Path(file.path) if file.store != "team" else path).unlink()
+        # An entry that is a link goes alone: the file behind it may be the project's README.
+        name = Path(entry_path(file))
+        (workspace.locate(str(name.parent)) / name.name).unlink()
     except OSError as error:
         raise GitmemError(f"cannot remove {file.path}: {error.strerror}; mend that and retry") from None
     return kept

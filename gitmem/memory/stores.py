@@ -23,12 +23,11 @@ class Store:
 
     @classmethod
     def team(cls, repo: Repo) -> "Store":
-        # Text moves from the team store to the local one, so they share a lock, which git never sees.
-        return cls("team", repo.root / TEAM_STORE, repo.common_dir / "gitmem.lock", repo.root)
+        return cls("team", repo.root / TEAM_STORE, _lock_file(repo), repo.root)
 
     @classmethod
     def local(cls, repo: Repo) -> "Store":
-        return cls("local", repo.common_dir / "gitmem", repo.common_dir / "gitmem.lock")
+        return cls("local", repo.common_dir / "gitmem", _lock_file(repo))
 
     @classmethod
     def of_user(cls) -> "Store":
@@ -64,10 +63,25 @@ class Store:
 
     def files_on_disk(self) -> list[MemoryFile]:
         """A personal store's files. The team's are found in a snapshot."""
-        found = []
-        for folder, subfolders, names in os.walk(self.root):
-            subfolders[:] = [name for name in subfolders if name == ARCHIVE or not name.startswith(".")]
+        found, seen = [], set()
+        for folder, subfolders, names in os.walk(self.root, followlinks=True):
+            real = os.path.realpath(folder)
+            if real in seen:
+                subfolders.clear()
+                continue
+            seen.add(real)
+            subfolders[:] = sorted(name for name in subfolders if name == ARCHIVE or not name.startswith("."))
             for path in (Path(folder, name) for name in names):
-                if role := role_in_store(path.relative_to(self.root).as_posix()):
+                if (role := role_in_store(path.relative_to(self.root).as_posix())) and os.path.isfile(path):
                     found.append(MemoryFile(path.as_posix(), role, path, store=self.name, personal=True))
         return sorted(found, key=lambda file: file.path)
+
+
+def _lock_file(repo: Repo) -> Path:
+    """Text moves from the team store to the local one, so they share a lock, which git never sees."""
+    if os.access(repo.common_dir, os.W_OK):
+        return repo.common_dir / "gitmem.lock"
+    # Agents' sandboxes leave the work tree and the temporary folder writable, and .git read-only.
+    import tempfile
+
+    return Path(tempfile.gettempdir(), f"gitmem-{repo.object_id(os.fsencode(repo.common_dir))[:16]}.lock")
