@@ -1,0 +1,1 @@
+"""Ranked passages from all of memory."""

@@ -1,0 +1,76 @@
+"""What the commands and the MCP server ask of the index."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from gitmem.errors import GitmemError
+from gitmem.memory.workspace import Workspace
+from gitmem.recall.search import index, ranking
+from gitmem.recall.search.ranking import Hit
+from gitmem.recall.search.terms import phrases
+
+if TYPE_CHECKING:
+    from gitmem.recall.search.embeddings import Model
+
+LIMIT = 10
+_QUERY_LENGTH = 4000
+_NEAREST = 3
+#: A passage is near a fact if it has this share of the fact's words, and at least two.
+_NEAR_SHARE = 0.5
+
+
+def search(workspace: Workspace, query: str, *, limit: int = LIMIT, archive: bool = False) -> list[Hit]:
+    """The best passages of every store and memory file, as they are on disk now."""
+    if not query.strip():
+        raise GitmemError("there is nothing to search for; give a word, a name or a question")
+    query = query[:_QUERY_LENGTH]
+    model = _model(workspace)
+
+    def ask(db: sqlite3.Connection) -> list[Hit]:
+        scores = ranking.by_words(db, phrases(query))
+        if model:
+            from gitmem.recall.search import embeddings
+
+            embeddings.fill(db, model, workspace.notify)
+            scores = ranking.fused(scores, embeddings.by_meaning(db, model, query))
+        return ranking.best(db, scores, limit)
+
+    return index.consult(workspace, ask, archive=archive)
+
+
+def nearest(workspace: Workspace, fact: str, *, apart_from: Collection[str] = ()) -> list[Hit]:
+    """The few passages outside these files that share much of a fact's wording. It never loads a model."""
+    wanted = phrases(fact[:_QUERY_LENGTH])
+
+    def ask(db: sqlite3.Connection) -> list[Hit]:
+        shared: Counter[int] = Counter()
+        for phrase in wanted:
+            shared.update(id_ for [id_] in db.execute("SELECT rowid FROM passage_words(?)", (f"text: {phrase}",)))
+        enough = max(2, _NEAR_SHARE * len(wanted))
+        scores = {id_: score for id_, score in ranking.by_words(db, wanted).items() if shared[id_] >= enough}
+        return ranking.best(db, scores, len(scores))
+
+    return [hit for hit in index.consult(workspace, ask) if hit.file not in apart_from][:_NEAREST]
+
+
+def rebuild_index(workspace: Workspace) -> None:
+    """Builds the index afresh, so that the next search is quick."""
+    index.discard(workspace)
+    search(workspace, "memory", limit=0)
+
+
+def _model(workspace: Workspace) -> "Model | None":
+    if workspace.config.search != "best":
+        return None
+    try:
+        from gitmem.recall.search.embeddings import open_model
+
+        return open_model(workspace.config.search_model, workspace.notify)
+    except ImportError:
+        cause = '`search = "best"` needs the `semantic` extra; in gitmem\'s source, `pip install ".[semantic]"`'
+    except GitmemError as error:
+        cause = str(error)
+    workspace.notify(f"searching by keywords alone, as {cause}")
+    return None
