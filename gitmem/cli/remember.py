@@ -2,6 +2,7 @@ import click
 
 from gitmem.cli.console import TAKES_TEXT, format_option, notice, open_workspace, say, say_json, text_argument
 from gitmem.memory.remembering import remember
+from gitmem.recall.search.near import near_notice
 
 
 @click.command("remember", context_settings=TAKES_TEXT)
@@ -51,7 +52,12 @@ def command(
         replaces=replaces,
     )
     if not kept.new:
-        notice(f"already remembered as {kept.id}, so nothing was added")
+        notice(
+            f"already remembered as {kept.id}, so nothing was added; to change its options, use --replaces"
+        )
+    elif not replaces:
+        for line in near_notice(workspace, text, kept):
+            notice(line)
     if form == "json":
         say_json({"id": kept.id, "store": kept.store, "new": kept.new})
     else:

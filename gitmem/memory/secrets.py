@@ -22,10 +22,11 @@ SHAPES = {
     "a PyPI token": r"\bpypi-AgE[\w-]{50,255}",
     "a SendGrid key": r"\bSG\.[\w-]{22}\.[\w-]{43}",
 }
-_URL_PASSWORD = r"://([^\s:/@]{0,100}):([^\s/@]{3,200})@([\w.\[\]-]{1,200})"
-_STAND_IN = r"(?i)x{6}|\*{3}|\.{3}|…|your[_-]|placeholder|redacted|changeme"
+_URL_PASSWORD = r"://([^\s:/@]{0,100}):(?!\d+[?#])([^\s/@]{3,200})@([\w.\[\]-]{1,200})"
+_STAND_IN = r"(?i)x{6}|\*{3}|\.{3}|…|your[_-]|placeholder|redacted|changeme|EXAMPLE(KEY)?$"
 _STAND_IN_PASSWORD = (
-    r"(?i)[$<{%\[].*|x+|(my|db|your)?[_-]?(pass(word|wd)?|pwd?|secret|token|key)|(?-i:[A-Z_]+)"
+    r"(?i)([$<{\[]|%(?![0-9a-f]{2})).*|x+"
+    r"|(my|db|your)?[_-]?(pass(word|wd)?|pwd?|secret|token|key)|(?-i:[A-Z_]+)"
 )
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")
 #: One of these is in every match of a shape, and looking for them is far quicker than the patterns.

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy
 import onnxruntime
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from gitmem.errors import GitmemError
 from gitmem.memory.config import Notify
@@ -24,14 +24,16 @@ _UNRELATED = 0.2
 
 class Model:
     def __init__(self, weights: Path, vocabulary: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(vocabulary))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_TOKEN_LIMIT)
+        tokenizer = Tokenizer.from_file(str(vocabulary))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_TOKEN_LIMIT)
+        self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
         stat = weights.stat()
-        self.id = hashlib.sha256(repr((str(weights), stat.st_size, stat.st_mtime_ns)).encode()).hexdigest()[:16]
+        self.id = hashlib.sha256(repr((str(weights), stat.st_size, stat.st_mtime_ns)).encode()).hexdigest()[
+            :16
+        ]
 
     def embed(self, text: str) -> Any:
         """One text at a time: padding would make a vector depend on the others in its batch."""
@@ -59,7 +61,8 @@ def open_model(name: str, notify: Notify) -> Model:
 def fill(db: sqlite3.Connection, model: Model, notify: Notify) -> None:
     """Embeds the passages that have no vector from this model."""
     missing = db.execute(
-        "SELECT id, heading, text FROM passages WHERE id NOT IN (SELECT passage FROM vectors WHERE model = ?)",
+        "SELECT id, heading, text FROM passages "
+        "WHERE id NOT IN (SELECT passage FROM vectors WHERE model = ?)",
         (model.id,),
     ).fetchall()
     if len(missing) >= _WORTH_A_NOTICE:

@@ -20,7 +20,7 @@ _VERSION = 1
 _TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 _TABLES = (
     "CREATE TABLE files (path BLOB PRIMARY KEY, digest BLOB, problem TEXT)",
-    "CREATE TABLE passages (id INTEGER PRIMARY KEY, path BLOB, section INT, line INT, heading TEXT, text TEXT)",
+    "CREATE TABLE passages (id INTEGER PRIMARY KEY, path BLOB, section INT, line INT, heading, text)",
     "CREATE INDEX passages_by_path ON passages (path)",
     f"CREATE VIRTUAL TABLE passage_words USING fts5 (text, context, {_TOKENIZER})",
     f"CREATE VIRTUAL TABLE section_words USING fts5 (text, {_TOKENIZER})",
@@ -29,7 +29,14 @@ _TABLES = (
 _WAIT_SECONDS = 3
 _UNUSED_SECONDS = 30 * 24 * 3600
 #: Errors that say nothing against the file's content.
-_PASSING = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR")
+_PASSING = (
+    "SQLITE_BUSY",
+    "SQLITE_LOCKED",
+    "SQLITE_READONLY",
+    "SQLITE_CANTOPEN",
+    "SQLITE_FULL",
+    "SQLITE_IOERR",
+)
 
 T = TypeVar("T")
 
@@ -71,7 +78,10 @@ def _fingerprinted(workspace: Workspace, archive: bool) -> dict[bytes, tuple[Mem
     for file in workspace.files:
         if file.role != "index" and (archive or file.role != "archive"):
             try:
-                found[os.fsencode(file.path)] = file, hashlib.sha256(file.role.encode() + file.read()).digest()
+                found[os.fsencode(file.path)] = (
+                    file,
+                    hashlib.sha256(file.role.encode() + file.read()).digest(),
+                )
             except UnreadableError as error:
                 workspace.notify(str(error))
     return found
@@ -136,4 +146,6 @@ def _add(db: sqlite3.Connection, path: bytes, file: MemoryFile, digest: bytes) -
             words = (id_, text, f"{above} {spelled(passage.context)}")
             db.execute("INSERT INTO passage_words (rowid, text, context) VALUES (?, ?, ?)", words)
         if texts:
-            db.execute("INSERT INTO section_words (rowid, text) VALUES (?, ?)", (first, " ".join([above, *texts])))
+            db.execute(
+                "INSERT INTO section_words (rowid, text) VALUES (?, ?)", (first, " ".join([above, *texts]))
+            )

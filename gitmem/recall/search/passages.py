@@ -54,7 +54,9 @@ def sections(file: MemoryFile) -> list[Section]:
 
 def _about(file: MemoryFile) -> str:
     *_, folder, name = f"/{file.path}".split("/")
-    described = [item[:_CONTEXT_LENGTH] for key in _DESCRIBING_KEYS for item in file.document.listed(key)[:10]]
+    described = [
+        item[:_CONTEXT_LENGTH] for key in _DESCRIBING_KEYS for item in file.document.listed(key)[:10]
+    ]
     name = name.rpartition(".")[0]
     # `remember` names an entry by its own first words, which need not count twice.
     named = [folder, "" if file.role == "entry" and "created" in file.document.meta else name]
@@ -67,7 +69,9 @@ def _hide_secrets(lines: list[str]) -> None:
     for number, what in list(secret_lines(lines)):
         end = number
         if what == "a private key":
-            end = next((at + 1 for at in range(number - 1, len(lines)) if "-----END" in lines[at]), len(lines))
+            end = next(
+                (at + 1 for at in range(number - 1, len(lines)) if "-----END" in lines[at]), len(lines)
+            )
         lines[number - 1 : end] = [f"[hidden: {what}]", *[""] * (end - number)]
 
 

@@ -47,7 +47,9 @@ def nearest(workspace: Workspace, fact: str, *, apart_from: Collection[str] = ()
     def ask(db: sqlite3.Connection) -> list[Hit]:
         shared: Counter[int] = Counter()
         for phrase in wanted:
-            shared.update(id_ for [id_] in db.execute("SELECT rowid FROM passage_words(?)", (f"text: {phrase}",)))
+            shared.update(
+                id_ for [id_] in db.execute("SELECT rowid FROM passage_words(?)", (f"text: {phrase}",))
+            )
         enough = max(2, _NEAR_SHARE * len(wanted))
         scores = {id_: score for id_, score in ranking.by_words(db, wanted).items() if shared[id_] >= enough}
         return ranking.best(db, scores, len(scores))
@@ -69,7 +71,9 @@ def _model(workspace: Workspace) -> "Model | None":
 
         return open_model(workspace.config.search_model, workspace.notify)
     except ImportError:
-        cause = '`search = "best"` needs the `semantic` extra; in gitmem\'s source, `pip install ".[semantic]"`'
+        cause = (
+            '`search = "best"` needs the `semantic` extra; in gitmem\'s source, `pip install ".[semantic]"`'
+        )
     except GitmemError as error:
         cause = str(error)
     workspace.notify(f"searching by keywords alone, as {cause}")

@@ -59,7 +59,9 @@ def best(db: sqlite3.Connection, scores: Mapping[int, float], limit: int) -> lis
         shown[section] += 1
     hits = []
     for score, path, id_ in sorted(ranked)[:limit]:
-        line, text, heading = db.execute("SELECT line, text, heading FROM passages WHERE id = ?", (id_,)).fetchone()
+        line, text, heading = db.execute(
+            "SELECT line, text, heading FROM passages WHERE id = ?", (id_,)
+        ).fetchone()
         hits.append(Hit(os.fsdecode(path), line, text, heading, round(-score, 4)))
     return hits
 

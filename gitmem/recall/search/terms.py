@@ -48,7 +48,9 @@ def phrases(query: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return re.sub(_SIGNED_NAME, lambda m: f"{m[1].lower()}{_SIGNS[m[2]]} ", unicodedata.normalize("NFKC", text))
+    return re.sub(
+        _SIGNED_NAME, lambda m: f"{m[1].lower()}{_SIGNS[m[2]]} ", unicodedata.normalize("NFKC", text)
+    )
 
 
 def _words(chunk: str) -> list[str]:
