@@ -1,0 +1,1 @@
+"""Where a name stands in source files, and in what role."""

@@ -1,0 +1,149 @@
+"""Which files can vouch for a name. Docs, changelogs, lock files and data cannot."""
+
+#: Endings that have a real parser: its package, and the function there that gives the grammar.
+GRAMMARS = {
+    **dict.fromkeys(["py", "pyi"], "python.language"),
+    **dict.fromkeys(["ts", "mts", "cts"], "typescript.language_typescript"),
+    **dict.fromkeys(["tsx", "js", "jsx", "mjs", "cjs"], "typescript.language_tsx"),
+    **dict.fromkeys(["rb", "rake", "gemspec"], "ruby.language"),
+    **dict.fromkeys(["kt", "kts"], "kotlin.language"),
+    **dict.fromkeys(["c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "cu", "cuh", "ino"], "cpp.language"),
+    "go": "go.language",
+    "rs": "rust.language",
+    "php": "php.language_php",
+    "java": "java.language",
+    "cs": "c_sharp.language",
+    "swift": "swift.language",
+}
+#: Other code, with the lexer that tells its comments.
+LEXERS = {
+    **dict.fromkeys(["sh", "bash", "zsh", "fish", "bats", "envrc", "nu"], "bash"),
+    **dict.fromkeys(["html", "htm", "vue", "svelte", "astro", "hbs", "ejs", "cshtml", "razor"], "html"),
+    **dict.fromkeys(["jinja", "j2", "twig", "liquid", "tmpl", "tpl", "templ", "heex"], "html"),
+    **dict.fromkeys(["css", "scss", "less", "sass"], "scss"),
+    **dict.fromkeys(["ex", "exs"], "elixir"),
+    **dict.fromkeys(["m", "mm"], "objective-c"),
+    **dict.fromkeys(["groovy", "gradle"], "groovy"),
+    **dict.fromkeys(["clj", "cljs", "cljc"], "clojure"),
+    **dict.fromkeys(["ps1", "psm1"], "powershell"),
+    **dict.fromkeys(["pl", "pm"], "perl"),
+    **dict.fromkeys(["proto", "prisma", "pkl", "gleam", "wgsl", "glsl", "v"], "protobuf"),
+    **{
+        name: name
+        for name in ["dart", "scala", "lua", "zig", "sql", "nix", "r", "nim", "elm", "graphql", "cmake"]
+    },
+    "erb": "rhtml",
+    "hs": "haskell",
+    "erl": "erlang",
+    "ml": "ocaml",
+    "fs": "fsharp",
+    "jl": "julia",
+    "sol": "solidity",
+    "gd": "gdscript",
+    "el": "emacs-lisp",
+    "vim": "vim",
+    "bat": "batch",
+    "cr": "crystal",
+}
+#: Config, by ending or by name, likewise.
+CONFIGS = {
+    **dict.fromkeys(["yml", "yaml"], "yaml"),
+    **dict.fromkeys(["json", "jsonc", "json5"], "json"),
+    **dict.fromkeys(["xml", "plist", "csproj", "props", "targets", "xaml", "entitlements"], "xml"),
+    **dict.fromkeys(["ini", "cfg", "conf", "properties", "service", "editorconfig", "npmrc", "env"], "bash"),
+    **dict.fromkeys(["makefile", "gnumakefile", "mk", "justfile", "just", "dockerfile", "procfile"], "bash"),
+    **dict.fromkeys(["containerfile", "gemfile", "rakefile", "fastfile", "bzl", "bazel", "tfvars"], "bash"),
+    **dict.fromkeys(["prettierrc", "eslintrc", "babelrc"], "json"),
+    "toml": "toml",
+    "tf": "terraform",
+    "hcl": "terraform",
+    "xcconfig": "protobuf",
+}
+DATA_FOLDERS = frozenset(
+    "node_modules vendor third_party dist __snapshots__ testdata cassettes locales .yarn".split()
+)
+DATA_ENDINGS = (
+    ".min.js",
+    ".min.css",
+    "-lock.json",
+    "-lock.yaml",
+    ".lock.json",
+    ".lock.yml",
+    "shrinkwrap.json",
+)
+TEST_FOLDERS = frozenset(
+    {"test", "tests", "__tests__", "spec", "specs", "e2e", "fixtures", "__mocks__", "mocks", "testing"}
+)
+#: Folders whose content shows how the project is used, and is not the project.
+SAMPLE_FOLDERS = frozenset(
+    {"example", "examples", "sample", "samples", "demo", "demos", "fixtures", "fixture", "__fixtures__"}
+    | {"testdata", "templates", "template", "playground", "vendor", "node_modules", "third_party"}
+)
+#: Spares git the scan of what is never code. The functions below have the last word.
+SKIPPED_GLOBS = tuple(
+    f"*{ending}"
+    for ending in (
+        ".md",
+        ".mdx",
+        ".jsonl",
+        ".lock",
+        ".svg",
+        ".csv",
+        ".snap",
+        ".map",
+        ".po",
+        *DATA_ENDINGS[:4],
+    )
+)
+
+
+def ending(path: str) -> str:
+    """The file's type: its ending, or its name where that says more."""
+    name = path.rpartition("/")[2].lower()
+    if name == "cmakelists.txt":
+        return "cmake"
+    stem, dot, last = name.rpartition(".")
+    if name.startswith((".env", ".dev.vars", "env.")) and last not in GRAMMARS:
+        return "env"
+    if name.startswith("dockerfile"):
+        return "dockerfile"
+    if last in ("example", "sample", "template", "dist", "in") and stem:
+        return ending(stem)
+    if not dot and last not in CONFIGS and path.partition("/")[0] in ("bin", "script", "scripts", ".husky"):
+        return "sh"
+    return last
+
+
+def is_code(path: str) -> bool:
+    kind = ending(path)
+    return (kind in GRAMMARS or kind in LEXERS) and not _is_data(path)
+
+
+def is_config(path: str) -> bool:
+    return ending(path) in CONFIGS and not _is_data(path)
+
+
+def is_test(path: str) -> bool:
+    *folders, name = path.split("/")
+    if any(
+        f.lower() in TEST_FOLDERS or f.endswith(("Test", "Tests")) or f.startswith("test-") for f in folders
+    ):
+        return True
+    stem = name.rpartition(".")[0]
+    return stem.startswith(("test_", "conftest")) or stem.endswith(
+        ("_test", ".test", ".spec", "_spec", "Test", "Tests")
+    )
+
+
+def is_sample(path: str, scope: str = "") -> bool:
+    """Whether the path lies among examples or fixtures, as seen from `scope`."""
+    below = path.removeprefix(f"{scope}/") if scope else path
+    return any(part in SAMPLE_FOLDERS or part.startswith("example") for part in below.lower().split("/")[:-1])
+
+
+def within(folder: str, path: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def _is_data(path: str) -> bool:
+    return path.endswith(DATA_ENDINGS) or not DATA_FOLDERS.isdisjoint(path.split("/")[:-1])

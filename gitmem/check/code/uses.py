@@ -1,0 +1,86 @@
+"""Finds a name in a snapshot's code, and says what each occurrence is."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from gitmem.check.code.roles import Role, Use
+from gitmem.check.code.sources import GRAMMARS, SKIPPED_GLOBS, ending, is_code, is_config, is_test
+from gitmem.check.loss import positions
+from gitmem.repo.snapshots import Snapshot
+
+#: A JSON or YAML file above this size is data that a program wrote.
+_CONFIG_LIMIT = 100_000
+#: Lines above this length are minified.
+_LINE_LIMIT = 1000
+_USES_PER_FILE = 200
+
+
+class _Scan:
+    """Scanning costs the same for one name as for hundreds, so names wait here until one is really needed."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.waiting: set[str] = set()
+        self.found: dict[str, list[str]] = {}
+
+    def files(self, name: str) -> list[str]:
+        if name not in self.found:
+            names, self.waiting = self.waiting.difference(self.found) | {name}, set()
+            self.found.update(self.snapshot.grep(names, exclude=SKIPPED_GLOBS))
+        return self.found[name]
+
+
+def expect(snapshot: Snapshot, names: Iterable[str]) -> None:
+    snapshot.derive(_Scan).waiting.update(names)
+
+
+def files_naming(snapshot: Snapshot, name: str) -> list[str]:
+    """Code and config files in which the name stands, if only in a comment. Tests come last."""
+    found = [path for path in snapshot.derive(_Scan).files(name) if is_code(path) or is_config(path)]
+    return sorted(found, key=is_test)
+
+
+def uses_in(snapshot: Snapshot, path: str, name: str) -> list[Use]:
+    """The name's occurrences in one file, but for those in comments and docstrings."""
+    return snapshot.derive(_uses_in, path, name)
+
+
+def uses(snapshot: Snapshot, name: str, first: Sequence[str] = ()) -> Iterator[Use]:
+    """The name's occurrences anywhere. A caller that is content with those in `first` spares the scan."""
+    for path in first:
+        yield from uses_in(snapshot, path, name)
+    for path in files_naming(snapshot, name):
+        if path not in first:
+            yield from uses_in(snapshot, path, name)
+
+
+def source(snapshot: Snapshot, path: str) -> bytes:
+    return snapshot.derive(_source, path)
+
+
+def _source(snapshot: Snapshot, path: str) -> bytes:
+    data = (snapshot.read(path) or b"").removeprefix(b"\xef\xbb\xbf")
+    return b"" if is_config(path) and len(data) > _CONFIG_LIMIT else data
+
+
+def _uses_in(snapshot: Snapshot, path: str, name: str) -> list[Use]:
+    data, kind = source(snapshot, path), ending(path)
+    found = []
+    for place in islice(positions(name.encode("utf-8", "replace"), data), _USES_PER_FILE):
+        start = data.rfind(b"\n", max(place.start - _LINE_LIMIT, 0), place.start) + 1
+        if not start and place.start > _LINE_LIMIT:
+            continue
+        before = data[start : place.start].decode("utf-8", "replace")
+        after = data[place.stop : place.stop + _LINE_LIMIT].partition(b"\n")[0].decode("utf-8", "replace")
+        parameters = None
+        if kind in GRAMMARS:
+            from gitmem.check.code.parsed import role_in_tree
+
+            role, parameters = role_in_tree(GRAMMARS[kind], data, place)
+        else:
+            from gitmem.check.code.lexed import role_in_text
+
+            role = role_in_text(kind, data, place, before, after)
+        if role is not Role.COMMENT:
+            found.append(Use(path, role, before, after.rstrip("\r"), parameters))
+    return found

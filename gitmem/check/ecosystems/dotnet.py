@@ -1,0 +1,26 @@
+""".NET projects and NuGet."""
+
+import re
+from xml.etree import ElementTree
+
+from gitmem.check.ecosystems.declarations import Manifest, table
+
+
+def read(manifest: Manifest, text: str) -> None:
+    if manifest.name == "global.json":
+        import json5
+
+        manifest.declare("pins", "dotnet", table(json5.loads(text), "sdk").get("version"))
+        return
+    for element in ElementTree.fromstring(text.strip()).iter():
+        tag, value = element.tag.rpartition("}")[2], (element.text or "").strip()
+        if tag in ("PackageReference", "PackageVersion"):
+            version = element.get("Version") or element.findtext("{*}Version")
+            manifest.declare("depends", element.get("Include", ""), version)
+        elif tag in ("TargetFramework", "TargetFrameworks"):
+            for version in re.findall(r"net(?:coreapp)?(\d+\.\d+)", value):
+                manifest.declare("pins", "dotnet", version)
+        elif tag == "LangVersion":
+            manifest.declare("pins", "csharp", value)
+        elif tag == "VersionPrefix":
+            manifest.declare("own", "project", value)

@@ -1,0 +1,66 @@
+"""Maven and Gradle, for Java and Kotlin. Gradle's scripts are programs, so only the usual forms are read."""
+
+import re
+import tomllib
+from xml.etree import ElementTree
+
+from gitmem.check.ecosystems.declarations import Manifest, table, without_comments
+
+_JAVA = (
+    r"(?:jvmToolchain\(|JavaLanguageVersion\.of\(|JavaVersion\.VERSION_|JvmTarget\.JVM_"
+    r"|(?:Compatibility|jvmTarget) *= *[\"']?)(?:1[._])?(\d+)"
+)
+_COORDINATES = r"""["']([\w.-]+:[\w.-]+)(?::([^"':@]+))?[^"'\n]*["']"""
+_PLUGIN = r"""\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?(?: +version[ (]+["']([^"']+))?"""
+_JAVA_PROPERTIES = (
+    "java.version",
+    "maven.compiler.release",
+    "maven.compiler.source",
+    "maven.compiler.target",
+)
+
+
+def read(manifest: Manifest, text: str) -> None:
+    if manifest.name == "pom.xml":
+        _maven(manifest, ElementTree.fromstring(text.strip()))
+    elif manifest.name.endswith(".toml"):
+        _catalog(manifest, text)
+    elif manifest.name.endswith(".properties"):
+        if match := re.search(r"gradle-([\d.]+)-", text):
+            manifest.declare("pins", "gradle", match[1])
+    else:
+        text = without_comments(text, "//")
+        for name, version in re.findall(_COORDINATES, text):
+            manifest.declare("depends", name, version)
+        for how, name, version in re.findall(_PLUGIN, text):
+            manifest.declare("depends", name if how == "id" else "kotlin", version)
+        for version in re.findall(_JAVA, text):
+            manifest.declare("pins", "java", version)
+
+
+def _maven(manifest: Manifest, project: ElementTree.Element) -> None:
+    properties = {each.tag.rpartition("}")[2]: each.text or "" for each in project.findall("{*}properties/*")}
+    manifest.package = project.findtext("{*}artifactId", "")
+    manifest.declare("own", manifest.package, project.findtext("{*}version"))
+    for name in _JAVA_PROPERTIES:
+        manifest.declare("pins", "java", properties.get(name, "").removeprefix("1."))
+    manifest.declare("pins", "kotlin", properties.get("kotlin.version"))
+    for tag in ("dependency", "plugin", "parent"):
+        for each in project.iterfind(f".//{{*}}{tag}"):
+            version = each.findtext("{*}version", "")
+            name = f"{each.findtext('{*}groupId', '')}:{each.findtext('{*}artifactId', '')}"
+            manifest.declare("depends", name, properties.get(version.strip("${}"), version))
+
+
+def _catalog(manifest: Manifest, text: str) -> None:
+    data = tomllib.loads(text)
+    versions = table(data, "versions")
+    for name, version in versions.items():
+        manifest.declare("pins", name, version)
+    for entry in (table(data, "libraries") | table(data, "plugins")).values():
+        if isinstance(entry, str):
+            name, _, version = entry.rpartition(":")
+        else:
+            name = entry.get("module") or entry.get("id") or f"{entry.get('group')}:{entry.get('name')}"
+            version = versions.get(table(entry, "version").get("ref", ""), entry.get("version"))
+        manifest.declare("depends", name, version)

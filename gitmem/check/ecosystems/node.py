@@ -1,0 +1,58 @@
+"""npm, pnpm, yarn, bun and deno."""
+
+import json
+import re
+
+from gitmem.check.ecosystems.declarations import Manifest, read_yaml, table
+
+_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+def read(manifest: Manifest, text: str) -> None:
+    if manifest.name == "package.json":
+        _package(manifest, json.loads(text))
+    elif manifest.name == "pnpm-workspace.yaml":
+        _catalogs(manifest, read_yaml(text))
+    else:
+        import json5
+
+        _deno(manifest, json5.loads(text))
+
+
+def _package(manifest: Manifest, data: object) -> None:
+    top = table(data)
+    manifest.package = str(top.get("name", ""))
+    manifest.declare("own", manifest.package or "project", top.get("version"))
+    for name, body in table(data, "scripts").items():
+        manifest.task("npm", name, body)
+    programs = top.get("bin")
+    for name, target in (
+        {manifest.package.rpartition("/")[2]: programs} if isinstance(programs, str) else table(programs)
+    ).items():
+        manifest.task("bin", name, target)
+    for section in _SECTIONS:
+        for name, spec in table(data, section).items():
+            manifest.declare("depends", name, spec)
+    for name, spec in table(data, "engines").items():
+        manifest.declare("requires", name, spec)
+    for name, spec in table(data, "volta").items():
+        manifest.declare("pins", name, spec)
+    tool, _, version = str(top.get("packageManager", "")).partition("@")
+    manifest.declare("pins", tool, version.partition("+")[0])
+    _catalogs(manifest, top.get("workspaces"))
+
+
+def _catalogs(manifest: Manifest, data: object) -> None:
+    for catalog in [table(data, "catalog"), *table(data, "catalogs").values()]:
+        for name, spec in table(catalog).items():
+            manifest.declare("depends", name, spec if isinstance(spec, str) else "")
+
+
+def _deno(manifest: Manifest, data: object) -> None:
+    manifest.package = str(table(data).get("name", ""))
+    for name, body in table(data, "tasks").items():
+        manifest.task("deno", name, body)
+    for alias, target in table(data, "imports").items():
+        if match := re.search(r"(?:^npm:|^jsr:|/x/|\.sh/)(@?[^@]+)@?([^/]*)", str(target)):
+            manifest.declare("depends", match[1], match[2])
+            manifest.declare("depends", alias.rstrip("/"), match[2])

@@ -1,0 +1,21 @@
+"""Swift packages and CocoaPods. Their files are programs, so only the usual forms are read."""
+
+import re
+
+from gitmem.check.ecosystems.declarations import Manifest, without_comments
+
+_PACKAGE = r'\.package\([^)]{0,100}?url:\s*"[^"]*?([^"/]+/[^"/]+?)(?:\.git)?/?"(?:[^")]{0,60}"(\d[\d.]*)")?'
+
+
+def read(manifest: Manifest, text: str) -> None:
+    if match := re.search(r"swift-tools-version: ?([\d.]+)", text):
+        manifest.declare("requires", "swift", f">={match[1]}")
+    text = without_comments(text, "//")
+    for name, version in re.findall(_PACKAGE, text):
+        manifest.declare("depends", name, version)
+    for name in re.findall(r'\.product\(\s*name:\s*"([^"]+)"', text):
+        manifest.declare("depends", name)
+    for platform, version in re.findall(r'\.(macOS|iOS|tvOS|watchOS|visionOS)\((?:\.v|")([\d_.]+)', text):
+        manifest.declare("requires", platform, f">={version.replace('_', '.')}")
+    for name, spec in re.findall(r"""(?m)^\s*pod\s+["']([^"'/]+)[^"']*["'](?:\s*,\s*["']([^"']+))?""", text):
+        manifest.declare("depends", name, spec)

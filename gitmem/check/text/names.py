@@ -1,0 +1,101 @@
+"""The names of code as memory writes them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gitmem.check.text.inline import Span
+from gitmem.check.text.passages import Passage
+from gitmem.check.text.paths import ENDINGS
+from gitmem.check.text.runners import RUNNERS
+
+#: Their flags and subcommands are not the repository's to define.
+FOREIGN_PROGRAMS = frozenset(
+    "git gh docker kubectl curl wget grep rg find ls cat sed awk pip pip3 uv uvx npx go cargo rustup"
+    " pytest ruff mypy tsc eslint prettier vitest jest bundle gem brew apt apt-get dotnet gradle ./gradlew"
+    " mvn swift xcodebuild ssh cd echo pre-commit poetry jq".split()
+) | set(RUNNERS).difference({"npm", "pnpm", "yarn", "bun"})
+_QUALIFIED = re.compile(
+    r"(?<![\w/\\<{*$-])[A-Za-z_]\w*+(?:(?:\.|::|->|#|\\)[A-Za-z_]\w*+)*+(?![/*{-]|<\w+>_)", re.ASCII
+)
+_DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|^_[A-Za-z]")
+_FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?![\w*-])")
+_KEBAB = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+_PARAMETER = re.compile(r"\s*\*{0,2}([A-Za-z_]\w*)\??\s*(?:[:=][^,]*)?(?:,|$)")
+_ACRONYM = re.compile(r"(?<![\w./-])[A-Z]{3,5}(?![\w/-]|\.\w)")
+_DEFINED_HERE = (
+    r"(?:def|class|function|func|fn|fun|struct|interface|type|enum|const|let|var|val)\s+{0}\b|\b{0}\s*:?=[^=]"
+)
+
+
+@dataclass(frozen=True)
+class WrittenName:
+    span: Span
+    #: code: in backticks. call: with brackets too. word: a plain word in backticks, or an acronym.
+    #: prose: unmarked. snippet: in a fence. qualified, package, flag, subcommand, parameter: as they say.
+    form: str
+    name: str = ""  # where it is not the span's text
+    context: tuple[str, ...] = ()  # a call's parameters, or a subcommand's program
+
+
+def written_names(passage: Passage) -> Iterator[WrittenName]:
+    foreign = {
+        word.column for run in passage.commands if run.words[0].text in FOREIGN_PROGRAMS for word in run.words
+    }
+    if passage.mode != "code":
+        for flag in _FLAG.finditer(passage.text):
+            if flag.start() not in foreign and len(flag[0]) > 4:
+                yield WrittenName(Span(flag.start(), flag[0]), "flag")
+    for run in passage.commands:
+        for word in run.words[1:4]:
+            if word.column in foreign or not re.fullmatch(r"[a-z][a-z-]+", word.text):
+                break
+            yield WrittenName(word, "subcommand", context=(run.words[0].text,))
+    for span in passage.code:
+        yield from _in_span(span)
+    if passage.mode == "code":
+        for name in _in_text(
+            Span(0, re.sub(r"\"[^\"]*\"|'[^']*'", lambda m: " " * len(m[0]), passage.bare)), "snippet"
+        ):
+            if not re.search(_DEFINED_HERE.format(re.escape(name.span.text)), passage.snippet):
+                yield name
+    elif passage.mode in ("prose", "drawing"):
+        start = passage.node.span.end if passage.node else 0
+        yield from _in_text(Span(start, re.sub(r"\*\*", "  ", passage.bare[start:])), "prose")
+        if passage.mode == "prose" and not passage.is_heading:
+            yield from (WrittenName(Span(m.start(), m[0]), "word") for m in _ACRONYM.finditer(passage.bare))
+
+
+def _in_span(span: Span) -> Iterator[WrittenName]:
+    call = re.fullmatch(r"(?:await |[.#@]|self\.|this\.)?([A-Za-z_]\w*)\((.*)\)(?:\s*(?:->|:).*)?", span.text)
+    alone = re.fullmatch(r"[@<.#:]?([A-Za-z_][\w-]*)(?: ?/?>|[?!])?", span.text)
+    if call:
+        at = span.column + call.start(2)
+        parameters = [Span(at + match.start(1), match[1]) for match in _PARAMETER.finditer(call[2])]
+        plain = re.fullmatch(f"(?:{_PARAMETER.pattern})*", call[2][:300]) is not None
+        names = tuple(parameter.text for parameter in parameters) if plain else ()
+        yield WrittenName(Span(span.column + call.start(1), call[1]), "call", context=names)
+        yield from (WrittenName(each, "parameter", call[1], names) for each in parameters if names)
+    elif alone:
+        name = alone[1]
+        marked = _DISTINCTIVE.search(name) or _KEBAB.fullmatch(name) or (name[0].isupper() and len(name) > 3)
+        if marked or (len(name) > 4 and name == span.text):
+            yield WrittenName(Span(span.column + alone.start(1), name), "code" if marked else "word")
+    else:
+        yield from _in_text(span, "code")
+
+
+def _in_text(text: Span, form: str) -> Iterator[WrittenName]:
+    for match in _QUALIFIED.finditer(text.text):
+        whole = Span(text.column + match.start(), match[0])
+        parts = [Span(whole.column + part.start(), part[0]) for part in re.finditer(r"\w+", match[0])]
+        if len(match[0]) > 200 or (parts[1:] and parts[-1].text in ENDINGS):
+            continue
+        if "::" in match[0] and form != "prose":
+            yield WrittenName(whole, "qualified", re.split(r"[.#]|->", match[0])[0])
+        package = re.match(r"[a-z]\w*(?:\.[a-z]\w*){2,}", match[0])
+        if package and (form == "code" or text.text.lstrip().startswith("import ")):
+            yield WrittenName(Span(whole.column, package[0]), "package")
+        for part in parts:
+            if _DISTINCTIVE.search(part.text) and len(part.text) > 3:
+                yield WrittenName(part, form)

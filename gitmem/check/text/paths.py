@@ -1,0 +1,146 @@
+"""Paths as people write them: decorated, partial, drawn in trees, and often without backticks."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from gitmem.check.text.inline import Span
+from gitmem.check.text.passages import Passage
+
+#: Files that go by a name with no ending.
+WELL_KNOWN = frozenset(
+    "Makefile Dockerfile Containerfile Gemfile Rakefile Procfile Pipfile Podfile Brewfile".split()
+    | {"Justfile", "justfile", "Jenkinsfile", "Vagrantfile", "Caddyfile", "CODEOWNERS", "LICENSE"}
+)
+#: Outside backticks, only a word with one of these endings is taken for a file.
+ENDINGS = frozenset(
+    "md mdx mdc txt rst adoc py pyi ipynb js jsx mjs cjs ts tsx mts cts vue svelte astro go rs rb erb"
+    " rake php java kt kts gradle cs csproj sln swift c h cc cpp hpp dart ex exs scala lua zig sh bash zsh"
+    " ps1 bat sql proto graphql prisma html css scss json jsonc json5 jsonl yml yaml toml ini cfg conf xml"
+    " plist properties lock mod cmake mk nix tf pkl csv svg png example template".split()
+)
+_PLACEHOLDER = re.compile(
+    r"(?i)(^|/)path/to\b|[<>$%…|=]|\.\.\.(?!\w+\])|\{[^,}]*\}|\bYYYY|\bxxx|^~|^[a-z]:[\\/]"
+)
+_WORD_IN_CODE = re.compile(r"[^\s\"'`;|=“”‘’]+")
+_WORD_IN_PROSE = re.compile(r"[A-Za-z0-9_.@/\\*~$<>{}\[\]:#+\u00c0-\u024f\u0300-\u036f-]+")
+_DECORATED = re.compile(
+    r"(?:mdc:|file:|@(?![\w.-]+/[\w-]+$)/?)?(.*?)(?:::.*|:\d[\d:,-]*|:[A-Za-z_][\w.()]*|#.*)?"
+)
+_MODULE = re.compile(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+")
+#: Commands whose arguments need not be there beforehand.
+_CREATORS = frozenset({"mkdir", "touch", "rm", "echo", "curl", "wget", "tee"})
+_LENGTH_LIMIT = 300
+
+
+@dataclass(frozen=True)
+class WrittenPath:
+    span: Span  # without its decorations
+    name: str  # with forward slashes, and any parents that a drawing gives
+    #: link and import start from the file's folder; node is in a drawing; module is dotted; anchor is a heading.
+    form: str = ""
+    folder: str = ""  # where `cd` has led
+    anchor: str = ""
+
+
+def written_paths(passage: Passage) -> Iterator[WrittenPath]:
+    if passage.node and (node := _path(passage.node.span, sure=True)):
+        yield WrittenPath(node.span, posixpath.join(passage.node.parents, node.name), "node")
+    for link in passage.links:
+        yield from _link(link)
+    folders = {word.column: run.folder for run in passage.commands for word in run.words}
+    for run in passage.commands:
+        texts = [word.text for word in run.words]
+        if texts[0] == "cd" and texts[1:] and (path := _path(run.words[1], sure=True)):
+            yield WrittenPath(path.span, path.name.rstrip("/") + "/", folder=run.folder)
+        if (
+            texts[0].startswith("python")
+            and texts[1:2] == ["-m"]
+            and texts[2:]
+            and texts[2].replace(".", "").isidentifier()
+        ):
+            yield WrittenPath(run.words[2], texts[2].replace(".", "/"), "module", run.folder)
+    code = passage.code
+    if passage.mode == "shell":
+        code = [word for run in passage.commands if run.words[0].text not in _CREATORS for word in run.words]
+    for span in code:
+        if _has_spaces_in_its_name(span.text) and (path := _path(span)):
+            yield path
+        for word in _WORD_IN_CODE.finditer(span.text):
+            at = Span(span.column + word.start(), word[0])
+            if path := _path(at, sure=passage.mode == "globs"):
+                yield WrittenPath(path.span, path.name, path.form, folders.get(at.column, ""))
+            if _MODULE.fullmatch(span.text) and span.text.rpartition(".")[2] not in ENDINGS:
+                yield WrittenPath(at, word[0].replace(".", "/"), "module")
+    if passage.mode in ("prose", "drawing"):
+        start = passage.node.span.end if passage.node else 0
+        for word in _WORD_IN_PROSE.finditer(passage.bare, start):
+            if ("." in word[0][:-1] or "/" in word[0] or word[0] in WELL_KNOWN) and (path := _bare(word)):
+                yield path
+
+
+def _has_spaces_in_its_name(text: str) -> bool:
+    """`docs/user guide.md` is one path, and `cat docs/a.md docs/b.md` is not."""
+    shaped = " " in text[:_LENGTH_LIMIT] and re.fullmatch(r"[\w.-]*/[\w./ -]{1,200}(?:/|\.\w{1,5})", text)
+    return bool(shaped) and not re.search(r"(\.\w+|/| ) | [./-]", text)
+
+
+def _link(target: Span) -> Iterator[WrittenPath]:
+    match = re.fullmatch(r"(mdc:)?([^#?:]*)(?::\d[\d:-]*)?(?:\?[^#]*)?(?:#(.*))?", target.text)
+    if not match or (_PLACEHOLDER.search(match[2]) and "%" not in match[2]) or match[2].startswith("//"):
+        return
+    name = unquote(match[2]).replace("\\", "/")
+    if name.strip("./"):
+        yield WrittenPath(Span(target.column + match.start(2), match[2]), name, "link")
+    if match[3] and (not name or name.lower().endswith((".md", ".mdc"))) and not re.match(r"L\d", match[3]):
+        yield WrittenPath(target, name, "anchor", anchor=unquote(match[3]))
+
+
+def _bare(word: re.Match[str]) -> WrittenPath | None:
+    text = word[0]
+    core = re.sub(r"^\*\*(?!/)|^\*(?![*./])|^\[(?![^\]]*\]/)|^_(?=[^_].*_[.:]?$)", "", text)
+    start = len(text) - len(core)
+    core = re.sub(r"(?<=[^/*])\*{1,2}[.:]*$|(?<=/)\*\*[.:]+$|\][.:*]*$", "", core)
+    if text.startswith("**") and core.endswith("/**"):
+        core = core[:-2]
+    if text.startswith("_") and start:
+        core = core.rstrip(".:")[:-1]
+    path = _path(Span(word.start() + start, core))
+    if path is None:
+        return None
+    name = path.name
+    is_file = (name.rpartition(".")[2] in ENDINGS and "." in name) or name in WELL_KNOWN
+    # "and/or" and "client/server" are words, and Node.js is no file.
+    if re.fullmatch(r"[A-Z][A-Za-z0-9]*\.js", name):
+        return None
+    return (
+        path
+        if is_file or name.endswith("/") or name.count("/") > 1 or name.startswith((".", "src/"))
+        else None
+    )
+
+
+def _path(word: Span, *, sure: bool = False) -> WrittenPath | None:
+    """`sure` where the place alone says that it is a path."""
+    if len(word.text) > _LENGTH_LIMIT or "://" in word.text or word.text.startswith("-"):
+        return None
+    text = word.text.lstrip("(") if word.text.count("(") > word.text.count(")") else word.text
+    column = word.column + len(word.text) - len(text)
+    text = text.removesuffix("...") if text.endswith("/...") else text.rstrip(".,:!?")
+    text = text.rstrip(")") if text.count(")") > text.count("(") else text
+    match = _DECORATED.fullmatch(text)
+    if not match or _PLACEHOLDER.search(match[1]):
+        return None
+    name = match[1].replace("\\", "/")
+    last = name.rstrip("/").rpartition("/")[2]
+    has_ending = bool(re.search(r"\.[A-Za-z][\w-]{0,15}$", last))
+    if not re.search(r"\w", name) or not (
+        sure or has_ending or last in WELL_KNOWN or "/" in name.lstrip("/")
+    ):
+        return None
+    if "*" in name and not re.search(r"(^|/)[^*/]*\w[^*/]*/", name):
+        return None  # `*.ts` names a type of file
+    form = "import" if text.startswith("@") and not text.startswith("@/") and match.start(1) else ""
+    return WrittenPath(Span(column + match.start(1), match[1]), name, form)
