@@ -22,13 +22,22 @@ class Finding:
     column: int = 0  # where the token starts in it
     hunk: str = ""  # for a suspect, the edit that raised the doubt
     personal: bool = False  # personal memory never blocks
+    repeats: tuple[int, ...] = ()  # the columns at which the line has the token again
+    editable: bool = True  # False in a generated file
+
+    @property
+    def fixable(self) -> bool:
+        return self.replacement is not None and self.editable
 
     @property
     def mended(self) -> str | None:
         """The line with the replacement in place."""
         if self.replacement is None or not self.token or not self.text:
             return None
-        return self.text[: self.column] + self.replacement + self.text[self.column + len(self.token) :]
+        text = self.text
+        for column in sorted((self.column, *self.repeats), reverse=True):
+            text = text[:column] + self.replacement + text[column + len(self.token) :]
+        return text
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class Report:
     checked: int = 0  # in an audit, the claims that git had a witness for
     files: int = 0
     cut_short: bool = False  # an audit ran out of time before the end of history
+    shallow: bool = False  # an audit had only part of history
+    mended: Sequence[Finding] = ()  # those of the findings that --fix has just mended in the work tree
 
     def count(self, level: Level) -> int:
         return sum(finding.level == level for finding in self.findings)

@@ -1,19 +1,65 @@
 """The three ways to run the check. `only` holds paths of memory files, or of folders above them."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from gitmem.check.findings import Report
+from gitmem.check.claims import Claim
+from gitmem.check.code.sources import within
+from gitmem.check.comparison import Comparison
+from gitmem.check.engine import finding, settled
+from gitmem.check.findings import Finding, Report
+from gitmem.check.reading import Reading, read
+from gitmem.errors import GitmemError
+from gitmem.memory.config import Config
+from gitmem.memory.discovery import discover, team_config
+from gitmem.memory.files import MemoryFile
 from gitmem.memory.workspace import Workspace
+from gitmem.printable import count
+from gitmem.repo.changes import Change
+from gitmem.repo.snapshots import Index, Snapshot, Tree
 
 
 def check_staged(workspace: Workspace, only: Sequence[str] = ()) -> Report:
     """What the commit being made would break."""
-    return Report("staged", [])
+    repo = workspace.repo
+    index = Index(repo)
+    changes = [Change(Tree(repo, parent), index) for parent in (repo.head, *repo.merging())]
+    config, readings = _memory(workspace, index, only)
+    comparisons = [Comparison(workspace, change, readings, config) for change in changes] if readings else []
+    each = [[*(found for _, found in one.breaches()), *one.errors(), *one.suspects()] for one in comparisons]
+    findings = each[0] if len(each) == 1 else list(_made_by_merge(comparisons, each))
+    return _report(workspace, Report("staged", findings), readings, config)
 
 
 def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Sequence[str] = ()) -> Report:
     """What the commits from `base` to `head` broke."""
-    return Report("range", [])
+    from gitmem.check.witnesses import Search
+    from gitmem.repo.history import range_steps
+
+    repo = workspace.repo
+    if not repo.head:
+        raise GitmemError("this branch has no commit yet; use --staged to check the first one")
+    tip, target = repo.commit(head), repo.commit(base)
+    start = target if target in repo.recorded_parents(tip) else repo.merge_base(target, tip)
+    if start is None:
+        advice = "fetch more history with `git fetch --deepen=100`" if repo.shallow else "choose another base"
+        raise GitmemError(f"{base} and {head} have no commit in common here; {advice}")
+    after = Tree(repo, tip)
+    config, readings = _memory(workspace, after, only)
+    comparison = Comparison(workspace, Change(Tree(repo, start), after), readings, config)
+    broken: dict[Claim, Finding] = {
+        claim: replace(found, commit=tip) for claim, found in comparison.breaches()
+    }
+    # The branch's own commits witness its new lines, and tell which commit broke the others.
+    search = Search([*broken, *comparison.new_claims], after)
+    steps = range_steps(repo, start, tip)
+    for (commit, _), (_, breaches) in zip(steps, search.along(steps), strict=False):
+        for claim, breach in breaches:
+            found = broken.get(claim) or finding(claim, breach, comparison.readings[claim.file])
+            broken[claim] = replace(found, commit=commit)
+    findings = [*broken.values(), *comparison.errors(), *comparison.suspects()]
+    return _report(workspace, Report("range", findings, base=start), readings, config)
 
 
 def audit(
@@ -24,4 +70,53 @@ def audit(
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
     """What is false in the work tree's memory, by the witness of history, within `seconds` if given."""
-    return Report("audit", [])
+    from gitmem.check.audit import Audit
+
+    deadline = None if seconds is None else time.monotonic() + seconds
+    files = [file for file in workspace.files if file.store != "global"]
+    readings = read(workspace, _chosen(workspace, files, only))
+    run = Audit(workspace.work_tree, readings, workspace.config)
+    findings = list(run.run(deadline, progress))
+    report = Report(
+        "audit", findings, checked=run.checked, cut_short=run.cut_short, shallow=workspace.repo.shallow
+    )
+    return _report(workspace, report, readings, workspace.config)
+
+
+def _memory(workspace: Workspace, snapshot: Snapshot, only: Sequence[str]) -> tuple[Config, list[Reading]]:
+    config = team_config(snapshot, workspace.notify)
+    return config, read(workspace, _chosen(workspace, discover(snapshot, config, workspace.notify), only))
+
+
+def _chosen(workspace: Workspace, files: list[MemoryFile], only: Sequence[str]) -> list[MemoryFile]:
+    def named(file: MemoryFile, wanted: str) -> bool:
+        return any(within(wanted, path) for path in (file.path, *file.aliases))
+
+    for wanted in only:
+        if not any(named(file, wanted) for file in files):
+            raise GitmemError(
+                f"{wanted or '.'} is not memory here; check the path, or add it to `include` in the config"
+            )
+    return [file for file in files if not only or any(named(file, wanted) for wanted in only)]
+
+
+def _made_by_merge(comparisons: Sequence[Comparison], each: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
+    """Leaves out what a parent had broken already: it has the line, and the merge took nothing from it."""
+    seen = [{(found.file, found.line, found.token, found.level) for found in findings} for findings in each]
+    for found in (found for findings in each for found in findings):
+        key = (found.file, found.line, found.token, found.level)
+        others = [one for one, keys in zip(comparisons, seen, strict=True) if key not in keys]
+        new_to_others = all(
+            any((claim.file, claim.line) == key[:2] for claim in one.new_claims) for one in others
+        )
+        if not others or (found.level == "stale" and new_to_others):
+            yield found
+
+
+def _report(workspace: Workspace, report: Report, readings: Sequence[Reading], config: Config) -> Report:
+    if gaps := workspace.repo.gaps:
+        workspace.notify(
+            f"this clone lacks content of {count(len(gaps), 'file')}, so the check may have missed something"
+        )
+    findings = settled(report.findings, {reading.file.path: reading for reading in readings}, config)
+    return replace(report, findings=findings, fail_on=config.fail_on, files=len(readings))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 
 from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, raw_record, removed_by_file
 from gitmem.repo.git import decode, literal
@@ -17,10 +16,27 @@ _COMMIT_LINE = re.compile(rb"^[0-9a-f]{40,64}\n", re.MULTILINE)
 Step = tuple[str, str]
 
 
-def first_parent_steps(repo: Repo, head: str) -> list[Step]:
-    """Newest first. A merge stands for all that it brought in."""
-    commits = repo.git.text("rev-list", "--first-parent", head, "--").split()
-    return list(pairwise(commits))
+def ancestry(repo: Repo, head: str) -> tuple[list[Step], set[str]]:
+    """Every commit that is no merge, newest first, and those on the line of first parents."""
+    rows = [
+        row.split() for row in repo.git.text("rev-list", "--date-order", "--parents", head, "--").splitlines()
+    ]
+    mainline = {head}
+    for row in rows:
+        if row[0] in mainline:
+            mainline.update(row[1:2])
+    return [(row[0], row[1]) for row in rows if len(row) == 2], mainline
+
+
+def first_to_write(repo: Repo, text: str, path: str, *, since: str) -> str | None:
+    """The oldest commit that `since` lacks and that changed how often the file has this text."""
+    options = ["--format=%H", "--no-show-signature", "--no-textconv", "--no-follow", f"-S{text}"]
+    found = repo.git.maybe("log", *options, f"{since}..HEAD", "--", *literal([path]))
+    return found.split()[-1] if found else None
+
+
+def descends_from(repo: Repo, commit: str, ancestor: str) -> bool:
+    return repo.git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None
 
 
 def range_steps(repo: Repo, base: str, head: str) -> list[Step]:

@@ -1,0 +1,110 @@
+"""Judges claims against one loss. Every mode is this, run on the right changes."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from gitmem.check.claims import Breach, Claim
+from gitmem.check.findings import Finding
+from gitmem.check.kinds import KINDS, kind
+from gitmem.check.loss import Loss
+from gitmem.check.reading import Fault, Reading
+from gitmem.memory.config import Config
+from gitmem.repo.snapshots import Snapshot
+
+_SEVERITY = {"error": 0, "stale": 1, "suspect": 2}
+
+
+def judge(claims: Iterable[Claim], loss: Loss, now: Snapshot) -> Iterator[tuple[Claim, Breach | None]]:
+    """Each claim that the loss has a witness for, with how it fails in `now`, if it does."""
+    witnessed = [(claim, seen) for claim in claims if (seen := kind(claim.kind).witness(claim, loss))]
+    if not witnessed:
+        return
+    from gitmem.check.code.uses import expect
+
+    expect(now, (name for claim, _ in witnessed for name in claim.sought))
+    for claim, seen in witnessed:
+        gaps = len(now.repo.gaps)
+        breach = kind(claim.kind).breach(claim, seen, loss, now)
+        if breach and claim.sought and len(now.repo.gaps) > gaps:
+            breach = Breach(f"{breach.message}, as far as this partial clone shows", level="suspect")
+        yield claim, breach
+
+
+def not_ignored(claims: Iterable[Claim], config: Config) -> list[Claim]:
+    return [
+        claim
+        for claim in claims
+        if not any(
+            name == pattern or fnmatchcase(name, pattern)
+            for pattern in config.ignore
+            for name in (claim.token, claim.name, claim.name.rstrip("/"))
+        )
+    ]
+
+
+def finding(claim: Claim, breach: Breach, reading: Reading, commit: str | None = None) -> Finding:
+    return Finding(
+        claim.file,
+        claim.line,
+        claim.token,
+        claim.kind,
+        breach.level,
+        breach.message,
+        breach.replacement,
+        commit,
+        reading.lines[claim.line - 1],
+        claim.column,
+        breach.hunk,
+        reading.file.personal,
+    )
+
+
+def error(fault: Fault, reading: Reading) -> Finding:
+    file = reading.file
+    return Finding(file.path, fault.line, None, fault.kind, "error", fault.message, personal=file.personal)
+
+
+def settled(findings: Iterable[Finding], readings: Mapping[str, Reading], config: Config) -> list[Finding]:
+    """One finding for each name in a line, in the order of the files."""
+    kept: dict[tuple[str, int], list[Finding]] = {}
+    for found in sorted(findings, key=_precedence):
+        beside = kept.setdefault((found.file, found.line), [])
+        if found.level == "suspect" and found.hunk and beside:
+            continue
+        for index, other in enumerate(beside):
+            if _overlap(found, other):
+                break
+            if (found.token, found.replacement) == (other.token, other.replacement) and found.token:
+                beside[index] = replace(other, repeats=(*other.repeats, found.column))
+                break
+        else:
+            beside.append(found)
+    ordered = sorted(
+        (found for line in kept.values() for found in line), key=lambda f: (f.file, f.line, f.column)
+    )
+    return [_with_source(found, readings, config) for found in ordered]
+
+
+def _precedence(found: Finding) -> tuple[int, bool, int, int]:
+    rank = KINDS.index(found.kind) if found.kind in KINDS else len(KINDS)
+    return _SEVERITY[found.level], bool(found.hunk), rank, found.column
+
+
+def _overlap(one: Finding, other: Finding) -> bool:
+    if not one.token or not other.token:
+        return one.kind == other.kind
+    columns: Sequence[int] = (other.column, *other.repeats)
+    return any(one.column < at + len(other.token) and at < one.column + len(one.token) for at in columns)
+
+
+def _with_source(found: Finding, readings: Mapping[str, Reading], config: Config) -> Finding:
+    """A generated file is mended at its source, so say where that has the same line."""
+    reading = readings[found.file]
+    if not found.text or found.level != "stale" or not reading.file.is_generated(config):
+        return found
+    from gitmem.check.generated import source_of
+
+    source = source_of(reading.file, found.text, config)
+    where = f"mend {source} and generate it again" if source else "mend its source and generate it again"
+    return replace(found, message=f"{found.message}; this file is generated, so {where}", editable=False)

@@ -1,0 +1,74 @@
+"""Mends the names that have exactly one successor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from gitmem.check.findings import Finding, Report
+from gitmem.memory.edits import rewrite, why_not_editable, with_lines
+from gitmem.memory.files import MemoryFile
+from gitmem.memory.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Fix:
+    file: MemoryFile
+    old: bytes
+    new: bytes
+    findings: Sequence[Finding]
+
+
+def planned(workspace: Workspace, findings: Sequence[Finding]) -> list[Fix]:
+    """The edits to the work tree that would mend these findings. Each that is skipped gets a notice."""
+    mendable = sorted(
+        (found for found in findings if found.fixable), key=lambda found: (found.file, found.line)
+    )
+    files = {file.path: file for file in workspace.files} if mendable else {}
+    fixes = []
+    for path, group in groupby(mendable, lambda found: found.file):
+        in_file = list(group)
+        if path not in files:
+            workspace.notify(f"{path} was not fixed: it is not in the work tree")
+        for file in workspace.readable([files[path]] if path in files else []):
+            if reason := why_not_editable(workspace, file):
+                workspace.notify(f"{path} was not fixed: {reason}")
+            elif one := _plan(workspace, file, in_file):
+                fixes.append(one)
+    return fixes
+
+
+def fix(workspace: Workspace, findings: Sequence[Finding]) -> list[Finding]:
+    """Writes the fixes, stages nothing, and returns the findings that were mended."""
+    fixes = planned(workspace, findings)
+    for one in fixes:
+        rewrite(workspace, one.file, one.old, one.new)
+    workspace.refresh()
+    return [found for one in fixes for found in one.findings]
+
+
+def fixed(workspace: Workspace, report: Report) -> Report:
+    """The report, once its fixes are written."""
+    return replace(report, mended=fix(workspace, report.findings))
+
+
+def _plan(workspace: Workspace, file: MemoryFile, findings: Sequence[Finding]) -> Fix | None:
+    lines = file.document.lines
+    edits: dict[int, list[str]] = {}
+    mended: list[Finding] = []
+    for number, group in groupby(findings, lambda found: found.line):
+        in_line = list(group)
+        text = in_line[0].text
+        # The work tree may have unstaged edits, so the line is found by its text.
+        places = [index for index, line in enumerate(lines) if line == text and index not in edits]
+        wanted = {found.line for found in findings if found.text == text and found.line >= number}
+        index = number - 1 if number - 1 in places else places[0] if len(places) == len(wanted) else None
+        if index is None:
+            workspace.notify(f"{file.path}:{number} was not fixed: the line differs in the work tree")
+            continue
+        swaps = [(column, found) for found in in_line for column in (found.column, *found.repeats)]
+        for column, found in sorted(swaps, key=lambda swap: -swap[0]):
+            text = f"{text[:column]}{found.replacement}{text[column + len(found.token or '') :]}"
+        edits[index] = [text]
+        mended += in_line
+    old = file.read()
+    return Fix(file, old, with_lines(old, edits), mended) if edits else None

@@ -1,0 +1,142 @@
+"""A manifest declares a package."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from gitmem.check.claims import Breach, Claim, Witness
+from gitmem.check.code.sources import is_code, is_sample, is_test, within
+from gitmem.check.code.uses import source, uses_in
+from gitmem.check.ecosystems import manifest, manifests
+from gitmem.check.ecosystems.declarations import Manifest
+from gitmem.check.ecosystems.naming import COMMON_WORDS, canonical, families_of, names_of
+from gitmem.check.loss import Loss, manifest_trigger, squashed
+from gitmem.repo.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from gitmem.check.text.passages import Passage
+
+_PACKAGE = re.compile(r"(?<![\w./@-])@?[A-Za-z][A-Za-z0-9]*+(?:[-_./][A-Za-z0-9]++)*+", re.ASCII)
+_LEADS_TO_PACKAGE = re.compile(r"(?i)\b(?:us(?:es?|ing)|via|with|on|through|by)\s$")
+_FOLLOWS_PACKAGE = re.compile(r"(?i)\s(?:library|package|crate|gem|module|framework|plugin|sdk)\b")
+_RUN_ON_DEMAND = (
+    r"(?i)\b(?:npx|bunx|uvx|dlx|pipx run|go run|go install|brew install|cargo install)\s(?:-\S+\s)*\S*?{}\b"
+)
+_STILL_IN_CODE = 3
+
+
+def claims(passage: "Passage") -> Iterator[Claim]:
+    words = [(span.column, span.text, "code") for span in passage.code if _PACKAGE.fullmatch(span.text)]
+    if passage.mode in ("prose", "drawing"):
+        text = passage.bare
+        for match in _PACKAGE.finditer(text, passage.node.span.end if passage.node else 0):
+            word = match[0].removesuffix("-based").removesuffix("-powered")
+            before = text[max(match.start() - 12, 0) : match.start()]
+            opens_sentence = not re.search(r"[\w,+(/:&][\s*\[]*$", before) or bool(
+                re.fullmatch(r"\s*\d+[.)] ", before)
+            )
+            marked = (
+                word != match[0]
+                or not word[1:].islower()
+                or not word.isalpha()
+                or (word[0].isupper() and not opens_sentence)
+            )
+            cued = _LEADS_TO_PACKAGE.search(before) or _FOLLOWS_PACKAGE.match(text, match.end())
+            if (passage.lists_stack or marked or cued) and canonical(word) not in COMMON_WORDS:
+                words.append((match.start(), word, "listed" if passage.lists_stack else "prose"))
+    for column, word, form in words:
+        if 2 < len(word) < 100:
+            last = word.rpartition("/")[2]
+            triggers = tuple({manifest_trigger(last), manifest_trigger(canonical(last))})
+            yield Claim("dependency", passage.line, column, word, canonical(word), triggers, form)
+
+
+def holds(claim: Claim, snapshot: Snapshot) -> bool:
+    return any(
+        within(claim.scope, path) or within(path.rpartition("/")[0], claim.scope)
+        for path in snapshot.derive(_declarers).get(claim.name, ())
+    )
+
+
+def witness(claim: Claim, loss: Loss) -> Witness | None:
+    for path in loss.manifests:
+        before = manifest(loss.before, path)
+        package = in_scope(claim, before) and _declared_as(claim, before)
+        if package and not _declared_as(claim, manifest(loss.change.after, path)):
+            return Witness((path,), detail=package)
+    return None
+
+
+def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | None:
+    path = seen.paths[0]
+    if manifest(now, path).broken:
+        return None
+    # A package's own memory is not excused by a sibling that keeps the dependency.
+    own = bool(claim.scope) and within(claim.scope, path)
+    for found in manifests(now):
+        if within(claim.scope, found.path) or not own or not found.folder:
+            names = [
+                each.name
+                for each in found.declared
+                if each.role != "own" and not (own and found.name == "pnpm-workspace.yaml")
+            ]
+            if canonical(found.package) == claim.name or any(_is_related(claim, name) for name in names):
+                return None
+    if re.search(
+        _RUN_ON_DEMAND.format(re.escape(claim.token)).encode(), source(now, claim.file) + source(now, path)
+    ):
+        return None
+    message = f"{path} no longer declares {seen.detail}"
+    # A product's name may outlive its library: the code can still call the service, or run the tool.
+    return Breach(message, level="suspect" if _lives_on(claim, now) else "stale")
+
+
+def in_scope(claim: Claim, found: Manifest) -> bool:
+    near = within(claim.scope, found.path) or within(found.folder, claim.scope)
+    return near and not is_sample(found.path, claim.scope)
+
+
+def _declared_as(claim: Claim, found: Manifest) -> str:
+    capitalised = claim.form != "code" and claim.token[0].isupper()
+    packages = [each.name for each in found.declared if each.role == "depends"]
+    exact = (name for name in packages if claim.name in names_of(name))
+    return next(exact, "") or next(
+        (name for name in packages if capitalised and claim.name in families_of(name)), ""
+    )
+
+
+def _is_related(claim: Claim, package: str) -> bool:
+    if claim.name in names_of(package):
+        return True
+    # `redis` gave way to `ioredis`, and Redis is still there.
+    product = claim.form != "code" and claim.token[0].isupper()
+    return (
+        product
+        and not package.startswith("@types/")
+        and (claim.name in families_of(package) or (len(claim.name) > 3 and claim.name in squashed(package)))
+    )
+
+
+def _lives_on(claim: Claim, now: Snapshot) -> bool:
+    from gitmem.check.code.sources import SKIPPED_GLOBS
+
+    spellings = {claim.token, claim.token.lower()}
+    found = now.grep(spellings, exclude=SKIPPED_GLOBS)
+    files = (
+        path
+        for name, paths in found.items()
+        for path in paths
+        if is_code(path) and not is_test(path) and within(claim.scope, path) and uses_in(now, path, name)
+    )
+    return len(set(islice(files, 2 * _STILL_IN_CODE))) >= _STILL_IN_CODE
+
+
+def _declarers(snapshot: Snapshot) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for each in (
+        declared for one in manifests(snapshot) for declared in one.declared if declared.role == "depends"
+    ):
+        for name in names_of(each.name) | families_of(each.name):
+            found.setdefault(name, []).append(each.path)
+    return found

@@ -1,0 +1,119 @@
+"""Code or config reads or sets an environment variable."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from gitmem.check.claims import Breach, Claim, Witness
+from gitmem.check.code.roles import Role, Use
+from gitmem.check.code.sources import ending, is_code, is_sample, is_test
+from gitmem.check.code.successors import renamed_to
+from gitmem.check.code.uses import source, uses, uses_in
+from gitmem.check.loss import Loss, word_trigger
+from gitmem.repo.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from gitmem.check.text.passages import Passage
+
+#: Other programs read these, so memory stays true of them whatever the repository does.
+FOREIGN = re.compile(
+    r"(GIT|GH|RUST|CARGO|NODE|NPM|UV|PIP|PYTEST|CGO|XDG|LC|LD|DYLD|DOCKER|SSH|SSL|CMAKE|ANDROID|JAVA|GRADLE|DOTNET"
+    r"|CUDA|HF|RAILS|BUNDLE|PLAYWRIGHT|CLAUDE|NO|FORCE|HTTPS?)_.*|GITHUB_(TOKEN|OUTPUT|ENV|ACTIONS|REF|SHA)"
+    r"|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|PROFILE)|VIRTUAL_ENV|PYTHON\w+|PATH|HOME|USER|SHELL|TERM|LANG|EDITOR"
+)
+_NAME = re.compile(
+    r"(?<![\w{<*-])(?:[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|(?<=[`$])[A-Z]{4,})(?![\w*<{]|\.[a-z]{1,4}\b)", re.ASCII
+)
+_ENVIRONMENT = re.compile(
+    r"(?i)env|alias|secrets\.|vars\.|\$\{?$|\bexport $|getproperty|config(uration)?[\[(.]"
+)
+#: Where a library adds a prefix, the code never spells the whole name.
+_PREFIX_SETTERS = (
+    "SetEnvPrefix",
+    "env_prefix",
+    "envPrefix",
+    "ENV_PREFIX",
+    "with_prefix",
+    "auto_envvar_prefix",
+)
+_SETS_VARIABLES = ("env", "dockerfile", "yml", "yaml", "sh", "toml", "jsonc", "json", "service", "envrc")
+
+
+def claims(passage: "Passage") -> Iterator[Claim]:
+    for match in _NAME.finditer(passage.text):
+        name = match[0]
+        if not FOREIGN.fullmatch(name) and len(name) < 100:
+            triggers = tuple({word_trigger(spelling) for spelling in (name, *_unprefixed(name))})
+            yield Claim("env", passage.line, match.start(), name, name, triggers, sought=(name,))
+
+
+def holds(claim: Claim, snapshot: Snapshot) -> bool:
+    return any(not is_test(use.path) and _is_variable(use) for use in uses(snapshot, claim.name))
+
+
+def witness(claim: Claim, loss: Loss) -> Witness | None:
+    for path in sorted(loss.files_losing(claim.name), key=lambda path: (is_test(path), not is_code(path))):
+        if not is_sample(path, claim.scope) and any(
+            map(_is_variable, uses_in(loss.before, path, claim.name))
+        ):
+            return Witness((path,))
+    for spelling in _unprefixed(claim.name):
+        for path in loss.files_losing(spelling):
+            if any(
+                _is_setting(claim, use, spelling, loss.before) for use in uses_in(loss.before, path, spelling)
+            ):
+                return Witness((path,), spelling)
+    return None
+
+
+def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | None:
+    path = seen.paths[0]
+    for use in uses(now, claim.name, seen.paths):
+        if use.role is Role.MENTIONED and not _is_variable(use):
+            continue
+        if is_test(path) or not is_test(use.path):
+            return None
+    for spelling in _unprefixed(claim.name):
+        if any(_is_setting(claim, use, spelling, now) for use in uses(now, spelling, seen.paths)):
+            return None
+    new = None if seen.how else renamed_to(claim.name, path, loss)
+    if new and new.isupper() and any(uses(now, new, [loss.change.renames.get(path, path)])):
+        return Breach(f"{claim.name} was renamed to {new} in {path}", new)
+    # A test that set a variable proves little about who reads it.
+    sets_only = is_test(path) and not re.search(
+        r"(?i)get|lookup|var\(|process\.env", loss.lines[path].decode("latin-1")
+    )
+    message = f"nothing reads or sets {claim.name} any more; {path} did"
+    return Breach(message, level="suspect" if sets_only else "stale")
+
+
+def _is_variable(use: Use) -> bool:
+    if use.role is Role.MENTIONED:
+        return bool(re.search(r"(\$\{?|env\.|env:\"|\bexport |-e )$", use.before))
+    if ending(use.path) in _SETS_VARIABLES and re.match(r"[\"']?\s*[:=]", use.after):
+        return True
+    return use.role is Role.QUOTED or bool(_ENVIRONMENT.search(use.before))
+
+
+def _unprefixed(name: str) -> list[str]:
+    """How a settings library's key for the variable may be spelled."""
+    parts = name.lower().split("_")
+    tails = [parts[skip:] for skip in range(3) if len(parts[skip:]) > 1 or (skip == 1 and len(parts) == 2)]
+    return list(dict.fromkeys(joint.join(tail) for tail in tails for joint in "_-"))
+
+
+def _is_setting(claim: Claim, use: Use, spelling: str, snapshot: Snapshot) -> bool:
+    if use.role not in (Role.QUOTED, Role.MEMBER) or is_test(use.path) or not is_code(use.path):
+        return False
+    if use.role is Role.MEMBER and b"BaseSettings" not in source(snapshot, use.path):
+        return False
+    prefix = claim.name[: -len(spelling)].rstrip("_").lower()
+    return prefix in snapshot.derive(_prefixes) if prefix else use.role is Role.MEMBER
+
+
+def _prefixes(snapshot: Snapshot) -> set[str]:
+    from gitmem.check.code.uses import expect
+
+    expect(snapshot, _PREFIX_SETTERS)
+    lines = (use.after for setter in _PREFIX_SETTERS for use in uses(snapshot, setter))
+    return {match[1].rstrip("_").lower() for line in lines if (match := re.search(r"[\"'](\w+)[\"']", line))}

@@ -1,0 +1,193 @@
+"""A function, class, constant, flag or key is in the code."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from gitmem.check.claims import Breach, Claim, Witness
+from gitmem.check.code.roles import Role, Use
+from gitmem.check.code.sources import is_code, is_config, is_sample, is_test, within
+from gitmem.check.code.successors import renamed_to
+from gitmem.check.code.uses import source, uses, uses_in
+from gitmem.check.loss import Loss, positions, word_trigger
+from gitmem.repo.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from gitmem.check.text.passages import Passage
+
+#: A string is the repository's own name for something only in these surroundings.
+_NAMES_A_THING = re.compile(
+    r"(?i:\b(name|id|use|key)[\"']?\s*[:=]|(tool|command|register|task|event|route)\w*\(|\bcase)\s*[\"']$"
+    r"|\b[A-Z][A-Z_]+\b[^=(]*=\s*[\"']$"
+)
+_DECLARES_FLAG = re.compile(r"(?i)flag|option|argument|\barg\(|\blong\b|\bcase\b|==|^\s*[\"']$")
+_DECLARES_COMMAND = re.compile(r"(?i)command|add_parser|\buse:|\bcase\b")
+_IDENTIFIERS = (Role.DEFINED, Role.MEMBER, Role.USED)
+
+
+def claims(passage: "Passage") -> Iterator[Claim]:
+    from gitmem.check.text.names import written_names
+
+    for written in written_names(passage):
+        token = written.span.text
+        name = written.name or token
+        spellings = _flag_spellings(name) if written.form == "flag" else (name,)
+        triggers = {word_trigger(each) for each in ((token,) if written.form == "parameter" else spellings)}
+        token = name if written.form == "qualified" else token
+        yield Claim(
+            "symbol",
+            passage.line,
+            written.span.column,
+            token,
+            name,
+            tuple(sorted(triggers)),
+            written.form,
+            context=written.context,
+            sought=() if written.form in ("word", "subcommand") else spellings,
+        )
+
+
+def holds(claim: Claim, snapshot: Snapshot) -> bool:
+    if claim.form in ("word", "subcommand"):
+        return False
+    if claim.form == "parameter":
+        return any(_takes(use, [claim.token]) for use in uses(snapshot, claim.name))
+    return any(_survives(claim, use, Witness(("",))) for name in claim.sought for use in uses(snapshot, name))
+
+
+def witness(claim: Claim, loss: Loss) -> Witness | None:
+    mention = None
+    for name in claim.sought or (claim.name,):
+        for path in sorted(
+            loss.files_losing(claim.token if claim.form == "parameter" else name), key=is_test
+        ):
+            if is_sample(path, claim.scope) or (claim.form == "word" and _still_names(loss, path, name)):
+                continue
+            for use in uses_in(loss.before, path, name):
+                if _defines(claim, use, name, loss.before):
+                    return Witness((path,), use.role.name, name)
+                if claim.form == "word" and is_code(path) and not is_test(path) and within(claim.scope, path):
+                    mention = Witness((path,), "mention", name)
+    return mention
+
+
+def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | None:
+    path = seen.paths[0]
+    near = [path, *(new for new in sorted(loss.change.added)[:20] if is_code(new))]
+    if claim.form == "parameter":
+        return _parameter_breach(claim, seen, loss, now, near)
+    for name in claim.sought or (claim.name,):
+        if any(_survives(claim, use, seen) for use in uses(now, name, near)):
+            return None
+    if claim.form == "qualified" and _defined_inside_owner(claim, now):
+        return None
+    if seen.how == "mention":
+        return Breach(f"the code no longer mentions {claim.name}; {path} did", level="suspect")
+    new = renamed_to(seen.detail, path, loss) if claim.form not in ("qualified", "package") else None
+    if new and any(uses(now, new, [loss.change.renames.get(path, path)])):
+        if claim.form == "flag":
+            new = "--" + re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", new.lstrip("-")).lower()
+        return Breach(f"{claim.token} was renamed to {new} in {path}", new)
+    return Breach(f"{claim.token} is gone from the code; {path} defined it")
+
+
+def _defines(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:
+    """A vanished mention is not a vanished thing: a library's method disappears with its last caller."""
+    if claim.form == "word":
+        return False
+    if claim.form == "parameter" or (claim.form == "call" and name.isalpha() and name.islower()):
+        return use.role is Role.DEFINED and _takes(use, claim.context) and not is_test(use.path)
+    if is_test(use.path):
+        return (
+            use.role is Role.DEFINED
+            and claim.form in ("code", "call")
+            and not name.lower().startswith("test")
+        )
+    if claim.form == "flag":
+        if use.role is Role.MEMBER:  # clap and its like derive a flag from a field
+            return use.path.endswith(".rs") and b"(long" in source(before, use.path)
+        spelled = use.role is Role.QUOTED or name.startswith("--")
+        return (
+            spelled
+            and is_code(use.path)
+            and bool(_DECLARES_FLAG.search(use.before) or use.after.startswith(")"))
+        )
+    if claim.form == "subcommand":
+        declared = (
+            use.before[-1:] in "\"'" and _DECLARES_COMMAND.search(use.before) and use.after[:1] in "\"' "
+        )
+        return bool(declared) and is_code(use.path) and _is_own_program(claim.context[0], before)
+    if claim.form == "package":
+        return use.role is Role.QUOTED or bool(re.match(r"\s*(package|namespace) $", use.before))
+    if use.role is Role.DEFINED:
+        return not re.search(r"\boverride\b", use.before)
+    if claim.form in ("prose", "snippet", "qualified"):
+        return use.role is Role.MEMBER and use.before.startswith(("export ", "pub ", "public "))
+    if use.role is Role.QUOTED:
+        return is_code(use.path) and bool(_NAMES_A_THING.search(use.before))
+    return use.role is Role.MEMBER or (
+        use.role is Role.KEY and "-" not in name and not use.path.startswith(".github/")
+    )
+
+
+def _survives(claim: Claim, use: Use, seen: Witness) -> bool:
+    """Dead names linger in lint rules, generated data, messages and the strings of tests."""
+    if seen.how in ("mention", "KEY"):
+        return True
+    if claim.form == "call" and claim.context and claim.name.isalpha() and claim.name.islower():
+        return use.role is Role.DEFINED and _takes(use, claim.context[:1])
+    if is_config(use.path):
+        return use.role is Role.KEY and seen.how != "DEFINED"
+    if claim.form in ("flag", "subcommand"):
+        named = use.role in (Role.QUOTED, Role.MEMBER, Role.DEFINED) or use.before.endswith(('"', "'"))
+        in_script = use.role is Role.USED and use.after.startswith((")", "=", "|"))
+        declared = use.role is Role.MENTIONED and re.search(r"(?i)(option|argument|signature)\b", use.before)
+        return bool(named or in_script or declared) and not is_test(use.path)
+    if use.role in _IDENTIFIERS:
+        return True
+    return not is_test(use.path) and (use.role is Role.QUOTED or "-" in claim.name)
+
+
+def _still_names(loss: Loss, path: str, name: str) -> bool:
+    return any(positions(name.encode(), source(loss.change.after, path)))
+
+
+def _takes(use: Use, parameters: Iterable[str]) -> bool:
+    return use.parameters is not None and set(parameters) <= set(re.findall(r"\w+", use.parameters))
+
+
+def _parameter_breach(
+    claim: Claim, seen: Witness, loss: Loss, now: Snapshot, near: list[str]
+) -> Breach | None:
+    path = seen.paths[0]
+    functions = [use for use in uses_in(now, path, claim.name) if use.parameters is not None]
+    if not functions or any(
+        _takes(use, [claim.token]) or "**" in (use.parameters or "") for use in functions
+    ):
+        return None
+    if any(_takes(use, claim.context) and not is_test(use.path) for use in uses(now, claim.name, near)):
+        return None
+    return Breach(f"{claim.name}() in {path} no longer takes {claim.token}")
+
+
+def _defined_inside_owner(claim: Claim, now: Snapshot) -> bool:
+    """`class Account::Entry` may be rewritten as `module Account; class Entry`."""
+    owner, name = claim.name.split("::")[-2:]
+    homes = {use.path for use in uses(now, name) if use.role is Role.DEFINED}
+    return any(use.role is Role.DEFINED for home in homes for use in uses_in(now, home, owner))
+
+
+def _flag_spellings(flag: str) -> tuple[str, ...]:
+    """Code often declares a flag without its dashes, or as a field."""
+    first, *rest = flag[2:].removeprefix("no-").split("-")
+    spellings = [flag, flag[2:], "-".join([first, *rest]), "_".join([first, *rest])]
+    return tuple(dict.fromkeys([*spellings, first + "".join(map(str.title, rest))]))
+
+
+def _is_own_program(program: str, snapshot: Snapshot) -> bool:
+    from gitmem.check.ecosystems import manifests
+
+    found = manifests(snapshot, "python", "node", "rust", "go")
+    names = {task.name for each in found for task in each.tasks if task.runner == "bin"}
+    names.update(each.package.rpartition("/")[2] for each in found)
+    return program in names or f"cmd/{program}" in snapshot.folders

@@ -1,0 +1,144 @@
+"""A setting has the stated value."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from gitmem.check.claims import Breach, Claim, Witness
+from gitmem.check.code.roles import Role, Use
+from gitmem.check.code.sources import is_config, is_sample, is_test, within
+from gitmem.check.code.uses import uses, uses_in
+from gitmem.check.loss import Loss, word_trigger
+from gitmem.repo.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from gitmem.check.text.passages import Passage
+
+#: In a key's name these add nothing that a sentence would repeat.
+FILLER = frozenset(
+    "default id name max min maximum minimum num number value seconds secs sec ms the of in per".split()
+)
+_KEY = r"[A-Za-z_][\w.-]{1,80}+"
+_LITERAL = r"[\w./@+-]{1,80}"
+_ASSIGNED = re.compile(rf"[\"']?({_KEY})[\"']?(\s*[:=]\s*)[\"']?({_LITERAL})[\"']?[,;]?")
+_STATED = re.compile(
+    r"(?i)`?\**\s*(?:[:=|]|\(=?|[—–-]|,)?\s*(?:\(?(?:is|are|defaults?|currently|now|set|to|by|of)\b:?\s*){0,4}"
+    rf"\**(?:`[\"']?({_LITERAL})[\"']?`|(\d[\d_]*(?:\.\d+)?|true|false)\b(?![.,]\d))"
+)
+_NUMBER = re.compile(r"(?<![\w.#/§-])\d{2,9}(?:\.\d+)?(?![\w/-]|[.,:]\d)")
+#: "Set `DEBUG=true` to ..." tells the reader what to do, and not what is.
+_INSTRUCTS = re.compile(
+    r"(?i)\b(set|setting|export|pass|add|if|when|unless|with|override|try|enable|use|or)\b[^.;]{0,25}$"
+)
+_SETTING = (
+    r"""([A-Za-z_][\w-]*+)["'\]]?(?:\s*:\s*[\w&<>\[\].]+\s*=\s*|\s*(?::=|=>|\?=|[:=])\s*|\s+(?=["']))["']?"""
+)
+_NEARBY = 60
+
+
+def claims(passage: "Passage") -> Iterator[Claim]:
+    if passage.mode != "prose" or passage.is_heading:
+        return
+    text = passage.text
+    taken = set()
+    for span in passage.code:
+        key, column, value = span.text, 0, ""
+        if match := _ASSIGNED.fullmatch(span.text):
+            key, column, value = match[1], span.column + match.start(3), match[3]
+            # `FOO=1` is how one types a variable before a command.
+            if match[2] == "=" and value.lower() in ("1", "0", "true", "false"):
+                continue
+        elif re.fullmatch(_KEY, key) and (match := _STATED.match(text, span.end)):
+            group = 1 if match[1] else 2
+            column, value = match.start(group), match[group]
+            if not re.search(r"(?i)[:=|(]|\b(is|are|defaults?|to)\b", match[0]):
+                continue
+        if value and not _INSTRUCTS.search(passage.bare[max(span.column - 40, 0) : span.column]):
+            taken.add(column)
+            key = key.rpartition(".")[2]
+            yield Claim(
+                "value", passage.line, column, value, key, (word_trigger(key),), "key", value, sought=(key,)
+            )
+    literals = [(match.start(), match[0]) for match in _NUMBER.finditer(passage.bare)]
+    literals += [
+        (s.column, s.text)
+        for s in passage.code
+        if re.fullmatch(_LITERAL, s.text) and re.search(r"\d", s.text)
+    ]
+    for column, value in literals:
+        nearby = re.split(r"[.;] ", text[max(column - _NEARBY, 0) : column])[-1]
+        nearby += " " + re.split(r"[.;,] ", text[column + len(value) : column + len(value) + _NEARBY // 2])[0]
+        words = tuple(sorted(_words(nearby)))
+        if column not in taken and words:
+            yield Claim(
+                "value", passage.line, column, value, value, (word_trigger(value),), "label", value, words
+            )
+
+
+def holds(claim: Claim, snapshot: Snapshot) -> bool:
+    return claim.form == "key" and any(_same(_value(use), claim.value) for use in uses(snapshot, claim.name))
+
+
+def witness(claim: Claim, loss: Loss) -> Witness | None:
+    for path in sorted(loss.files_losing(claim.name), key=lambda path: path.count("/")):
+        if is_test(path) or not (within(claim.scope, path) or "/" not in path):
+            continue
+        for key in [claim.name] if claim.form == "key" else _labelled_keys(claim, loss.lines[path]):
+            settings = [use for use in uses_in(loss.before, path, key) if _is_setting(use)]
+            if any(_same(_value(use), claim.value) for use in settings):
+                return Witness((path,), detail=key)
+    return None
+
+
+def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | None:
+    path, key = seen.paths[0], seen.detail
+    found = {_value(use) for use in uses_in(now, path, key) if _is_setting(use)}
+    earlier = {_value(use) for use in uses_in(loss.before, path, key)}
+    values = sorted(value for value in found - earlier if value)
+    if not values:
+        return None
+    for use in uses(now, key, seen.paths):
+        counts = not is_test(use.path) and (use.path == path or not is_sample(use.path, claim.scope))
+        if counts and _same(_value(use), claim.value):
+            return None
+    new = values[0] if len(values) == 1 else None
+    return Breach(f"{key} is now {' or '.join(values)} in {path}, not {claim.value}", new)
+
+
+def _labelled_keys(claim: Claim, lost: bytes) -> Iterator[str]:
+    """Keys that had this value, and whose words all stand near it in the line."""
+    pattern = re.compile(_SETTING + re.escape(claim.value) + r"(?![\w.-])")
+    for line in lost.decode("utf-8", "replace").split("\n"):
+        for match in pattern.finditer(line[:500]) if claim.value in line else ():
+            words = _words(match[1])
+            # `--min=99.9` is named by the rest of its line.
+            if words <= set(claim.context) if words else len(_words(line).intersection(claim.context)) > 1:
+                yield match[1]
+
+
+def _is_setting(use: Use) -> bool:
+    return use.role in (Role.KEY, Role.MEMBER) or is_config(use.path) or use.before.strip() == ""
+
+
+def _value(use: Use) -> str:
+    """The literal that the key is given here. Empty if it is given none, or an expression."""
+    match = re.match(_SETTING + rf"({_LITERAL})([\"']?)\s*(.?)", f"key{use.after}")
+    if match is None or (not match[3] and match[4] and match[4] in "*+/([<"):
+        # A default that an environment variable can override: getenv("PORT", "8080").
+        default = re.match(
+            rf"[\"']?(?:,|\)?\s*(?:\|\||\?\?|or\b)|:-)\s*[\"']?({_LITERAL})[\"']?\s*[);,}}]", use.after
+        )
+        return default[1] if default and use.role is not Role.MEMBER and "env" in use.before.lower() else ""
+    literal = match[3] or is_config(use.path) or re.fullmatch(r"(?i)-?[\d_.]+|true|false", match[2])
+    return match[2] if literal else ""
+
+
+def _same(found: str, stated: str) -> bool:
+    return bool(found) and found.lower().replace("_", "").removesuffix(".0") == stated.lower().replace(
+        "_", ""
+    ).removesuffix(".0")
+
+
+def _words(text: str) -> set[str]:
+    words = (word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text))
+    return {word.removesuffix("s") for word in words if word not in FILLER and len(word) > 1}

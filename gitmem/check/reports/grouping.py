@@ -1,0 +1,12 @@
+from collections.abc import Iterable
+
+from gitmem.check.findings import Finding
+
+
+def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """People see a line once, however many files repeat it. What blocks comes first."""
+    groups: dict[object, list[Finding]] = {}
+    for found in findings:
+        key = (found.text.strip() or (found.file, found.line), found.token, found.level, found.replacement)
+        groups.setdefault(key, []).append(found)
+    return sorted(groups.values(), key=lambda group: group[0].level == "suspect")

@@ -1,0 +1,90 @@
+"""For people at a terminal: each line with its name underlined, then what to do."""
+
+import shlex
+from dataclasses import replace
+
+from gitmem.check.findings import Finding, Report
+from gitmem.check.reports.grouping import grouped
+from gitmem.printable import count, printable
+
+_WIDTH = 100
+
+
+def render(report: Report) -> str:
+    """Empty for a change that breaks nothing."""
+    parts = [
+        f"{found.file}:{found.line}: fixed: {found.token} is now {found.replacement}"
+        for found in report.mended
+    ]
+    left = replace(report, findings=[found for found in report.findings if found not in report.mended])
+    parts += [line for group in grouped(left.findings) for line in _finding(group)] + _advice(left)
+    if report.mended:
+        files = shlex.join(sorted({found.file for found in report.mended if not found.personal}))
+        parts.append(
+            f"Fixed {count(len(report.mended), 'name')}." + f" Review, then `git add {files}`." * bool(files)
+        )
+    if report.mode == "audit":
+        parts.append(_coverage(report))
+    return printable("\n".join(parts))
+
+
+def _finding(group: list[Finding]) -> list[str]:
+    found = group[0]
+    label = f"{found.level}{'' if found.level == 'error' else ' ' + found.kind}"
+    since = f" (commit {found.commit[:10]})" if found.commit else ""
+    lines = [f"{found.file}:{found.line}: {label}: {found.message}{since}".replace("\n", "\\n")]
+    if found.text and found.token:
+        start = max(min(found.column - _WIDTH // 3, len(found.text) - _WIDTH), 0)
+        before = printable(("…" if start else "") + found.text[start : found.column].replace("\t", " "))
+        rest = found.text[found.column : max(start + _WIDTH, found.column + len(found.token))]
+        more = "…" if found.column + len(rest) < len(found.text) else ""
+        lines.append(f"{found.line:5} │ {before}{rest}{more}")
+        lines.append(f"      │ {' ' * _width(before)}{'^' * _width(printable(found.token))}")
+    lines += [f"      │ {line}" for line in found.hunk.split("\n") if line]
+    if group[1:]:
+        lines.append(f"      also in {', '.join(f'{other.file}:{other.line}' for other in group[1:])}")
+    return lines
+
+
+def _width(text: str) -> int:
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def _advice(report: Report) -> list[str]:
+    def lines(level: str) -> int:
+        return len({(found.file, found.line) for found in report.findings if found.level == level})
+
+    advice = []
+    if stale := lines("stale"):
+        fixable = [found.fixable for found in report.findings if found.level == "stale"]
+        them = "it" if stale == 1 else "them"
+        flag = {"staged": " --staged", "range": f" --base {(report.base or '')[:10]}", "audit": ""}[
+            report.mode
+        ]
+        if any(fixable):
+            how = f"`gitmem check{flag} --fix` mends {them if all(fixable) else 'the renamed ones'}"
+        else:
+            how = f"Edit {them} to say what is true now"
+        staged = f", then stage {them}" if report.mode == "staged" else ""
+        advice.append(
+            f"{count(stale, 'stale line')}. {how}{staged}; <!-- gitmem:ignore --> on a line keeps it."
+        )
+    if errors := report.count("error"):
+        advice.append(f"{count(errors, 'error')} in memory, to mend by hand.")
+    if suspects := lines("suspect"):
+        advice.append(f"{count(suspects, 'suspect line')}: not proved false, but worth a look.")
+    return advice
+
+
+def _coverage(report: Report) -> str:
+    if not report.files:
+        return "There is no memory here to check. `gitmem init` starts some."
+    text = f"Checked {count(report.checked, 'claim')} in {count(report.files, 'file')}"
+    text += "." if report.findings else ": none is stale. What git cannot witness was not checked."
+    if report.shallow:
+        text += (
+            " History is shallow, so older breaks are out of reach: `git fetch --unshallow` gets the rest."
+        )
+    return text

@@ -1,0 +1,1 @@
+"""Doubts that no witness can prove. They never block."""

@@ -1,0 +1,85 @@
+"""A line that names a path or a command which is not there, with no witness that it ever was."""
+
+import posixpath
+import re
+from difflib import get_close_matches
+
+from gitmem.check.claims import Breach, Claim
+from gitmem.check.code.places import is_glob, resolve, tail
+from gitmem.check.code.sources import is_code
+from gitmem.check.kinds import command
+from gitmem.repo.ignores import is_ignored
+from gitmem.repo.snapshots import Snapshot
+
+#: Made by a build or a run, whether or not .gitignore says so.
+OUTPUT_FOLDERS = frozenset(
+    {"dist", "build", "out", "target", "node_modules", "coverage", "tmp", "logs", "bin", ".git"}
+)
+_STAND_IN = re.compile(
+    r"(?i)(^|[/_.-])(foo|bar|baz|my|your|new|some|example|sample|name|feature|file|x|nnn+)(?![a-z])|(^|/)(My|New|Your|Foo)[A-Z]"
+)
+
+
+def missing(claim: Claim, snapshot: Snapshot) -> Breach | None:
+    if _STAND_IN.search(claim.name):
+        return None
+    if claim.kind == "path":
+        return _path(claim, snapshot)
+    return (
+        _command(claim, snapshot)
+        if claim.kind == "command" and claim.form not in ("bin", "lockfile", "cmake", "rake", "tox")
+        else None
+    )
+
+
+def _path(claim: Claim, snapshot: Snapshot) -> Breach | None:
+    name = tail(claim)
+    if (
+        claim.form in ("anchor", "module")
+        or is_glob(claim)
+        or claim.name.startswith(("/", "../"))
+        or resolve(claim, snapshot)[1]
+    ):
+        return None
+    top, last = name.partition("/")[0], name.rpartition("/")[2]
+    if ("/" not in name and claim.form != "link") or OUTPUT_FOLDERS.intersection(name.split("/")):
+        return None
+    places = [posixpath.join(base, name) for base in dict.fromkeys([claim.scope, ""])]
+    starts_here = any(posixpath.join(base, top) in snapshot.folders for base in (claim.scope, ""))
+    is_file = "." in last
+    if not (
+        (starts_here and (is_file or claim.name.endswith("/")))
+        or (is_file and claim.form == "link")
+        or (top == "src" and is_code(name))
+    ):
+        return None
+    if any(is_ignored(snapshot, place + "/" * claim.name.endswith("/")) for place in places):
+        return None
+    paths = [*snapshot.files, *snapshot.folders]
+    alike = [path for path in paths if path.rpartition("/")[2].lower() == last.lower()]
+    beside = [path for path in paths if posixpath.dirname(path) in map(posixpath.dirname, places)]
+    nearest = get_close_matches(places[0], alike[:200], 1, 0) or get_close_matches(
+        places[0], beside[:500], 1, 0.8
+    )
+    return _not_there(f"{claim.token} is not in the repository", nearest)
+
+
+def _command(claim: Claim, snapshot: Snapshot) -> Breach | None:
+    found = command.candidates(claim, snapshot, guess=False)
+    names = [task.name for each in found for task in each.tasks if task.runner == claim.form]
+    if not names or "." in claim.name or any(each.broken for each in found):
+        return None
+    if any(command.defined(claim, snapshot, guess=guess, loosely=True) for guess in (False, True)):
+        return None
+    # pnpm, yarn and bun also run the programs of dependencies.
+    if any(
+        claim.name in declared.name or claim.name == "tsc" for each in found for declared in each.declared
+    ):
+        return None
+    return _not_there(
+        f"{found[0].path} does not define `{claim.name}`", get_close_matches(claim.name, names, 1)
+    )
+
+
+def _not_there(message: str, nearest: list[str]) -> Breach:
+    return Breach(f"{message}; the nearest is {nearest[0]}" if nearest else message, level="suspect")

@@ -1,0 +1,63 @@
+"""Walks history, newest first, for the commit at which each open claim broke."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from gitmem.check.claims import Breach, Claim
+from gitmem.check.code.sources import SKIPPED_GLOBS
+from gitmem.check.ecosystems import ecosystem_of
+from gitmem.check.engine import judge
+from gitmem.check.loss import Loss, has_lines_that_count
+from gitmem.repo.changes import Change
+from gitmem.repo.history import Step, walk
+from gitmem.repo.snapshots import Snapshot
+
+
+class Search:
+    """A claim stays open until a commit witnesses it, or the caller drops it."""
+
+    def __init__(self, claims: Iterable[Claim], now: Snapshot) -> None:
+        self.now = now
+        self.witnessed = 0
+        self._open: dict[str, dict[Claim, None]] = defaultdict(dict)
+        for claim in claims:
+            for trigger in claim.triggers:
+                self._open[trigger][claim] = None
+
+    @property
+    def open_claims(self) -> list[Claim]:
+        return list({claim: None for claims in self._open.values() for claim in claims})
+
+    def drop(self, claim: Claim) -> None:
+        for trigger in claim.triggers:
+            if trigger in self._open:
+                self._open[trigger].pop(claim, None)
+                if not self._open[trigger]:
+                    del self._open[trigger]
+
+    def consider(self, loss: Loss) -> list[tuple[Claim, Breach]]:
+        fired = sorted(loss.triggers.intersection(self._open))
+        found = []
+        for claim, breach in judge(
+            {claim: None for each in fired for claim in self._open[each]}, loss, self.now
+        ):
+            self.drop(claim)
+            self.witnessed += 1
+            if breach:
+                found.append((claim, breach))
+        return found
+
+    def along(self, steps: Sequence[Step]) -> Iterator[tuple[Change, list[tuple[Claim, Breach]]]]:
+        """Each step, with the claims that it broke. It ends early when none is open."""
+        if not self._open:
+            return
+        for change, lines in walk(self.now.repo, steps, self._wanted, SKIPPED_GLOBS):
+            yield change, self.consider(Loss(change, lines))
+            if not self._open:
+                return
+
+    def _wanted(self, path: str) -> bool:
+        """Diffing is most of the cost, and claims about paths and commands need none."""
+        if any(":" not in trigger for trigger in self._open):
+            return has_lines_that_count(path)
+        return ecosystem_of(path) is not None

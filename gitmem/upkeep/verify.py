@@ -1,0 +1,44 @@
+"""Records that an entry was read against today's code."""
+
+import re
+from dataclasses import dataclass
+
+from gitmem.check.watches import required
+from gitmem.errors import GitmemError
+from gitmem.memory.edits import rewrite, with_lines
+from gitmem.memory.entries import entry_id, find_entry_file, quoted, watched
+from gitmem.memory.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Verified:
+    id: str
+    watch: dict[str, str]
+
+
+def verify(workspace: Workspace, name: str) -> Verified:
+    file = find_entry_file(workspace, name)
+    recorded = watched(file)
+    if recorded and file.store == "global":
+        raise GitmemError("global memory is never judged against a repository; remove `watch` from the entry")
+    today = {target: required(workspace.work_tree, target) for target in recorded}
+    if today != recorded:
+        lines, front = file.document.lines, file.document.front
+        first = next(index for index in front if re.match(r"(?i)[\"']?watch\b", lines[index]))
+        last = next(index for index in front if index > first and re.match(r"\w|---", lines[index]))
+        edits = {
+            index: [lines[index].replace(mark, today[target])]
+            for index in range(first + 1, last)
+            for target, mark in recorded.items()
+            if mark and re.match(rf"\s*[\"']?{re.escape(target)}[\"']?\s*:.*{re.escape(mark)}", lines[index])
+        }
+        if len(edits) != len(recorded):  # typed by hand as a list, or on one line
+            edits = {index: [] for index in range(first, last)}
+            edits[first] = [
+                "watch:",
+                *(f"  {quoted(target)}: {quoted(mark)}" for target, mark in today.items()),
+            ]
+        old = file.read()
+        rewrite(workspace, file, old, with_lines(old, edits))
+        workspace.refresh()
+    return Verified(entry_id(workspace, file), today)
