@@ -11,8 +11,8 @@ from gitmem.check.text.passages import Passage
 
 #: Files that go by a name with no ending.
 WELL_KNOWN = frozenset(
-    "Makefile Dockerfile Containerfile Gemfile Rakefile Procfile Pipfile Podfile Brewfile".split()
-    | {"Justfile", "justfile", "Jenkinsfile", "Vagrantfile", "Caddyfile", "CODEOWNERS", "LICENSE"}
+    "Makefile Dockerfile Containerfile Gemfile Rakefile Procfile Pipfile Podfile Brewfile Justfile justfile"
+    " Jenkinsfile Vagrantfile Caddyfile CODEOWNERS LICENSE".split()
 )
 #: Outside backticks, only a word with one of these endings is taken for a file.
 ENDINGS = frozenset(
