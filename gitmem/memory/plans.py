@@ -116,10 +116,10 @@ class Plan:
         """For a file that loses text: while it is whole, a second run can still mend the links to it."""
         self._late.add(file.path)
 
-    def append(self, path: str, lines: Sequence[str]) -> None:
-        """Plans lines at the end of a file that is not memory, such as .gitignore."""
+    def put(self, path: str, data: bytes) -> None:
+        """Plans the content of a file that is no one's memory: .gitignore, or the generated index."""
         self.read(path)
-        self._new[path] = appended(self._new[path] or b"", lines)
+        self._new[path] = data
 
     @property
     def edits(self) -> list[Edit]:

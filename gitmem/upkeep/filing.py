@@ -1,10 +1,11 @@
 """Makes entries out of text that is already written, under names that a second run would choose again."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, time
 
-from gitmem.memory.entries import render_entry
+from gitmem.memory.entries import TEXT_LIMIT, render_entry
 from gitmem.memory.plans import path_in
 from gitmem.memory.remembering import category_folder, entry_name
 from gitmem.memory.stores import Store
@@ -20,6 +21,12 @@ def today() -> datetime:
 def text_mark(text: str) -> str:
     """How the name of this text's entry ends."""
     return f"-{hashlib.sha256(' '.join(text.split()).encode()).hexdigest()[:8]}.md"
+
+
+def can_move(text: str, *, as_entry: bool = True) -> bool:
+    """An import works only where it stands, and a link's definition only in the file that uses it."""
+    anchored = re.search(r"(?m)(?:^|\s)@[^\s@`]+\.md\b|^ {0,3}\[[^\]\n]+\]: +\S+$", text)
+    return not anchored and not (as_entry and len(text.encode()) > TEXT_LIMIT)
 
 
 def file_entry(

@@ -2,6 +2,7 @@
 
 from gitmem.memory import templates
 from gitmem.memory.discovery import TEAM_CONFIG
+from gitmem.memory.plans import appended
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.ignores import is_ignored
 from gitmem.upkeep.outcome import Draft, Outcome, carry_out
@@ -39,5 +40,5 @@ def _ignore_personal_files(draft: Draft) -> None:
             f".gitignore is a link, which git does not follow; ignore {missing[0]} yourself"
         )
     elif missing:
-        draft.append(".gitignore", missing)
+        draft.put(".gitignore", appended(draft.read(".gitignore") or b"", missing))
         draft.summary.append(f"Added {', '.join(missing)} to .gitignore")

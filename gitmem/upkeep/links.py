@@ -1,5 +1,6 @@
 """Keeps relative links true when text, or what it links to, moves."""
 
+import os
 import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -23,6 +24,8 @@ def anchor(heading: str) -> str:
 
 
 def href(source: str, target: str) -> str:
+    if os.path.isabs(source) != os.path.isabs(target):  # between the work tree and the local store
+        return quote(target, errors="surrogateescape")
     return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")), errors="surrogateescape")
 
 
@@ -79,6 +82,6 @@ def _relinked(lines: Sequence[str], path: str, moved: Callable[[str, str], str |
 
 
 def _exists(draft: Draft, path: str) -> bool:
-    if posixpath.isabs(path) or draft.store.name != "team":
-        return posixpath.lexists(path)
-    return not path.startswith("..") and posixpath.lexists(draft.workspace.repo.root / path)
+    if os.path.isabs(path):
+        return os.path.lexists(path)
+    return not path.startswith("..") and os.path.lexists(draft.workspace.repo.root / path)

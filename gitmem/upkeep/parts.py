@@ -1,0 +1,68 @@
+"""Which part of the tree a text speaks of, going by the paths that it names."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from gitmem.repo.snapshots import Snapshot
+
+_PATH = re.compile(r"(?<![\w/:.@-])(?:\./)?([\w.-]+(?:/[\w.-]+)+/?|[\w.-]+/|[\w-]+\.[A-Za-z]\w{0,5})")
+#: Text cites these from anywhere, so they say nothing of its subject.
+_CITED = re.compile(r"(?i)\.(md|mdx|rst)$|^docs?(/|$)")
+_TESTS = re.compile(r"(?i)(^|/)(tests?|specs?|__tests__)(/|$)")
+_SHARE = 0.75
+
+
+class Parts:
+    def __init__(self, snapshot: Snapshot, scope: str = "") -> None:
+        self._snapshot, self._scope = snapshot, scope
+        names = Counter(posixpath.basename(path) for path in snapshot.files)
+        self._by_name = {name: path for path in snapshot.files if names[name := posixpath.basename(path)] == 1}
+
+    def named(self, text: str) -> list[str]:
+        """The files and folders that are there, once for each time that the text names them."""
+        return [path for match in _PATH.finditer(text) if (path := self._resolve(match[1].rstrip("./")))]
+
+    def spoken_of(self, title: str, text: str) -> list[str]:
+        """Globs for the part, or none if the text ranges wider."""
+        named = self._telling(text)
+        if titled := [path for path in self.named(title) if self._folder(path)]:
+            return [_glob(path) if path in self._snapshot.folders else path for path in dict.fromkeys(titled)]
+        folders = Counter(above for path in named for above in _ancestors(self._folder(path)))
+        words = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", title.lower())}
+        for folder, mentions in sorted(folders.items(), key=lambda item: (-item[0].count("/"), -item[1])):
+            own = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", posixpath.basename(folder).lower())}
+            agrees = bool(own) and own <= words
+            if mentions >= len(named) * (0.5 if agrees else _SHARE) and (agrees or mentions >= 2):
+                return [] if folder == self._scope else [_glob(folder)]
+        return []
+
+    def stays_in(self, text: str, globs: Sequence[str]) -> bool:
+        named = self._telling(text)
+        inside = [path for path in named if f"{path}/".startswith(tuple(glob.rstrip("*") for glob in globs))]
+        return len(inside) >= len(named) * 0.5
+
+    def _telling(self, text: str) -> list[str]:
+        """Tests go with whatever they test, so they count only where nothing else is named."""
+        named = [path for path in self.named(text) if not _CITED.search(path)]
+        return [path for path in named if not _TESTS.search(path)] or named
+
+    def _folder(self, path: str) -> str:
+        return path if path in self._snapshot.folders else posixpath.dirname(path)
+
+    def _resolve(self, token: str) -> str | None:
+        for path in (posixpath.join(self._scope, token), token):
+            if path in self._snapshot.files or path in self._snapshot.folders:
+                return path
+        whole = self._by_name.get(posixpath.basename(token))
+        return whole if whole and f"/{whole}".endswith(f"/{token}") else None
+
+
+def _ancestors(folder: str) -> list[str]:
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+
+
+def _glob(folder: str) -> str:
+    return f"{folder}/**"
