@@ -1,6 +1,7 @@
 """The team, local and global stores: one shape, in three places."""
 
 import os
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +61,14 @@ class Store:
         path = disk.unused_name(path)
         disk.write(path, data)
         return path
+
+    def make_categories(self, names: Sequence[str]) -> list[str]:
+        """Returns those that were not there, in any letter case."""
+        present = {name.lower() for name in os.listdir(self.root)}
+        missing = [name for name in names if name.lower() not in present]
+        for name in missing:
+            self.locate(name).mkdir()
+        return missing
 
     def files_on_disk(self) -> list[MemoryFile]:
         """A personal store's files. The team's are found in a snapshot."""

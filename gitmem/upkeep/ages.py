@@ -24,7 +24,11 @@ class Ages:
             # No commit dates a personal entry, but its own stamp does, until the file is edited.
             stamp = self._stamp(file)
             saved = self._draft.workspace.locate(file.path).stat().st_mtime
-            return stamp.astimezone() if stamp and abs(saved - stamp.timestamp()) < _ONE_SITTING.seconds else None
+            return (
+                stamp.astimezone()
+                if stamp and abs(saved - stamp.timestamp()) < _ONE_SITTING.seconds
+                else None
+            )
         lines = self._blame(file)
         origin = lines[index][1] if len(lines) == len(self._draft.document(file).lines) else None
         return origin.authored if origin else None

@@ -1,7 +1,7 @@
 """Statements that disagree: those that provably do, and those that likely do."""
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 
 from gitmem.upkeep.ages import Ages
 from gitmem.upkeep.outcome import Chore, Draft
@@ -11,7 +11,9 @@ from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, wording
 #: A plain-words subject that ends in one of these has one value at a time.
 SETTING_NOUNS = "port|timeout|limit|version|size|ttl|interval|threshold|length|level|budget|count|retries"
 #: Named with a version, these are one thing in a project. The manifests add its dependencies.
-RUNTIMES = frozenset({"node", "python", "ruby", "php", "java", "go", "rust", "deno", "bun", "swift", "kotlin"})
+RUNTIMES = frozenset(
+    {"node", "python", "ruby", "php", "java", "go", "rust", "deno", "bun", "swift", "kotlin"}
+)
 _NAME = r"`[A-Za-z_][\w.-]*`|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+|[A-Z]{3,}(?=\s*=)"
 _SCALAR = r"v?\d+(?:\.\d+)*|true|false"
 _IS = r"(?: is set to | defaults to | is | ?= ?|: )"
@@ -22,9 +24,13 @@ _SETTINGS = (
     re.compile(rf"(?i)(?:the )?((?:[a-z-]+ ){{0,3}}(?:{SETTING_NOUNS}))({_IS})`?({_SCALAR})`?({_UNIT})"),
 )
 _ASSIGNED = re.compile(rf"({_NAME}){_IS}`?({_SCALAR})\b")
-_VERSIONED = re.compile(r"(?<![\w.-])([A-Za-z][\w-]*)(?:\.js)?[*`:]* \(?v?(\d{1,2}(?:\.\d+)*)(?![\w+%-]|\.\d)")
+_VERSIONED = re.compile(
+    r"(?<![\w.-])([A-Za-z][\w-]*)(?:\.js)?[*`:]* \(?v?(\d{1,2}(?:\.\d+)*)(?![\w+%-]|\.\d)"
+)
 _NEGATION = re.compile(r"\b(?:do not|does not|don't|doesn't|not|never|no longer|no)\b|n't\b")
-_HISTORY = re.compile(r"(?i)\b(?:was|were|from|previously|formerly|(?:upgrad|migrat|bump)\w+|done|history)\b|→|->")
+_HISTORY = re.compile(
+    r"(?i)\b(?:was|were|from|previously|formerly|(?:upgrad|migrat|bump)\w+|done|history)\b|→|->"
+)
 _SHOWN = 6
 _LONGEST = 1000
 
@@ -41,8 +47,14 @@ def proven(draft: Draft, found: Sequence[Statement], ages: Ages) -> Iterator[tup
         rivals = [one for one in group if one.file.is_brief] or group
         for winner in rivals:
             others = [one for one in group if settings[one][1] != settings[winner][1]]
-            if all(one not in rivals or (not one.file.is_brief and ages.is_newer(winner, one)) for one in others):
-                yield from ((one, winner) for one in others if is_kept_by_gitmem(one.file) and draft.may_edit(one.file))
+            if all(
+                one not in rivals or (not one.file.is_brief and ages.is_newer(winner, one)) for one in others
+            ):
+                yield from (
+                    (one, winner)
+                    for one in others
+                    if is_kept_by_gitmem(one.file) and draft.may_edit(one.file)
+                )
                 break
 
 
@@ -51,7 +63,8 @@ def likely(found: Sequence[Statement], versioned: Collection[str] = ()) -> Itera
     current = [
         one
         for one in found
-        if len(one.text) < _LONGEST and not any(DATE.search(t) or _HISTORY.search(t) for t in (one.text, *one.topic))
+        if len(one.text) < _LONGEST
+        and not any(DATE.search(t) or _HISTORY.search(t) for t in (one.text, *one.topic))
     ]
     stances = {one: dict(_stances(one.text, versioned)) for one in current}
     seen: set[tuple[Statement, ...]] = set()
@@ -63,7 +76,11 @@ def likely(found: Sequence[Statement], versioned: Collection[str] = ()) -> Itera
         # Lines of one list that differ by a number are its members, not rivals.
         apart = key[0] == "setting" or len({one.file.path for one in group}) > 1
         values = sorted({stances[one][key] for one in group}, key=len)
-        if apart and tuple(group) not in seen and any(not f"{values[-1]}.".startswith(f"{v}.") for v in values):
+        if (
+            apart
+            and tuple(group) not in seen
+            and any(not f"{values[-1]}.".startswith(f"{v}.") for v in values)
+        ):
             seen.add(tuple(group))
             yield _chore(key, group, {stances[one][key]: one for one in reversed(group)}.values())
 
@@ -74,7 +91,9 @@ def _chore(key: tuple[str, str], group: Sequence[Statement], sides: Iterable[Sta
     rule = "the brief outranks the rest" if shown[0].file.is_brief else "keep the one that is true"
     entries = [one.file.path for one in shown if one.is_entry]
     commands = ["gitmem forget ID  # the id of the entry that is wrong"] if entries else []
-    return Chore(shown[-1].file.path, f"these may disagree{about}; {rule}", [str(one) for one in shown], commands)
+    return Chore(
+        shown[-1].file.path, f"these may disagree{about}; {rule}", [str(one) for one in shown], commands
+    )
 
 
 def _setting(text: str) -> tuple[tuple[str, ...], str] | None:

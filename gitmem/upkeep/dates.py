@@ -12,10 +12,10 @@ from gitmem.upkeep.outline import DATE
 NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS_AGO = {
-    **{"the day before yesterday": 2, "earlier today": 0, "last night": 1, "tomorrow": -1},
+    "the day before yesterday": 2, "earlier today": 0, "last night": 1, "tomorrow": -1,
     **{f"yesterday {part}": 1 for part in ("morning", "afternoon", "evening")},
     **{f"this {part}": 0 for part in ("morning", "afternoon", "evening")},
-    **{"yesterday": 1, "today": 0},
+    "yesterday": 1, "today": 0,
 }
 RELATIVE = re.compile(
     rf"(?i)(?<![\w/.#-])(?:{'|'.join(DAYS_AGO)}|(?:\d{{1,3}}|{'|'.join(NUMBERS)}) (?:day|week)s? ago"
@@ -40,9 +40,13 @@ _BOUND_BEFORE = re.compile(
     r"(?i)(?:\b(?:the|a|an|of|for|from|since|until|till|than|to|as|by|before|after|in|on|over|during|about"
     r"|around|and|or|vs|was|were|not|early|late|later|earlier|\d+)|[=<>])\s*$"
 )
-_FREE_AFTER = re.compile(r"(?i)\s*(?:$|(?:at|after|because|with|to|and|but|by|in|on|so|for|due|via|during|about)\b)")
+_FREE_AFTER = re.compile(
+    r"(?i)\s*(?:$|(?:at|after|because|with|to|and|but|by|in|on|so|for|due|via|during|about)\b)"
+)
 _CLAUSE_END = re.compile(r"[.!?;:,](?=\s|$)|[()|]|\s[-–—]+\s")
-_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]*['’](?!\w)|<!--.*?-->|\[[^\[\]]*\]\([^()]*\)")
+_QUOTED = re.compile(
+    r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]*['’](?!\w)|<!--.*?-->|\[[^\[\]]*\]\([^()]*\)"
+)
 _HAPPENED = re.compile(
     rf"(?i)(?:(?:we|i|he|she|they) (?:\w+ly |just |also )?(?:\w+ed|had|did|{EVENT_VERBS})\b"
     rf"|(?:\S+ ){{1,5}}(?:was|were|got) |(?:\S+ ){{0,3}}?(?:\S*[^s\s] )?(?<!s )(?:{EVENT_VERBS})\b)"
@@ -84,7 +88,11 @@ def dated(line: str, matches: list[re.Match[str]], written: date) -> str:
         words = _absolute(match[0].lower(), written)
         if line[match.end() :].lstrip("*").startswith(":") or line[: match.start()].endswith("("):
             words = words.removeprefix("on ")
-        line = line[: match.start()] + (words.capitalize() if match[0][0].isupper() else words) + line[match.end() :]
+        line = (
+            line[: match.start()]
+            + (words.capitalize() if match[0][0].isupper() else words)
+            + line[match.end() :]
+        )
     return line
 
 
@@ -117,4 +125,8 @@ def _absolute(words: str, written: date) -> str:
     if rest == "month":
         return f"in {written - timedelta(written.day):%Y-%m}"
     number = NUMBERS.get(first) or int(first)
-    return f"on {written - timedelta(number)}" if "day" in rest else f"around {written - timedelta(weeks=number)}"
+    return (
+        f"on {written - timedelta(number)}"
+        if "day" in rest
+        else f"around {written - timedelta(weeks=number)}"
+    )

@@ -47,7 +47,9 @@ def _consolidate(draft: Draft) -> None:
     remaining = draft.files(files)
     draft.work_order += contradictions.likely(statements(draft, remaining))
     for file in remaining:
-        if stale := [f"line {f.line}: {f.message}" for f in findings if (f.file, f.level) == (file.path, "stale")]:
+        if stale := [
+            f"line {f.line}: {f.message}" for f in findings if (f.file, f.level) == (file.path, "stale")
+        ]:
             ask = f"{count(len(stale), 'stale claim')} with no safe fix; reword or remove each"
             draft.work_order.append(Chore(file.path, ask, stale))
     if draft.store.name == "global" and remaining:
@@ -65,7 +67,9 @@ def _sound_files(draft: Draft) -> list[MemoryFile]:
     for file in workspace.readable(file for file in ours if file.role not in ("archive", "notes", "index")):
         text = "\n".join(file.document.lines)
         if fault := secret_in(text) or (_CONFLICT.search(text) and "conflict markers"):
-            draft.work_order.append(Chore(file.path, f"it holds {fault}, so it was left alone; mend that first"))
+            draft.work_order.append(
+                Chore(file.path, f"it holds {fault}, so it was left alone; mend that first")
+            )
         else:
             sound.append(file)
     return sound

@@ -11,13 +11,17 @@ from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, standing, wor
 #: Fewer words make a label or a member of a list, which means something else in each list.
 _SENTENCE_WORDS = 4
 #: These lean on the text before them.
-_LEANING = re.compile(r"(?i)(it|its|this|that|these|those|they|then|also|see|same|otherwise|but|and|so)\b|\[[ x]\]")
+_LEANING = re.compile(
+    r"(?i)(it|its|this|that|these|those|they|then|also|see|same|otherwise|but|and|so)\b|\[[ x]\]"
+)
 
 
 def duplicates(draft: Draft, found: Sequence[Statement]) -> Iterator[tuple[Statement, Statement]]:
     """Each spare copy, with the one that stays."""
     kept: dict[tuple[str, ...], list[Statement]] = {}
-    for one in sorted(found, key=lambda s: (standing(s.file), len(s.reach), not _is_pinned(draft, s), s.file.path)):
+    for one in sorted(
+        found, key=lambda s: (standing(s.file), len(s.reach), not _is_pinned(draft, s), s.file.path)
+    ):
         if not one.free or RELATIVE.search(one.text) or not (one.is_entry or _is_sentence(one.text)):
             continue
         # A relative link means another file in another folder.
@@ -43,7 +47,11 @@ def _covers(draft: Draft, keeper: Statement, spare: Statement) -> bool:
     # Front matter that only the spare one has, such as a watch, would be lost.
     theirs = draft.document(keeper.file).meta
     carried = ("created", "paths", "branch", *(() if keeper.is_entry else ("always",)))
-    return all(theirs.get(key) == value for key, value in draft.document(spare.file).meta.items() if key not in carried)
+    return all(
+        theirs.get(key) == value
+        for key, value in draft.document(spare.file).meta.items()
+        if key not in carried
+    )
 
 
 def _is_pinned(draft: Draft, statement: Statement) -> bool:

@@ -15,7 +15,9 @@ def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> list[Finding]:
     from gitmem.check.fixes import planned
 
     paths = {file.path for file in files}
-    findings = [finding for finding in audit(draft.workspace).findings if finding.file in paths] if paths else []
+    findings = (
+        [finding for finding in audit(draft.workspace).findings if finding.file in paths] if paths else []
+    )
     fixed: set[Finding] = set()
     for fix in planned(draft.workspace, findings):
         if draft.read(fix.file.path) == fix.old:

@@ -18,7 +18,9 @@ class Parts:
     def __init__(self, snapshot: Snapshot, scope: str = "") -> None:
         self._snapshot, self._scope = snapshot, scope
         names = Counter(posixpath.basename(path) for path in snapshot.files)
-        self._by_name = {name: path for path in snapshot.files if names[name := posixpath.basename(path)] == 1}
+        self._by_name = {
+            name: path for path in snapshot.files if names[name := posixpath.basename(path)] == 1
+        }
 
     def named(self, text: str) -> list[str]:
         """The files and folders that are there, once for each time that the text names them."""
@@ -32,7 +34,10 @@ class Parts:
         folders = Counter(above for path in named for above in _ancestors(self._folder(path)))
         words = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", title.lower())}
         for folder, mentions in sorted(folders.items(), key=lambda item: (-item[0].count("/"), -item[1])):
-            own = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", posixpath.basename(folder).lower())}
+            own = {
+                word.removesuffix("s")
+                for word in re.findall(r"[a-z]{3,}", posixpath.basename(folder).lower())
+            }
             agrees = bool(own) and own <= words
             if mentions >= len(named) * (0.5 if agrees else _SHARE) and (agrees or mentions >= 2):
                 return [] if folder == self._scope else [_glob(folder)]

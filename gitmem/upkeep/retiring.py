@@ -15,13 +15,17 @@ from gitmem.upkeep.archiving import archive_entry
 from gitmem.upkeep.outcome import Chore, Draft, quote
 
 #: These are merged again and again, and live on.
-LASTING_BRANCHES = re.compile(r"(?:main|master|trunk|dev|develop(?:ment)?|next|staging|prod(?:uction)?|release.*)")
+LASTING_BRANCHES = re.compile(
+    r"(?:main|master|trunk|dev|develop(?:ment)?|next|staging|prod(?:uction)?|release.*)"
+)
 #: Kinds whose claim fails because a thing is gone, not because it has another value.
 THINGS = frozenset({"path", "symbol", "command", "dependency", "env"})
 _REFERS_BACK = re.compile(r"(?i)(?:it|its|they|their)\b")
 
 
-def retire(draft: Draft, files: Sequence[MemoryFile], findings: Sequence[Finding]) -> dict[tuple[str, str], str]:
+def retire(
+    draft: Draft, files: Sequence[MemoryFile], findings: Sequence[Finding]
+) -> dict[tuple[str, str], str]:
     """Returns where links should now lead."""
     from gitmem.check.reading import read_claims
 
@@ -38,7 +42,9 @@ def retire(draft: Draft, files: Sequence[MemoryFile], findings: Sequence[Finding
             moves[file.path, ""] = path = archive_entry(draft, file)
             draft.summary.append(f"{file.path}: archived, as {entry.branch} has landed")
             _offer_lessons(draft, entry, path)
-        elif stale and _is_all_gone(draft, entry, stale, read_claims(draft.workspace, [file])[file.path], default):
+        elif stale and _is_all_gone(
+            draft, entry, stale, read_claims(draft.workspace, [file])[file.path], default
+        ):
             moves[file.path, ""] = archive_entry(draft, file)
             gone = ", ".join(dict.fromkeys(finding.token or "" for finding in stale))
             draft.summary.append(f"{file.path}: archived, as {default.name} no longer has {gone}")
@@ -62,7 +68,9 @@ def _branch_is_over(draft: Draft, entry: Entry, name: str, default: Branch) -> b
     if any(map(carries, default.tips)):
         return True
     ask = f"its branch, {name}, is not in this clone, and nothing shows that it landed; if it is over, forget it"
-    draft.work_order.append(Chore(entry.file.path, ask, [quote(entry.text)], [f"gitmem forget {shlex.quote(entry.id)}"]))
+    draft.work_order.append(
+        Chore(entry.file.path, ask, [quote(entry.text)], [f"gitmem forget {shlex.quote(entry.id)}"])
+    )
     return False
 
 

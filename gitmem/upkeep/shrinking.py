@@ -20,7 +20,9 @@ BLOCK = "moved"
 CATEGORY = "reference"
 #: With one of these, a heading's date says how fresh a reference is, or when something falls due.
 NO_DIARY = re.compile(r"(?i)\b(updated|as of|since|until|deadline|due|verified|current|depuis|état|màj)\b")
-DIARY_WORDS = re.compile(r"(?i)\b(sessions?|log|journal|diary|stand-?up|meeting|progress|notes|update|day|week)\b")
+DIARY_WORDS = re.compile(
+    r"(?i)\b(sessions?|log|journal|diary|stand-?up|meeting|progress|notes|update|day|week)\b"
+)
 #: What an agent must see unasked is the last to move.
 ESSENTIAL = re.compile(r"(?i)\b(rules?|gotchas?|never|always|must|critical|important|warnings?|commands?)\b")
 _POINTERS = 8
@@ -88,7 +90,10 @@ def _choose(document: Document, limit: int) -> list[_Part]:
     # Reference text is weighed in the next round, once all of the diary has gone.
     for part in [one for one in diary if movable(one)] or filter(movable, reference):
         pointers = sum(not one.day for one in chosen) + any(one.day for one in chosen)
-        if chosen and len(document.lines) - len(gone) + min(pointers, _POINTERS) + (0 if block else 3) <= limit:
+        if (
+            chosen
+            and len(document.lines) - len(gone) + min(pointers, _POINTERS) + (0 if block else 3) <= limit
+        ):
             break
         chosen.append(part)
         gone.update(part.lines)
@@ -104,7 +109,9 @@ def _oldest_first(diary: Sequence[_Part]) -> list[_Part]:
 
 def _diary(document: Document, outline: Sequence[Section], end: int, top: bool = True) -> Iterator[_Part]:
     if top:
-        yield from _dated_items(document, range(document.front.stop, outline[0].lines.start if outline else end))
+        yield from _dated_items(
+            document, range(document.front.stop, outline[0].lines.start if outline else end)
+        )
     for section in outline:
         lines = range(section.lines.start, min(section.lines.stop, end))
         if day := _diary_day(section.title):
@@ -146,7 +153,9 @@ def _reference(document: Document, outline: Sequence[Section], end: int, top: bo
 def _chunks(document: Document, within: range) -> Iterator[_Part]:
     """Text under no heading moves in runs of whole paragraphs and bullets. The first of them stays."""
     start = None
-    found = [piece for piece in pieces(document, within) if not document.lines[piece.start].startswith("#")][1:]
+    found = [piece for piece in pieces(document, within) if not document.lines[piece.start].startswith("#")][
+        1:
+    ]
     for piece in found:
         start = piece.start if start is None else start
         if piece.stop - start >= _CHUNK_LINES or piece == found[-1]:

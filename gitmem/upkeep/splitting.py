@@ -1,6 +1,5 @@
 """Shrinks an instruction file: a section about one part of the tree becomes an entry delivered with that part."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -62,7 +61,10 @@ def _split(draft: Draft, file: MemoryFile) -> None:
         draft.summary.append(f"No section of {file.path} plainly speaks of one part of the tree.")
         return
     moves: dict[tuple[str, str], str] = {}
-    pointers = list(marked.content(document.lines, BLOCK)) or ["Read these before working on their paths:", ""]
+    pointers = list(marked.content(document.lines, BLOCK)) or [
+        "Read these before working on their paths:",
+        "",
+    ]
     for piece in found:
         lines = piece.section.lines
         text = text_of(document, trimmed(document, lines))
@@ -70,12 +72,18 @@ def _split(draft: Draft, file: MemoryFile) -> None:
         moves |= moved_headings(draft, file, lines, entry)
         # Agents that run without gitmem's hooks still find the text by this line.
         title = marked.as_text(": ".join([*piece.above[-1:], piece.section.title]))
-        pointers.append(f"- {', '.join(f'`{glob}`' for glob in piece.paths)}: [{title}]({href(file.path, entry)})")
-        draft.summary.append(f"{file.path}:{lines.start + 1} {piece.section.title} → {', '.join(piece.paths)}")
+        pointers.append(
+            f"- {', '.join(f'`{glob}`' for glob in piece.paths)}: [{title}]({href(file.path, entry)})"
+        )
+        draft.summary.append(
+            f"{file.path}:{lines.start + 1} {piece.section.title} → {', '.join(piece.paths)}"
+        )
     draft.replace_lines(file, removal(document.lines, (piece.section.lines for piece in found)))
     draft.write(file, marked.with_block(draft.read(file.path) or b"", file.path, BLOCK, pointers))
     draft.write_late(file)
-    alike = workspace.readable(f for f in workspace.files if f.store == "team" and f.personal == file.personal)
+    alike = workspace.readable(
+        f for f in workspace.files if f.store == "team" and f.personal == file.personal
+    )
     mend_links(draft, draft.files(list(alike)), moves)
     after = len(draft.read(file.path) or b"")
     draft.summary.append(
@@ -103,7 +111,9 @@ def _pieces(draft: Draft, file: MemoryFile, document: Document, snapshot: Snapsh
         elif len(text) > budget:
             why = f"speaks of {', '.join(paths)}, but" if paths else "names no one part of the tree, and"
             ask = f"this section {why} is too long for one entry ({len(text):,} characters); divide it with headings"
-            draft.work_order.append(Chore(f"{file.path}:{section.lines.start + 1}", ask, [quote(section.title)]))
+            draft.work_order.append(
+                Chore(f"{file.path}:{section.lines.start + 1}", ask, [quote(section.title)])
+            )
 
     for section in sections(document):
         yield from visit(section, (), [])

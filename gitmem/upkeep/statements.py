@@ -55,7 +55,9 @@ def is_kept_by_gitmem(file: MemoryFile) -> bool:
 
 
 def is_memory_file(file: MemoryFile) -> bool:
-    return file.path.rpartition("/")[2].lower() == "memory.md" and not file.scope and file.role == "instructions"
+    return (
+        file.path.rpartition("/")[2].lower() == "memory.md" and not file.scope and file.role == "instructions"
+    )
 
 
 def standing(file: MemoryFile) -> int:
