@@ -14,13 +14,15 @@ from gitmem.repo.snapshots import READ_LIMIT
 Sort = Literal["breaking", "revert", "modules", "dependencies", "commands", "ci", "migrations"]
 
 LANGUAGES = {
-    **{".py": "Python", ".ts": "TypeScript", ".tsx": "TypeScript", ".go": "Go", ".rs": "Rust", ".rb": "Ruby"},
+    ".py": "Python", ".ts": "TypeScript", ".tsx": "TypeScript", ".go": "Go", ".rs": "Rust", ".rb": "Ruby",
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "JavaScript"),
-    **{".java": "Java", ".kt": "Kotlin", ".swift": "Swift", ".cs": "C#", ".php": "PHP", ".c": "C"},
-    **{".cpp": "C++", ".cc": "C++", ".vue": "Vue", ".svelte": "Svelte", ".dart": "Dart", ".ex": "Elixir"},
-    **{".scala": "Scala", ".zig": "Zig", ".lua": "Lua", ".sh": "Shell"},
+    ".java": "Java", ".kt": "Kotlin", ".swift": "Swift", ".cs": "C#", ".php": "PHP", ".c": "C",
+    ".cpp": "C++", ".cc": "C++", ".vue": "Vue", ".svelte": "Svelte", ".dart": "Dart", ".ex": "Elixir",
+    ".scala": "Scala", ".zig": "Zig", ".lua": "Lua", ".sh": "Shell",
 }
-TESTS = re.compile(r"(?i:(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.)|Tests?[./]")
+TESTS = re.compile(
+    r"(?i:(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.)|Tests?[./]"
+)
 #: Not the product's own code.
 ASIDE = re.compile(
     r"(?i)(?:^|/)(?:docs?|examples?|samples?|fixtures?|testdata|vendor|third_party|node_modules|dist|\.[^/]+)/"
@@ -58,7 +60,9 @@ class Reason:
 def reasons(repo: Repo, commit: Commit) -> list[Reason]:
     """Empty for noise: edits inside a module, tests, docs, lock files, and minor version bumps."""
     found = []
-    if re.match(r"\w+(?:\([^)]*\))?!:", commit.subject) or re.search(r"(?m)^BREAKING[ -]CHANGE", commit.message):
+    if re.match(r"\w+(?:\([^)]*\))?!:", commit.subject) or re.search(
+        r"(?m)^BREAKING[ -]CHANGE", commit.message
+    ):
         found.append(Reason("breaking"))
     if re.match(r"(?i)revert\b", commit.subject):
         found.append(Reason("revert"))
@@ -81,7 +85,10 @@ def _modules(files: Sequence[FileChange]) -> Iterator[tuple[Sort, str]]:
         if MIGRATIONS.search(path) and not file.old:
             yield "migrations", f"+{path}"
         elif posixpath.splitext(path)[1] in LANGUAGES and not path.endswith("__init__.py"):
-            yield "modules", f"{file.old} → {path}" if file.old and file.new else f"{'+' if file.new else '-'}{path}"
+            yield (
+                "modules",
+                f"{file.old} → {path}" if file.old and file.new else f"{'+' if file.new else '-'}{path}",
+            )
 
 
 def _declarations(repo: Repo, file: FileChange) -> Iterator[tuple[Sort, str]]:
@@ -123,7 +130,11 @@ def _declared(name: str, text: str) -> dict[tuple[Sort, str], str]:
 
 def _one_to_a_line(name: str, text: str) -> str:
     if ".json" in name:
-        return re.sub(r'("(?:[^"\\\n]|\\.)*+")|([{\[,])|([}\]])', lambda m: m[1] or (f"{m[2]}\n" if m[2] else f"\n{m[3]}"), text)
+        return re.sub(
+            r'("(?:[^"\\\n]|\\.)*+")|([{\[,])|([}\]])',
+            lambda m: m[1] or (f"{m[2]}\n" if m[2] else f"\n{m[3]}"),
+            text,
+        )
     inline = r"(?m)^((?:[\w-]*dependencies|dev|test) *= *\[)(.+)\]\s*$"
     return re.sub(inline, lambda m: "\n".join([m[1], *re.findall(r"\"[^\"]*\"|'[^']*'", m[2]), "]"]), text)
 
@@ -135,7 +146,9 @@ def _more_than_versions(repo: Repo, file: FileChange) -> bool:
 
 def _texts(repo: Repo, file: FileChange) -> Iterator[str]:
     for path, blob in ((file.old, file.old_id), (file.new, file.new_id)):
-        yield ((repo.blobs.read(blob, READ_LIMIT) if path and blob else None) or b"").decode("utf-8-sig", "replace")
+        yield ((repo.blobs.read(blob, READ_LIMIT) if path and blob else None) or b"").decode(
+            "utf-8-sig", "replace"
+        )
 
 
 def _listed(changes: Sequence[str]) -> str:

@@ -12,10 +12,14 @@ from gitmem.upkeep.outline import DATE
 NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS_AGO = {
-    "the day before yesterday": 2, "earlier today": 0, "last night": 1, "tomorrow": -1,
+    "the day before yesterday": 2,
+    "earlier today": 0,
+    "last night": 1,
+    "tomorrow": -1,
     **{f"yesterday {part}": 1 for part in ("morning", "afternoon", "evening")},
     **{f"this {part}": 0 for part in ("morning", "afternoon", "evening")},
-    "yesterday": 1, "today": 0,
+    "yesterday": 1,
+    "today": 0,
 }
 RELATIVE = re.compile(
     rf"(?i)(?<![\w/.#-])(?:{'|'.join(DAYS_AGO)}|(?:\d{{1,3}}|{'|'.join(NUMBERS)}) (?:day|week)s? ago"

@@ -37,7 +37,9 @@ Survey = Mapping[str, Sequence[str]]
 def init(workspace: Workspace, *, file: str | None = None, bank: bool = False) -> Outcome:
     """`file` is an instruction file's path from the root."""
     if file is not None and (classify(file) or ("",))[0] != "instructions":
-        raise GitmemError(f"{file} is no instruction file; name AGENTS.md, CLAUDE.md, KODACODE.md or MEMORY.md")
+        raise GitmemError(
+            f"{file} is no instruction file; name AGENTS.md, CLAUDE.md, KODACODE.md or MEMORY.md"
+        )
 
     def steps(draft: Draft) -> None:
         _start(draft, TEAM_CONFIG, templates.CONFIG)
@@ -59,7 +61,11 @@ def init(workspace: Workspace, *, file: str | None = None, bank: bool = False) -
 
 def init_global(workspace: Workspace) -> Outcome:
     def steps(draft: Draft) -> None:
-        for name, text in {CONFIG_NAME: templates.CONFIG, **templates.PERSONA, NOTES: templates.NOTES}.items():
+        for name, text in {
+            CONFIG_NAME: templates.CONFIG,
+            **templates.PERSONA,
+            NOTES: templates.NOTES,
+        }.items():
             _start(draft, path_in(draft.store, name), text)
         made = draft.store.make_categories(templates.GLOBAL_CATEGORIES)
         draft.summary += [f"Created the categories {', '.join(made)}"] * bool(made)
@@ -124,7 +130,9 @@ def _ignore(draft: Draft, names: Sequence[str]) -> None:
     # Judged by the repository's own rules, since a teammate does not have this user's.
     missing = [name for name in dict.fromkeys(names) if not is_ignored(draft.workspace.work_tree, name)]
     if missing and (draft.workspace.repo.root / ".gitignore").is_symlink():
-        draft.workspace.notify(f".gitignore is a link, which git does not follow; ignore {missing[0]} yourself")
+        draft.workspace.notify(
+            f".gitignore is a link, which git does not follow; ignore {missing[0]} yourself"
+        )
     elif missing:
         draft.put(".gitignore", appended(draft.read(".gitignore") or b"", missing))
         draft.summary.append(f"Added {', '.join(missing)} to .gitignore")

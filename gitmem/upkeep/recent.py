@@ -55,6 +55,10 @@ def _write(draft: Draft, file: MemoryFile | None, path: str, data: bytes) -> Non
 
 def _lines(commits: Sequence[Commit], earlier: Sequence[str]) -> list[str]:
     # No commit ids, since a squash or a rebase would make them false.
-    new = [f"- {c.day}: {marked.as_text(c.subject[:_SUBJECT_LENGTH])}" for c in commits if not secret_in(c.subject)]
+    new = [
+        f"- {c.day}: {marked.as_text(c.subject[:_SUBJECT_LENGTH])}"
+        for c in commits
+        if not secret_in(c.subject)
+    ]
     lines = dict.fromkeys([*new, *(line for line in earlier if re.match(r"[-*] \d{4}-", line))])
     return [*_HEADING, *list(lines)[:MOST_LINES], ""]

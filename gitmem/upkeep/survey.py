@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from gitmem.check import ecosystems
@@ -14,8 +14,8 @@ from gitmem.repo.significance import ASIDE, CI, LANGUAGES, TESTS
 from gitmem.repo.snapshots import Snapshot
 
 RUNNERS = {
-    **{"make": "make", "just": "just", "task": "task", "mise": "mise run", "deno": "deno task"},
-    **{"composer": "composer run", "poe": "poe", "tox": "tox -e", "nox": "nox -s", "rake": "rake"},
+    "make": "make", "just": "just", "task": "task", "mise": "mise run", "deno": "deno task",
+    "composer": "composer run", "poe": "poe", "tox": "tox -e", "nox": "nox -s", "rake": "rake",
 }
 LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 #: What an agent needs first. Other tasks follow while there is room.
@@ -26,7 +26,17 @@ TOOLCHAINS = frozenset(
     {"python", "node", "deno", "bun", "go", "rust", "ruby", "php", "java", "kotlin", "swift", "dotnet"}
     | {"pnpm", "yarn", "gradle", "cmake"}
 )
-TEST_TOOLS = ("pytest", "vitest", "jest", "mocha", "@playwright/test", "cypress", "rspec", "minitest", "junit")
+TEST_TOOLS = (
+    "pytest",
+    "vitest",
+    "jest",
+    "mocha",
+    "@playwright/test",
+    "cypress",
+    "rspec",
+    "minitest",
+    "junit",
+)
 ENTRY_POINTS = re.compile(
     r"(?:(?:src|app|cmd/[^/]+)/)?(?:main\.(?:go|rs|py|ts|js|c|cpp)|index\.[jt]sx?|manage\.py)"
     r"|(?:src/)?[^/]+/__main__\.py"
@@ -70,7 +80,9 @@ def command_line(task: Task, tree: Snapshot) -> str:
     """How to run it from the root. Empty if it is no command for people."""
     runner = RUNNERS.get(task.runner)
     if task.runner == "npm":
-        near = (tool for lock, tool in LOCK_FILES.items() if {lock, f"{task.folder}/{lock}"} & tree.files.keys())
+        near = (
+            tool for lock, tool in LOCK_FILES.items() if {lock, f"{task.folder}/{lock}"} & tree.files.keys()
+        )
         runner = f"{next(near, 'npm')} run"
     if not runner or task.name[:1] in "._" or not _PLAIN.fullmatch(task.name + task.folder):
         return ""
@@ -86,7 +98,11 @@ def checks(tree: Snapshot) -> Iterator[str]:
     if shown := _spans(folder for folder, _ in folders.most_common(3)):
         yield f"Tests are in {shown}"
     workflows = [path for path in tree.files if CI.match(path) and not path.endswith(".md")]
-    main = [path for path in workflows if re.search(r"(?i)\b(ci|tests?|build|lint|pr)\b", posixpath.basename(path))]
+    main = [
+        path
+        for path in workflows
+        if re.search(r"(?i)\b(ci|tests?|build|lint|pr)\b", posixpath.basename(path))
+    ]
     if shown := _spans((main or workflows)[:3]):
         yield f"CI is set up in {shown}"
 
@@ -119,14 +135,18 @@ def companions(tree: Snapshot) -> Iterator[str]:
 
 def _main_dependencies(tree: Snapshot) -> list[str]:
     """Those that the most source files import."""
-    names = [one.name for one in ecosystems.dependencies(tree) if _is_own(one.path) and one.name not in TEST_TOOLS]
+    names = [
+        one.name for one in ecosystems.dependencies(tree) if _is_own(one.path) and one.name not in TEST_TOOLS
+    ]
     spelled = {name.lower().replace("-", "_"): name for name in reversed(names)}
     uses: Counter[str] = Counter()
     sources = [path for path in _own(tree) if posixpath.splitext(path)[1] in LANGUAGES]
     for path in sources[:: len(sources) // 1000 + 1]:
         imports = _IMPORT.findall(tree.text(path)[:5000])
         found = ((word or module).lower().replace("-", "_").split("/") for word, module in imports)
-        uses.update(sorted({"/".join(parts[:end]) for parts in found for end in range(1, 5)} & spelled.keys()))
+        uses.update(
+            sorted({"/".join(parts[:end]) for parts in found for end in range(1, 5)} & spelled.keys())
+        )
     ranked = [spelled[name] for name, _ in uses.most_common(_MOST)]
     return ranked or list(dict.fromkeys(names))[:_MOST]
 
@@ -140,7 +160,9 @@ def _is_own(path: str) -> bool:
 
 
 def _is_telling(path: str) -> bool:
-    guessed = re.search(r"(?i)lock|\.sum$|\.md$|changelog", path) or ecosystems.ecosystem_of(path) or classify(path)
+    guessed = (
+        re.search(r"(?i)lock|\.sum$|\.md$|changelog", path) or ecosystems.ecosystem_of(path) or classify(path)
+    )
     return _is_own(path) and not guessed and bool(_PLAIN.fullmatch(path))
 
 

@@ -37,7 +37,9 @@ def take_decisions(draft: Draft, head: str) -> None:
             continue
         marks.add(text_mark(text))
         try:
-            path = file_entry(draft, draft.store, category, checked_text(text), created=parse_date(commit.day))
+            path = file_entry(
+                draft, draft.store, category, checked_text(text), created=parse_date(commit.day)
+            )
         except GitmemError as error:
             workspace.notify(f"a trailer of commit {commit.id[:7]}: {error}")
         else:
@@ -56,5 +58,9 @@ def _trailers(message: str) -> Iterator[tuple[str, str]]:
             key, _, value = part.partition(": ")
             text = " ".join(value.split())
             # "Memory: 120 MB" is a measurement.
-            if key.lower() in TRAILERS and text and not re.search(r"(?i)^\W*\d[\d.,]* ?(?:[kmg]i?b|%|bytes)", text):
+            if (
+                key.lower() in TRAILERS
+                and text
+                and not re.search(r"(?i)^\W*\d[\d.,]* ?(?:[kmg]i?b|%|bytes)", text)
+            ):
                 yield TRAILERS[key.lower()], text

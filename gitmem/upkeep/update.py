@@ -66,12 +66,17 @@ def _update(draft: Draft, centre: str | None) -> None:
     findings = make_safe_fixes(draft, list(shared))
     take_decisions(draft, head)
     since = {file: _last_change(workspace, head, file) for file in files}
-    news = {commit: history.commits(workspace.repo, head, [commit], MOST_COMMITS) for commit in set(since.values())}
+    news = {
+        commit: history.commits(workspace.repo, head, [commit], MOST_COMMITS)
+        for commit in set(since.values())
+    }
     weighed = {commit: reasons(workspace.repo, commit) for found in news.values() for commit in found}
     _refresh_block(draft, bank, head, {file.path: news[since[file]] for file in files})
     draft.summary.insert(0, _tally(weighed, any(len(found) == MOST_COMMITS for found in news.values())))
     if workspace.repo.shallow:
-        workspace.notify("this clone is shallow, so older commits are unknown; `git fetch --unshallow` gets them")
+        workspace.notify(
+            "this clone is shallow, so older commits are unknown; `git fetch --unshallow` gets them"
+        )
     parts = Parts(workspace.work_tree)
     if centre:
         draft.work_order.append(source_chore(draft, centre, files))
@@ -86,7 +91,11 @@ def _update(draft: Draft, centre: str | None) -> None:
 
 def _instruction_files(workspace: Workspace) -> list[MemoryFile]:
     """MEMORY.md, or else whatever stands in for it at the root."""
-    found = [f for f in workspace.files if (f.role, f.store, f.scope, f.personal) == ("instructions", "team", "", False)]
+    found = [
+        f
+        for f in workspace.files
+        if (f.role, f.store, f.scope, f.personal) == ("instructions", "team", "", False)
+    ]
     return list(filter(is_memory_file, found)) or found
 
 
@@ -119,7 +128,9 @@ def _tally(weighed: Weighed, cut: bool) -> str:
     return f"Of {commits} since the least recent memory file changed, {sum(map(bool, weighed.values())):,} matter."
 
 
-def _bearing(draft: Draft, file: MemoryFile, news: Weighed, parts: Parts, centre: str | None) -> Iterator[str]:
+def _bearing(
+    draft: Draft, file: MemoryFile, news: Weighed, parts: Parts, centre: str | None
+) -> Iterator[str]:
     lines = draft.document(file).lines
     owned = marked.owned_lines(lines)
     named = set(parts.named("\n".join(line for index, line in enumerate(lines) if index not in owned)))
@@ -148,6 +159,8 @@ def _disagreements(draft: Draft, files: Sequence[MemoryFile]) -> list[Chore]:
     from gitmem.check.ecosystems import dependencies
 
     workspace = draft.workspace
-    others = workspace.readable(f for f in workspace.files if f.store == "team" and not f.personal and f not in files)
+    others = workspace.readable(
+        f for f in workspace.files if f.store == "team" and not f.personal and f not in files
+    )
     names = {declared.name.lower() for declared in dependencies(workspace.work_tree)}
     return list(contradictions.likely(statements(draft, [*files, *others]), names))

@@ -33,7 +33,9 @@ def test_duplicates_merge_and_links_follow(repo):
 
 def test_a_bank_loses_a_line_that_its_brief_has(repo):
     bank = ".kilocode/rules/memory-bank"
-    repo.commit({f"{bank}/brief.md": f"# Brief\n\n{FACT}\n", f"{bank}/tech.md": f"# Tech\n\n* {FACT}\n* Deno\n"})
+    repo.commit(
+        {f"{bank}/brief.md": f"# Brief\n\n{FACT}\n", f"{bank}/tech.md": f"# Tech\n\n* {FACT}\n* Deno\n"}
+    )
 
     dream(repo)
 
@@ -47,7 +49,10 @@ def test_a_bank_loses_a_line_that_its_brief_has(repo):
         {"AGENTS.md": f"{FACT}\n", "CLAUDE.md": f"{FACT}\n", "MEMORY.md": f"{FACT}\n"},
         {"MEMORY.md": f"# M\n\n## Staging\n\n- {FACT}\n\n## Production\n\n- {FACT}\n"},
         {"MEMORY.md": f"1. {FACT}\n2. Deploy.\n3. {FACT}\n"},
-        {".gitmem/a/x.md": f"---\npaths: [api/**]\n---\n{FACT}", ".gitmem/a/y.md": f"---\npaths: [web/**]\n---\n{FACT}"},
+        {
+            ".gitmem/a/x.md": f"---\npaths: [api/**]\n---\n{FACT}",
+            ".gitmem/a/y.md": f"---\npaths: [web/**]\n---\n{FACT}",
+        },
         {".gitignore": "*.local.md\n", "MEMORY.local.md": FACT, ".gitmem/a/x.md": FACT},
         {".gitmem/people/ana.md": FACT, ".gitmem/people/ben.md": FACT},
     ],
@@ -169,7 +174,9 @@ def test_reference_text_moves_only_after_the_diary(repo):
 
     dream(repo)
 
-    assert section("Rules") in repo.read("MEMORY.md") and "[Layout](.gitmem/reference/" in repo.read("MEMORY.md")
+    assert section("Rules") in repo.read("MEMORY.md") and "[Layout](.gitmem/reference/" in repo.read(
+        "MEMORY.md"
+    )
     assert remembered(repo) == [layout.strip().replace("(docs", "(../../docs")]
     assert "2024-03-02, point 9" in archived(repo)
 

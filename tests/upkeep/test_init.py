@@ -50,11 +50,20 @@ def test_a_bank_holds_what_the_repository_proves_and_passes_the_check(repo):
 
     bank = texts(repo.root / ".gitmem/bank")
     assert sorted(bank) == ["architecture.md", "brief.md", "context.md", "product.md", "tech.md"]
-    for fact in ("TypeScript", "node >=20", "dependencies: `hono`\n", "`pnpm run test`", "`vitest`", "ci.yml"):
+    for fact in (
+        "TypeScript",
+        "node >=20",
+        "dependencies: `hono`\n",
+        "`pnpm run test`",
+        "`vitest`",
+        "ci.yml",
+    ):
         assert fact in bank["tech.md"] and fact in result.out
     assert "`src/index.ts`" in bank["architecture.md"]
     assert "`db/schema.sql` and `src/schema.ts`" in bank["architecture.md"]
-    assert bank["brief.md"] == templates.BRIEF and "Please verify" in result.out and "Work order" in result.out
+    assert (
+        bank["brief.md"] == templates.BRIEF and "Please verify" in result.out and "Work order" in result.out
+    )
     repo.stage()
     assert repo.check("--staged") == repo.check() == []
 

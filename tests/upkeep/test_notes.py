@@ -105,7 +105,9 @@ def test_a_note_links_to_the_people_and_companies_that_it_names(repo, home):
     upkeep(repo, "notes", "--global", "--apply")
 
     [entry] = texts(store / "Decisions").values()
-    assert entry.endswith("Related: [Initech](../Customers/initech.md), [Ada Okafor](../People/ada-okafor.md)\n")
+    assert entry.endswith(
+        "Related: [Initech](../Customers/initech.md), [Ada Okafor](../People/ada-okafor.md)\n"
+    )
 
 
 def test_an_ignored_inbox_is_filed_in_the_local_store(repo):

@@ -26,8 +26,20 @@ FACTS = st.builds(
     ),
     st.integers(1, 4),
 )
-SHAPES = ["- {}", "* {}", "1. {}", "  - {}", "\n{}\n", "\n```\n{}\n```\n", "> {}", "\n---\n\n{}", "\nNote:\n- {}"]
-SHAPES += [f"\n{heading}\n\n- {{}}" for heading in ("## Notes", "## Staging", "### 2024-02-01", "# 2024-02-02")]
+SHAPES = [
+    "- {}",
+    "* {}",
+    "1. {}",
+    "  - {}",
+    "\n{}\n",
+    "\n```\n{}\n```\n",
+    "> {}",
+    "\n---\n\n{}",
+    "\nNote:\n- {}",
+]
+SHAPES += [
+    f"\n{heading}\n\n- {{}}" for heading in ("## Notes", "## Staging", "### 2024-02-01", "# 2024-02-02")
+]
 PAGES = st.lists(st.tuples(st.sampled_from(SHAPES), FACTS), min_size=1, max_size=14)
 NAMES = ["MEMORY.md", "AGENTS.md", ".gitmem/bank/brief.md", ".gitmem/bank/tech.md", ".gitmem/a/long.md"]
 
@@ -82,7 +94,9 @@ MEMORY = {
 def test_a_run_killed_at_any_write_is_finished_by_the_next(repo, tmp_path, monkeypatch, command):
     repo.commit(MEMORY)
     repo.commit({"api/export.py": "x = 1\n"}, "Add exports\n\nMemory: Exports are CSV.")
-    facts = {line.removeprefix("- ") for text in MEMORY.values() for line in text.splitlines() if line[-1:] == "."}
+    facts = {
+        line.removeprefix("- ") for text in MEMORY.values() for line in text.splitlines() if line[-1:] == "."
+    }
     whole = ScratchRepo(shutil.copytree(repo.root, tmp_path / "whole"))
     upkeep(whole, *command, "--apply")
 
@@ -92,7 +106,11 @@ def test_a_run_killed_at_any_write_is_finished_by_the_next(repo, tmp_path, monke
 
         def dying(real, calls=calls, survived=survived, root=copy.root):
             def call(path, *rest, **options):
-                if str(path).startswith(str(root)) and "gitmem.lock" not in str(path) and next(calls) == survived:
+                if (
+                    str(path).startswith(str(root))
+                    and "gitmem.lock" not in str(path)
+                    and next(calls) == survived
+                ):
                     raise Killed
                 return real(path, *rest, **options)
 

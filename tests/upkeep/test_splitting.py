@@ -32,6 +32,9 @@ def test_a_personal_file_splits_into_the_local_store(repo):
 def test_the_brief_and_other_files_are_refused(repo):
     repo.commit({**CODE, "memory-bank/projectbrief.md": API})
 
-    for name, cause in [("memory-bank/projectbrief.md", "the brief"), ("web/app.ts", "not an instruction file")]:
+    for name, cause in [
+        ("memory-bank/projectbrief.md", "the brief"),
+        ("web/app.ts", "not an instruction file"),
+    ]:
         result = repo.gitmem("dream", "--split", name, "--apply")
         assert result.code == 2 and cause in result.err

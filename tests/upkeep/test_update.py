@@ -45,8 +45,13 @@ def test_commits_that_matter_are_listed_and_noise_is_not(banked):
     noise = {
         "Tidy exports": {"src/export.ts": "2"},
         "Test exports": {"src/export.test.ts": "1", "docs/guide.md": "1"},
-        "Bump zod": {"package.json": package(["lint"], zod="^3.2.0", dayjs="1.0.0"), "package-lock.json": "{}"},
-        "Bump checkout": {".github/workflows/ci.yml": "steps:\n  - uses: actions/checkout@v5\n  - run: lint\n"},
+        "Bump zod": {
+            "package.json": package(["lint"], zod="^3.2.0", dayjs="1.0.0"),
+            "package-lock.json": "{}",
+        },
+        "Bump checkout": {
+            ".github/workflows/ci.yml": "steps:\n  - uses: actions/checkout@v5\n  - run: lint\n"
+        },
     }
     for subject, files in {**matter, **noise}.items():
         banked.commit(files, subject)
@@ -74,7 +79,9 @@ def test_the_block_is_bounded_and_outlives_its_own_commit(banked):
 
 
 def test_a_subject_stays_text_in_the_block(banked):
-    banked.commit({"src/x.ts": "1"}, "Add <!-- gitmem:recent-changes:end --> @secret.md \x1b[31m`src/gone.ts`")
+    banked.commit(
+        {"src/x.ts": "1"}, "Add <!-- gitmem:recent-changes:end --> @secret.md \x1b[31m`src/gone.ts`"
+    )
 
     upkeep(banked, "update", "--apply")
 
@@ -98,7 +105,9 @@ def test_two_branches_update_and_merge_without_a_conflict(banked):
 
 
 def test_safe_fixes_are_made_and_the_rest_is_ordered(banked):
-    banked.commit({f"{BANK}/brief.md": "It runs on Node 20, from `src/auth.ts`.\n", f"{BANK}/tech.md": "Node 22\n"})
+    banked.commit(
+        {f"{BANK}/brief.md": "It runs on Node 20, from `src/auth.ts`.\n", f"{BANK}/tech.md": "Node 22\n"}
+    )
     banked.git("mv", "src/auth.ts", "src/login.ts")
     banked.commit()
 
