@@ -116,8 +116,11 @@ class Plan:
         """For a file that loses text: while it is whole, a second run can still mend the links to it."""
         self._late.add(file.path)
 
+    def append(self, path: str, lines: Sequence[str]) -> None:
+        self.put(path, appended(self.read(path) or b"", lines))
+
     def put(self, path: str, data: bytes) -> None:
-        """Plans the content of a file that is no one's memory: .gitignore, or the generated index."""
+        """Plans the content of a file that needs no guard, such as the generated index."""
         self.read(path)
         self._new[path] = data
 

@@ -31,7 +31,7 @@ def messages(repo: Repo, *selection: str) -> list[Commit]:
 
 
 def commits(repo: Repo, head: str, since: Sequence[str], limit: int) -> list[Commit]:
-    """What `head` has and `since` lacks, newest first. Merges and first commits are no change of their own."""
+    """What `head` has and `since` lacks, newest first. Merges and first commits are left out."""
     selection = (
         "--no-merges",
         "--min-parents=1",

@@ -14,11 +14,29 @@ from gitmem.repo.snapshots import READ_LIMIT
 Sort = Literal["breaking", "revert", "modules", "dependencies", "commands", "ci", "migrations"]
 
 LANGUAGES = {
-    ".py": "Python", ".ts": "TypeScript", ".tsx": "TypeScript", ".go": "Go", ".rs": "Rust", ".rb": "Ruby",
+    ".py": "Python",
+    ".ts": "TypeScript",
+    ".tsx": "TypeScript",
+    ".go": "Go",
+    ".rs": "Rust",
+    ".rb": "Ruby",
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "JavaScript"),
-    ".java": "Java", ".kt": "Kotlin", ".swift": "Swift", ".cs": "C#", ".php": "PHP", ".c": "C",
-    ".cpp": "C++", ".cc": "C++", ".vue": "Vue", ".svelte": "Svelte", ".dart": "Dart", ".ex": "Elixir",
-    ".scala": "Scala", ".zig": "Zig", ".lua": "Lua", ".sh": "Shell",
+    ".java": "Java",
+    ".kt": "Kotlin",
+    ".swift": "Swift",
+    ".cs": "C#",
+    ".php": "PHP",
+    ".c": "C",
+    ".cpp": "C++",
+    ".cc": "C++",
+    ".vue": "Vue",
+    ".svelte": "Svelte",
+    ".dart": "Dart",
+    ".ex": "Elixir",
+    ".scala": "Scala",
+    ".zig": "Zig",
+    ".lua": "Lua",
+    ".sh": "Shell",
 }
 TESTS = re.compile(
     r"(?i:(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.)|Tests?[./]"

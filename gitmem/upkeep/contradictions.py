@@ -36,7 +36,7 @@ _LONGEST = 1000
 
 
 def proven(draft: Draft, found: Sequence[Statement], ages: Ages) -> Iterator[tuple[Statement, Statement]]:
-    """Each statement that gives a setting a value, with the one that overrules it: the brief, else the newest."""
+    """Each overruled value of a setting, with the statement that wins: the brief, else the newest."""
     settings = {one: setting for one in found if one.free and (setting := _setting(one.text))}
     groups: dict[Hashable, list[Statement]] = {}
     for one, (name, _) in settings.items():

@@ -57,7 +57,7 @@ def _consolidate(draft: Draft) -> None:
 
 
 def _sound_files(draft: Draft) -> list[MemoryFile]:
-    """The store's files. Those that git ignores go with the local store, so their text stays out of commits."""
+    """Files that git ignores go with the local store, so their text stays out of commits."""
 
     def store_of(file: MemoryFile) -> StoreName:
         return "local" if file.personal and file.store == "team" else file.store

@@ -9,7 +9,7 @@ from gitmem.memory.banks import find_bank
 from gitmem.memory.config import CONFIG_NAME
 from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.names import NOTES, classify, is_local_form
-from gitmem.memory.plans import appended, path_in
+from gitmem.memory.plans import path_in
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.ignores import is_ignored
 from gitmem.upkeep.catalogue import write_index
@@ -77,7 +77,8 @@ def init_global(workspace: Workspace) -> Outcome:
 
 def _start_bank(draft: Draft, survey: Survey) -> list[str]:
     """Where a bank exists, it only gains the files that it lacks. Returns the sections that were written."""
-    bank, used = find_bank(draft.workspace), []
+    bank = find_bank(draft.workspace)
+    used: list[str] = []
     for part, template in templates.BANK.items():
         titles = BANK_SECTIONS.get(part, ())
         if _start(draft, bank.path(part), template + _rendered(survey, titles)):
@@ -134,5 +135,5 @@ def _ignore(draft: Draft, names: Sequence[str]) -> None:
             f".gitignore is a link, which git does not follow; ignore {missing[0]} yourself"
         )
     elif missing:
-        draft.put(".gitignore", appended(draft.read(".gitignore") or b"", missing))
+        draft.append(".gitignore", missing)
         draft.summary.append(f"Added {', '.join(missing)} to .gitignore")

@@ -11,7 +11,7 @@ _HUNK_LINES = 12
 
 
 def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> list[Finding]:
-    """Comes first in a plan, since fixes are worked out from the files on disk. Returns what is left to mend."""
+    """Comes first in a plan, since fixes are worked out from the files on disk. Returns the rest."""
     from gitmem.check.fixes import planned
 
     paths = {file.path for file in files}

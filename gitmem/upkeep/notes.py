@@ -152,7 +152,7 @@ def _said(text: str) -> tuple[str, ...]:
 
 
 def _names(path: str, text: str) -> list[str]:
-    """What a note may call this entry: its title or its file's name. One word names only people and companies."""
+    """An entry goes by its title or its file's name. One word names only people and companies."""
     file = PurePosixPath(path)
     title = re.match(r"#+ +(?:\w+: +)?([^\n\[\]]+)", text)
     names = [re.sub(r"\s#\w+", "", title[1]).strip()] if title else []

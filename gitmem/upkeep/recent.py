@@ -20,7 +20,7 @@ _HEADING = ("## Recent changes", "")
 
 
 def refresh_context(draft: Draft, bank: Bank, commits: Sequence[Commit]) -> None:
-    """`commits` go on top of the lines that are there, since the block's own commit hides the earlier ones."""
+    """`commits` go on top of the lines that are there, since the block's own commit hides those."""
     path, file = bank.path("context"), bank.file("context")
     if file and not draft.may_edit(file):
         draft.summary.append(f"{path} is generated, so it gets no block of recent changes")

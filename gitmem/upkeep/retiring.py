@@ -67,7 +67,7 @@ def _branch_is_over(draft: Draft, entry: Entry, name: str, default: Branch) -> b
         return all(any(landed(tip, target) for target in default.tips) for tip in tips)
     if any(map(carries, default.tips)):
         return True
-    ask = f"its branch, {name}, is not in this clone, and nothing shows that it landed; if it is over, forget it"
+    ask = f"its branch, {name}, is not in this clone, and may not have landed; if it is over, forget it"
     draft.work_order.append(
         Chore(entry.file.path, ask, [quote(entry.text)], [f"gitmem forget {shlex.quote(entry.id)}"])
     )

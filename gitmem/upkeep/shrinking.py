@@ -1,4 +1,4 @@
-"""Brings MEMORY.md under its line limit: the diary goes to the archive first, then reference text to entries."""
+"""Brings MEMORY.md under its line limit: first the diary leaves it, then reference text."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Shrinks an instruction file: a section about one part of the tree becomes an entry delivered with that part."""
+"""Shrinks an instruction file: a section about one part of the tree becomes an entry for that part."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,8 @@ BLOCK = "split"
 #: These are needed before any file is touched, whichever files they name.
 EVERYWHERE = re.compile(
     r"(?i)\b(overview|structure|layout|architecture|security|polic(y|ies)|rules?|terminology|set-?up|commands?"
-    r"|git|commits?|branch\w*|worktrees?|prs?|pull requests?|issues?|reviews?|releases?|skills|important|critical)\b"
+    r"|git|commits?|branch\w*|worktrees?|prs?|pull requests?|issues?|reviews?|releases?|skills"
+    r"|important|critical)\b"
 )
 #: A smaller section saves little more than its pointer costs.
 _SMALLEST = 400
@@ -110,7 +111,7 @@ def _pieces(draft: Draft, file: MemoryFile, document: Document, snapshot: Snapsh
                 yield from visit(child, (*above, section.title), paths)
         elif len(text) > budget:
             why = f"speaks of {', '.join(paths)}, but" if paths else "names no one part of the tree, and"
-            ask = f"this section {why} is too long for one entry ({len(text):,} characters); divide it with headings"
+            ask = f"this section {why} is too long for one entry; divide it with headings"
             draft.work_order.append(
                 Chore(f"{file.path}:{section.lines.start + 1}", ask, [quote(section.title)])
             )

@@ -27,7 +27,7 @@ class Statement:
     lines: range
     text: str
     topic: tuple[str, ...]  # the headings and lead-ins that narrow it
-    #: It can go without harm to the text round it: a whole entry, or a bullet or paragraph that leads nowhere.
+    #: It can go without harming other text: a whole entry, or a bullet or paragraph that leads nowhere.
     free: bool
     #: Where and when it is loaded. Empty for what is loaded everywhere.
     reach: tuple[str, ...] = ()

@@ -14,8 +14,16 @@ from gitmem.repo.significance import ASIDE, CI, LANGUAGES, TESTS
 from gitmem.repo.snapshots import Snapshot
 
 RUNNERS = {
-    "make": "make", "just": "just", "task": "task", "mise": "mise run", "deno": "deno task",
-    "composer": "composer run", "poe": "poe", "tox": "tox -e", "nox": "nox -s", "rake": "rake",
+    "make": "make",
+    "just": "just",
+    "task": "task",
+    "mise": "mise run",
+    "deno": "deno task",
+    "composer": "composer run",
+    "poe": "poe",
+    "tox": "tox -e",
+    "nox": "nox -s",
+    "rake": "rake",
 }
 LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 #: What an agent needs first. Other tasks follow while there is room.

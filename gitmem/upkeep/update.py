@@ -125,7 +125,8 @@ def _tally(weighed: Weighed, cut: bool) -> str:
     if not weighed:
         return "No commit has been made since memory last changed."
     commits = f"the newest {len(weighed):,} commits" if cut else count(len(weighed), "commit")
-    return f"Of {commits} since the least recent memory file changed, {sum(map(bool, weighed.values())):,} matter."
+    mattering = count(sum(map(bool, weighed.values())), "matters", "matter")
+    return f"Of {commits} since the least recent memory file changed, {mattering}."
 
 
 def _bearing(
