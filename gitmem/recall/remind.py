@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 
 from gitmem.memory.workspace import Workspace
 from gitmem.printable import printable
-from gitmem.recall import remind_memory, remind_place
+from gitmem.recall import remind_memory, remind_place, remind_upkeep
 from gitmem.recall.moves import Move
 from gitmem.recall.quiet import keep_stamp
 from gitmem.recall.sessions import Session
@@ -23,6 +23,8 @@ PARTS: tuple[Callable[[Move], Iterable[str]], ...] = (
     remind_memory.changes,
     remind_memory.branch_entries,
     remind_memory.stale_lines,
+    remind_upkeep.update_offer,
+    remind_upkeep.dream_due,
 )
 #: These detach HEAD and move it at every step. What moved is told once, when they end.
 WANDERING = ("rebase", "bisect")

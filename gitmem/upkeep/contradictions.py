@@ -14,7 +14,7 @@ SETTING_NOUNS = "port|timeout|limit|version|size|ttl|interval|threshold|length|l
 RUNTIMES = frozenset(
     {"node", "python", "ruby", "php", "java", "go", "rust", "deno", "bun", "swift", "kotlin"}
 )
-_NAME = r"`[A-Za-z_][\w.-]*`|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+|[A-Z]{3,}(?=\s*=)"
+_NAME = r"`[A-Za-z_][\w.-]*`|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+|[A-Z]{3,}(?==)"
 _SCALAR = r"v?\d+(?:\.\d+)*|true|false"
 _IS = r"(?: is set to | defaults to | is | ?= ?|: )"
 _UNIT = r"(?: ?(?:[mk]?s|[kmg]i?b|%|(?:milli)?seconds?|minutes?|hours?|days?))?"
@@ -116,7 +116,7 @@ def _stances(text: str, versioned: Collection[str]) -> Iterator[tuple[tuple[str,
         if (name := match[1].lower()) in RUNTIMES or name in versioned:
             yield ("version", f"the version of {name}"), match[2]
     said = wording(text).lower().replace("’", "'")
-    words = re.findall(r"[^\W\d]+", re.sub(r"\balways\b", "", _NEGATION.sub("", said)))
+    words = re.findall(r"[^\W\d]+", re.sub(r"\b(?:always|do|does)\b", "", _NEGATION.sub("", said)))
     if len(words) >= 3:
         numbers = ",".join(re.findall(r"\d+(?:\.\d+)*", said))
         yield ("wording", " ".join(words)), f"{len(_NEGATION.findall(said)) % 2}:{numbers}"

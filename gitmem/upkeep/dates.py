@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from gitmem.memory.document import Document
-from gitmem.memory.markdown import blocks
 from gitmem.memory.marked import owned_lines
-from gitmem.upkeep.outline import DATE
+from gitmem.upkeep.outline import DATE, blocks_of
 
 NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -42,7 +41,7 @@ NO_EVENT = re.compile(
 )
 _BOUND_BEFORE = re.compile(
     r"(?i)(?:\b(?:the|a|an|of|for|from|since|until|till|than|to|as|by|before|after|in|on|over|during|about"
-    r"|around|and|or|vs|was|were|not|early|late|later|earlier|\d+)|[=<>])\s*$"
+    r"|around|and|or|vs|was|were|not|early|late|later|earlier)|[=<>])\s*$"
 )
 _FREE_AFTER = re.compile(
     r"(?i)\s*(?:$|(?:at|after|because|with|to|and|but|by|in|on|so|for|due|via|during|about)\b)"
@@ -64,7 +63,7 @@ def events(document: Document) -> Iterator[tuple[int, list[re.Match[str]]]]:
     if not any(map(RELATIVE.search, document.lines)):
         return
     owned = owned_lines(document.lines)
-    for block in blocks(document):
+    for block in blocks_of(document):
         # A date nearby is a better clue to the day than the commit is, and a quotation is someone's words.
         near = [block.text, *(above.text for above in (*block.headings, *block.parents))]
         if block.kind != "text" or block.start in owned or any(map(DATE.search, near)):

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote, unquote
 
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.markdown import blocks
 from gitmem.upkeep.outcome import Draft
+from gitmem.upkeep.outline import blocks_of
 
 _LINK = re.compile(r"(`[^`\n]*`)|(\]\(<?|^ {0,3}\[[^\]\n]+\]: +)([^\s()<>]{1,500})")
 _FENCE = re.compile(r"\s*(```|~~~)")
@@ -47,7 +47,7 @@ def mend_links(draft: Draft, files: Sequence[MemoryFile], moves: Moves) -> None:
 def moved_headings(draft: Draft, file: MemoryFile, lines: range, to: str) -> dict[tuple[str, str], str]:
     """The moves of the headings in these lines. An anchor that two headings share means the first."""
     first: dict[str, int] = {}
-    for block in blocks(draft.document(file)):
+    for block in blocks_of(draft.document(file)):
         if block.kind == "heading":
             first.setdefault(anchor(block.text), block.start)
     return {(file.path, f"#{name}"): to for name, start in first.items() if start in lines}

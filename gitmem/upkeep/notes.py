@@ -43,7 +43,7 @@ def notes(workspace: Workspace, store: StoreName = "team", *, apply: bool = Fals
     def steps(draft: Draft) -> None:
         found = (file for file in workspace.files if file.role == "notes" and file.store == store)
         if file := next(found, None):
-            rotation.extend(_process(draft, file, apply))
+            rotation.extend(_process(draft, file))
         else:
             path = path_in(draft.store, NOTES)
             draft.summary.append(f"There is no inbox yet; rough notes go in {path}")
@@ -53,7 +53,7 @@ def notes(workspace: Workspace, store: StoreName = "team", *, apply: bool = Fals
     return replace(outcome, edits=[*outcome.edits, *rotation])
 
 
-def _process(draft: Draft, file: MemoryFile, apply: bool) -> list[Edit]:
+def _process(draft: Draft, file: MemoryFile) -> list[Edit]:
     workspace = draft.workspace
     data = file.read()
     document = Document.parse(data, file.path)
@@ -70,10 +70,12 @@ def _process(draft: Draft, file: MemoryFile, apply: bool) -> list[Edit]:
     archive = disk.unused_name(store.locate(f"{ARCHIVE}/{today():%Y-%m-%d}-{NOTES}"))
     shown, fresh = path_in(store, f"{ARCHIVE}/{archive.name}"), templates.NOTES.encode()
     draft.summary.append(f"The original goes to {shown}, and the inbox starts afresh.")
-    if apply:
-        draft.apply()
+
+    def reset_inbox() -> None:
         if inbox.rotate(workspace.locate(file.path), archive, data, fresh):
             draft.summary.append("A note was added meanwhile; it is still in the inbox.")
+
+    draft.finish = reset_inbox
     return [Edit(shown, None, data), Edit(file.path, data, fresh)]
 
 

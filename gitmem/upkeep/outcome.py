@@ -70,6 +70,8 @@ class Draft(Plan):
         self.store = store
         self.summary: list[str] = []
         self.work_order: list[Chore] = []
+        #: Runs once the plan is written, still under the lock.
+        self.finish: Callable[[], None] = lambda: None
 
 
 def carry_out(
@@ -83,6 +85,7 @@ def carry_out(
         steps(draft)
         if apply:
             draft.apply()
+            draft.finish()
     return Outcome(apply, draft.summary, draft.edits, draft.work_order)
 
 

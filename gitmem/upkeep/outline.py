@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from gitmem.memory.document import Document
 from gitmem.memory.entries import parse_date
@@ -30,10 +31,20 @@ class Section:
         return self.heading.text
 
 
+def blocks_of(document: Document) -> Sequence[Block]:
+    """A dream reads each file many times, and parses it once."""
+    return _parsed(document.lines, document.front)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(lines: tuple[str, ...], front: range) -> Sequence[Block]:
+    return blocks(Document(lines, {}, front))
+
+
 def sections(document: Document, *, titled: bool = True) -> list[Section]:
     """The outermost ones. If `titled`, a sole first-level heading is the file's title, and no section."""
     headings = [
-        block for block in blocks(document) if block.kind == "heading" and _unindented(document, block)
+        block for block in blocks_of(document) if block.kind == "heading" and _unindented(document, block)
     ]
     found = _nested(headings, len(document.lines))
     return list(found[0].children) if titled and len(found) == 1 and found[0].heading.level == 1 else found
@@ -56,7 +67,7 @@ def pieces(document: Document, within: range) -> list[range]:
     """Each paragraph or outer bullet, with what it introduces, and each heading. They cover every word."""
     starts: list[int] = []
     previous: Block | None = None
-    for block in blocks(document):
+    for block in blocks_of(document):
         if block.start not in within:
             continue
         introduced = any(parent.item or parent.text.rstrip("*_").endswith(":") for parent in block.parents)

@@ -27,6 +27,8 @@ DIARY_WORDS = re.compile(
 ESSENTIAL = re.compile(r"(?i)\b(rules?|gotchas?|never|always|must|critical|important|warnings?|commands?)\b")
 _POINTERS = 8
 _CHUNK_LINES = 25
+#: A longer section moves by its subsections, so that no more leaves than must.
+_ENTRY_LINES = 60
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ def _reference(document: Document, outline: Sequence[Section], end: int, top: bo
         yield from _chunks(document, range(document.front.stop, outline[0].lines.start if outline else end))
     for section in outline:
         lines = range(section.lines.start, min(section.lines.stop, end))
-        if can_move(text_of(document, lines), as_entry=True) or not section.children:
+        if len(lines) <= _ENTRY_LINES or not section.children:
             yield _Part(lines, section.title)
         else:
             yield from _reference(document, section.children, end, top=False)

@@ -11,13 +11,12 @@ _SHOWN = 20
 
 
 def source_chore(draft: Draft, source: str, files: Sequence[MemoryFile]) -> Chore:
-    from gitmem.check.ecosystems import ecosystem_of, manifest
+    from gitmem.check.ecosystems import manifests
     from gitmem.upkeep.survey import command_line
 
     tree = draft.workspace.work_tree
     declared: dict[str, str] = {}
-    if source in tree.files and ecosystem_of(source):
-        found = manifest(tree, source)
+    if found := next((manifest for manifest in manifests(tree) if manifest.path == source), None):
         declared = {one.name: f"{one.name} {one.spec}".strip() for one in found.declared}
         declared |= {line: line for task in found.tasks if (line := command_line(task, tree))}
     lines = [(f"{f.path}:{n}", line) for f in files for n, line in enumerate(draft.document(f).lines, 1)]

@@ -1,6 +1,7 @@
 """Shrinks an instruction file: a section about one part of the tree becomes an entry for that part."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -68,7 +69,10 @@ def _split(draft: Draft, file: MemoryFile) -> None:
     ]
     for piece in found:
         lines = piece.section.lines
-        text = text_of(document, trimmed(document, lines))
+        # "Naming" means little without the heading that it stood under.
+        text = "\n\n".join(
+            [*(f"# {title}" for title in piece.above[-1:]), text_of(document, trimmed(document, lines))]
+        )
         entry = file_entry(draft, store, CATEGORY, text, source=file.path, paths=piece.paths)
         moves |= moved_headings(draft, file, lines, entry)
         # Agents that run without gitmem's hooks still find the text by this line.
@@ -86,10 +90,23 @@ def _split(draft: Draft, file: MemoryFile) -> None:
         f for f in workspace.files if f.store == "team" and f.personal == file.personal
     )
     mend_links(draft, draft.files(list(alike)), moves)
+    draft.work_order += _crowded(file, document, found, workspace.config.memory_budget)
     after = len(draft.read(file.path) or b"")
     draft.summary.append(
         f"{file.path} goes from {before:,} to {after:,} bytes: {before - after:,} bytes saved at every start."
     )
+
+
+def _crowded(file: MemoryFile, document: Document, found: Sequence[_Piece], budget: int) -> Iterator[Chore]:
+    sizes: Counter[str] = Counter()
+    for piece in found:
+        sizes[", ".join(piece.paths)] += len(text_of(document, piece.section.lines))
+    for paths, size in sizes.items():
+        if size > budget:
+            ask = (
+                f"the entries for {paths} come to {size:,} characters, and `load` gives {budget:,} at a time"
+            )
+            yield Chore(file.path, f"{ask}; narrow their paths, or raise memory_budget")
 
 
 def _pieces(draft: Draft, file: MemoryFile, document: Document, snapshot: Snapshot) -> Iterator[_Piece]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.markdown import Block, blocks
+from gitmem.memory.markdown import Block
 from gitmem.memory.marked import owned_lines
 from gitmem.memory.names import TEAM_STORE
 from gitmem.upkeep.outcome import Draft, quote
-from gitmem.upkeep.outline import ITEM
+from gitmem.upkeep.outline import ITEM, blocks_of
 
 #: Headings that do not narrow what stands under them, as "Staging" or "Done" does.
 PLAIN_HEADINGS = re.compile(
@@ -77,7 +77,7 @@ def wording(text: str) -> str:
 
 
 def _statements(file: MemoryFile, document: Document) -> Iterator[Statement]:
-    found = blocks(document)
+    found = blocks_of(document)
     reach = _reach(file, document)
     if file.role == "entry" and found:
         text = document.body if len(found) > 1 else found[0].text or document.body

@@ -79,9 +79,15 @@ def commands(tree: Snapshot) -> Iterator[str]:
     tasks = [task for task in tasks if not task.folder] or [task for task in tasks if "/" not in task.folder]
     everyday = sorted((task for task in tasks if task.name in EVERYDAY), key=lambda t: EVERYDAY.index(t.name))
     lines = [command_line(task, tree) for task in everyday or tasks]
-    if not any(task.name == "test" for task in tasks):
-        lines = [*(line for proof, line in BUILT_IN.items() if proof in tree.files), *lines]
+    # A package.json beside a Cargo.toml has a `test` of its own, which is not the project's.
+    if not any(task.name == "test" and task.runner != "npm" for task in tasks):
+        lines = [*(line for proof, line in BUILT_IN.items() if proof in tree.files), *_pytest(tree), *lines]
     yield from (f"`{line}`" for line in list(dict.fromkeys(lines))[:_MOST])
+
+
+def _pytest(tree: Snapshot) -> Iterator[str]:
+    if any(one.name == "pytest" and "/" not in one.path for one in ecosystems.dependencies(tree)):
+        yield "uv run pytest" if "uv.lock" in tree.files else "pytest"
 
 
 def command_line(task: Task, tree: Snapshot) -> str:
@@ -103,14 +109,10 @@ def checks(tree: Snapshot) -> Iterator[str]:
         yield f"Test tools: {_spans(tools)}"
     homes = (re.match(r"(?:[^/]+/){0,2}?(?:tests?|spec|e2e|Tests)/", path) for path in tree.files)
     folders = Counter(home[0] for home in homes if home and not ASIDE.search(home[0]))
-    if shown := _spans(folder for folder, _ in folders.most_common(3)):
+    if shown := _spans(name for name, files in folders.most_common(3) if files >= folders.total() * 0.2):
         yield f"Tests are in {shown}"
     workflows = [path for path in tree.files if CI.match(path) and not path.endswith(".md")]
-    main = [
-        path
-        for path in workflows
-        if re.search(r"(?i)\b(ci|tests?|build|lint|pr)\b", posixpath.basename(path))
-    ]
+    main = [path for path in workflows if re.search(r"(?i)/(ci|(\w+-)?tests?|build|lint|pr)\.\w+$", path)]
     if shown := _spans((main or workflows)[:3]):
         yield f"CI is set up in {shown}"
 
@@ -169,7 +171,9 @@ def _is_own(path: str) -> bool:
 
 def _is_telling(path: str) -> bool:
     guessed = (
-        re.search(r"(?i)lock|\.sum$|\.md$|changelog", path) or ecosystems.ecosystem_of(path) or classify(path)
+        re.search(r"(?i)lock|\.sum$|\.md$|changelog|locales?/|i18n/", path)
+        or ecosystems.ecosystem_of(path)
+        or classify(path)
     )
     return _is_own(path) and not guessed and bool(_PLAIN.fullmatch(path))
 

@@ -115,10 +115,10 @@ def _refresh_block(draft: Draft, bank: Bank, head: str, news: Mapping[str, Seque
         draft.summary.append("HEAD is detached, so the block of recent changes is left as it is.")
     elif default and branch != default.name:
         own = history.commits(repo, head, default.tips, MOST_COMMITS)
-        recent.refresh_branch_entry(draft, branch, [commit for commit in own if reasons(repo, commit)])
+        recent.refresh_branch_entry(draft, branch, own)
     elif news and bank.files and (bank.path("context") in news or not bank.file("context")):
         found = news.get(bank.path("context"), max(news.values(), key=len))
-        recent.refresh_context(draft, bank, [commit for commit in found if reasons(repo, commit)])
+        recent.refresh_context(draft, bank, head, found)
 
 
 def _tally(weighed: Weighed, cut: bool) -> str:
