@@ -56,8 +56,10 @@ class Categories:
 
 def mentions(text: str, phrase: str, flags: int = re.IGNORECASE) -> bool:
     # Only ASCII letters bound a word, since Chinese and Japanese put no spaces round one.
-    return bool(phrase) and bool(
-        re.search(rf"(?<![A-Za-z0-9]){re.escape(phrase)}s?(?![A-Za-z0-9])", text, flags)
+    return (
+        bool(phrase)
+        and phrase.lower() in text.lower()
+        and bool(re.search(rf"(?<![A-Za-z0-9]){re.escape(phrase)}s?(?![A-Za-z0-9])", text, flags))
     )
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
 
 from gitmem.upkeep.ages import Ages
 from gitmem.upkeep.outcome import Chore, Draft
 from gitmem.upkeep.outline import DATE
-from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, wording
+from gitmem.upkeep.statements import PLAIN_HEADINGS, Statement, is_kept_by_gitmem, wording
 
-#: A plain-words subject that ends in one of these has one value at a time.
+#: "The API port" has one value at a time. "The port" alone may be any of several.
 SETTING_NOUNS = "port|timeout|limit|version|size|ttl|interval|threshold|length|level|budget|count|retries"
 #: Named with a version, these are one thing in a project. The manifests add its dependencies.
 RUNTIMES = frozenset(
@@ -21,7 +22,7 @@ _UNIT = r"(?: ?(?:[mk]?s|[kmg]i?b|%|(?:milli)?seconds?|minutes?|hours?|days?))?"
 _SETTINGS = (
     re.compile(rf"(?:the )?({_NAME})({_IS})`?({_SCALAR})`?((?i:{_UNIT}))"),
     re.compile(rf"(?:set )?`([A-Za-z_][\w.-]*)( ?= ?)({_SCALAR})`()"),
-    re.compile(rf"(?i)(?:the )?((?:[a-z-]+ ){{0,3}}(?:{SETTING_NOUNS}))({_IS})`?({_SCALAR})`?({_UNIT})"),
+    re.compile(rf"(?i)(?:the )?+((?:[a-z-]+ ){{1,3}}(?:{SETTING_NOUNS}))({_IS})`?({_SCALAR})`?({_UNIT})"),
 )
 _ASSIGNED = re.compile(rf"({_NAME}){_IS}`?({_SCALAR})\b")
 _VERSIONED = re.compile(
@@ -40,9 +41,11 @@ def proven(draft: Draft, found: Sequence[Statement], ages: Ages) -> Iterator[tup
     settings = {one: setting for one in found if one.free and (setting := _setting(one.text))}
     groups: dict[Hashable, list[Statement]] = {}
     for one, (name, _) in settings.items():
-        groups.setdefault((name, one.topic, one.reach), []).append(one)
+        groups.setdefault((name, one.topic, one.reach, _area(one)), []).append(one)
     for group in groups.values():
-        if len({settings[one][1] for one in group}) < 2:
+        # Entries that people named, such as web.md and worker.md, may each speak of their own subject.
+        named = [one for one in group if one.is_entry and not PurePosixPath(one.file.path).name[:4].isdigit()]
+        if len({settings[one][1] for one in group}) < 2 or len(named) > 1:
             continue
         rivals = [one for one in group if one.file.is_brief] or group
         for winner in rivals:
@@ -58,12 +61,19 @@ def proven(draft: Draft, found: Sequence[Statement], ages: Ages) -> Iterator[tup
                 break
 
 
+def _area(statement: Statement) -> str:
+    """A category such as `frontend` narrows an entry, as a heading would."""
+    category = PurePosixPath(statement.file.path).parent.name.lower()
+    return category if statement.is_entry and not PLAIN_HEADINGS.fullmatch(category) else ""
+
+
 def likely(found: Sequence[Statement], versioned: Collection[str] = ()) -> Iterator[Chore]:
     """`versioned` holds the names, in lower case, of what the project depends on."""
     current = [
         one
         for one in found
         if len(one.text) < _LONGEST
+        and "\n\n" not in one.text  # a long entry is compared by its parts
         and not any(DATE.search(t) or _HISTORY.search(t) for t in (one.text, *one.topic))
     ]
     stances = {one: dict(_stances(one.text, versioned)) for one in current}

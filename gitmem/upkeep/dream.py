@@ -8,6 +8,7 @@ from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.workspace import Workspace
 from gitmem.printable import count
+from gitmem.recall.search.queries import rebuild_index
 from gitmem.upkeep import contradictions, dates
 from gitmem.upkeep.ages import Ages
 from gitmem.upkeep.archiving import drop
@@ -27,6 +28,7 @@ def dream(workspace: Workspace, store: StoreName = "team", *, apply: bool = Fals
     outcome = carry_out(workspace, store, _consolidate, apply=apply)
     if apply:
         dream_clock.reset(workspace.store(store).root if store == "global" else workspace.repo.common_dir)
+        rebuild_index(workspace)
     return outcome
 
 

@@ -42,11 +42,13 @@ def _is_sentence(text: str) -> bool:
 def _covers(draft: Draft, keeper: Statement, spare: Statement) -> bool:
     if keeper.reach not in ((), spare.reach) or (spare.reach and keeper.is_entry and not keeper.reach):
         return False  # an entry with no paths may age out of the budget, where one with paths is delivered
+    if keeper.file.role == "rule":
+        return False  # its host decides when it is loaded
     if not spare.is_entry:
         return is_kept_by_gitmem(keeper.file)
     # Front matter that only the spare one has, such as a watch, would be lost.
     theirs = draft.document(keeper.file).meta
-    carried = ("created", "paths", "branch", *(() if keeper.is_entry else ("always",)))
+    carried = ("created", "paths", "branch")
     return all(
         theirs.get(key) == value
         for key, value in draft.document(spare.file).meta.items()

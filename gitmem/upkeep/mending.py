@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from gitmem.check.findings import Finding
+from gitmem.check.fixes import planned
 from gitmem.check.modes import audit
 from gitmem.memory.files import MemoryFile
 from gitmem.upkeep.outcome import Draft, quote
@@ -12,8 +13,6 @@ _HUNK_LINES = 12
 
 def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> list[Finding]:
     """Comes first in a plan, since fixes are worked out from the files on disk. Returns the rest."""
-    from gitmem.check.fixes import planned
-
     paths = {file.path for file in files}
     findings = (
         [finding for finding in audit(draft.workspace).findings if finding.file in paths] if paths else []

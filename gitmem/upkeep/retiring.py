@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gitmem.check.claims import Claim
 from gitmem.check.findings import Finding
+from gitmem.check.reading import read_claims
 from gitmem.memory import marked
 from gitmem.memory.entries import Entry, read_entry
 from gitmem.memory.files import MemoryFile
@@ -13,6 +14,7 @@ from gitmem.repo.branches import Branch, branch_named, contains, default_branch,
 from gitmem.repo.snapshots import Tree
 from gitmem.upkeep.archiving import archive_entry
 from gitmem.upkeep.outcome import Chore, Draft, quote
+from gitmem.upkeep.shrinking import CATEGORY as REFERENCE
 
 #: These are merged again and again, and live on.
 LASTING_BRANCHES = re.compile(
@@ -27,8 +29,6 @@ def retire(
     draft: Draft, files: Sequence[MemoryFile], findings: Sequence[Finding]
 ) -> dict[tuple[str, str], str]:
     """Returns where links should now lead."""
-    from gitmem.check.reading import read_claims
-
     default = default_branch(draft.workspace.repo)
     if default is None:
         return {}
@@ -98,7 +98,13 @@ def _is_all_gone(
         and any(contains(repo, tip, finding.commit) for tip in default.tips)
     ]
     places = {(finding.line, finding.token) for finding in gone}
-    if entry.always or len(gone) < len(stale) or any((c.line, c.token) not in places for c in claims):
+    # What a dream has just moved out of MEMORY.md must not be the next dream's work.
+    if (
+        entry.always
+        or entry.category == REFERENCE
+        or len(gone) < len(stale)
+        or any((c.line, c.token) not in places for c in claims)
+    ):
         return False
     # A sentence that names none of them may be a lesson that still holds.
     sentences = re.split(r"(?<=[.!?;])\s+|\n\s*(?:\n|[-*+] )", re.sub(r"(?m)^#+ .*", "", entry.text).strip())

@@ -8,7 +8,6 @@ from datetime import datetime
 from gitmem.memory import marked
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.plans import path_in
 from gitmem.printable import count
 from gitmem.upkeep.archiving import archive_text, removal
 from gitmem.upkeep.filing import can_move, file_entry, today
@@ -57,19 +56,24 @@ def shrink(draft: Draft, file: MemoryFile) -> dict[tuple[str, str], str]:
         text = text_of(document, trimmed(document, part.lines))
         path = file_entry(draft, draft.store, CATEGORY, text, source=file.path)
         pointers.append(f"- [{marked.as_text(part.title)[:60]}]({href(file.path, path)})")
-        draft.summary.append(f"{file.path}:{part.lines.start + 1} → {path}")
+        draft.summary.append(f"{file.path}: “{part.title[:40]}” → {path}")
         moves |= moved_headings(draft, file, part.lines, path)
     if chosen:
         draft.replace_lines(file, removal(document.lines, (part.lines for part in chosen)))
         if len(pointers) >= _POINTERS:
-            store = href(file.path, path_in(draft.store, "")) + "/"
-            pointers = [f"- More is in [the store]({store}), in entries and the archive."]
+            pointers = _by_folder(pointers)
         draft.write(file, marked.with_block(draft.read(file.path) or b"", file.path, BLOCK, pointers))
         draft.write_late(file)
     if (left := len(draft.document(file).lines)) > limit:
         ask = f"it has {left} lines, over the limit of {limit}, and no more can be moved safely; shorten it"
         draft.work_order.append(Chore(file.path, ask))
     return moves
+
+
+def _by_folder(pointers: Sequence[str]) -> list[str]:
+    """Many pointers would fill the file again, so they give way to one for each folder."""
+    folders = dict.fromkeys(re.findall(r"(?m)\]\((\S*/)[^/\s]*\)$", "\n".join(pointers)))
+    return [f"- [More in {folder}]({folder})" for folder in folders]
 
 
 def _choose(document: Document, limit: int) -> list[_Part]:
@@ -81,7 +85,7 @@ def _choose(document: Document, limit: int) -> list[_Part]:
     diary = _oldest_first(list(_diary(document, outline, end)))
     reference = sorted(
         _reference(document, outline, end),
-        key=lambda part: (bool(ESSENTIAL.search(part.title)), -len(part.lines), -part.lines.start),
+        key=_dispensable_first,
     )
 
     def movable(part: _Part) -> bool:
@@ -100,6 +104,12 @@ def _choose(document: Document, limit: int) -> list[_Part]:
         chosen.append(part)
         gone.update(part.lines)
     return chosen
+
+
+def _dispensable_first(part: _Part) -> tuple[bool, bool, datetime, int]:
+    """Then what has a date on it, oldest first, and then the longest."""
+    day = date_in(part.title)
+    return bool(ESSENTIAL.search(part.title)), day is None, day or today(), -len(part.lines)
 
 
 def _oldest_first(diary: Sequence[_Part]) -> list[_Part]:

@@ -4,16 +4,15 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from gitmem.check.ecosystems import manifests
 from gitmem.memory.files import MemoryFile
 from gitmem.upkeep.outcome import Chore, Draft, quote
+from gitmem.upkeep.survey import command_line
 
 _SHOWN = 20
 
 
 def source_chore(draft: Draft, source: str, files: Sequence[MemoryFile]) -> Chore:
-    from gitmem.check.ecosystems import manifests
-    from gitmem.upkeep.survey import command_line
-
     tree = draft.workspace.work_tree
     declared: dict[str, str] = {}
     if found := next((manifest for manifest in manifests(tree) if manifest.path == source), None):

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from gitmem.memory.banks import PARTS
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.markdown import Block
 from gitmem.memory.marked import owned_lines
-from gitmem.memory.names import TEAM_STORE
+from gitmem.memory.names import TEAM_STORE, bank_part
 from gitmem.upkeep.outcome import Draft, quote
 from gitmem.upkeep.outline import ITEM, blocks_of
 
@@ -17,7 +18,7 @@ from gitmem.upkeep.outline import ITEM, blocks_of
 PLAIN_HEADINGS = re.compile(
     r"(?:(?:general|key|important|project|other|team) )?(?:notes?|facts?|gotchas?|conventions?|decisions?"
     r"|rules?|memory|memories|learnings?|lessons?|tips?|general|misc|settings?|config(?:uration)?"
-    r"|constraints?|preferences?|reminders?)"
+    r"|constraints?|preferences?|knowledge|technical|reminders?)"
 )
 
 
@@ -89,7 +90,8 @@ def _statements(file: MemoryFile, document: Document) -> Iterator[Statement]:
     for block in found:
         if block.kind == "text" and block.start not in owned and not block.text.startswith("<!--"):
             free = file.role != "entry" and block.start not in leads and _stands_alone(block, document.lines)
-            yield Statement(file, range(block.start, block.end), block.text, _topic(block), free, reach)
+            topic = (*_subject(file), *_topic(block))
+            yield Statement(file, range(block.start, block.end), block.text, topic, free, reach)
 
 
 def _stands_alone(block: Block, lines: Sequence[str]) -> bool:
@@ -107,7 +109,9 @@ def _topic(block: Block) -> tuple[str, ...]:
 
 
 def _subject(file: MemoryFile) -> tuple[str, ...]:
-    """`People/ana.md` and `People/ben.md` may say the same of two people. A dated name is no subject."""
+    """`People/ana.md` and `People/ben.md` may say the same of two people, and so may a bank's extra files."""
+    if file.role == "bank":
+        return () if bank_part(file.path) in PARTS else (file.path,)
     stem = file.path.rpartition("/")[2].rpartition(".")[0]
     named = re.search(r"(?i)/(people|customers|companies|clients|contacts)/", file.path)
     return (stem,) if named and not stem[:4].isdigit() else ()

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
+from gitmem.check.ecosystems import dependencies
 from gitmem.check.findings import Finding
 from gitmem.errors import GitmemError
 from gitmem.memory import marked
@@ -157,8 +158,6 @@ def _chore(file: MemoryFile, bearing: Sequence[str], findings: Sequence[Finding]
 
 
 def _disagreements(draft: Draft, files: Sequence[MemoryFile]) -> list[Chore]:
-    from gitmem.check.ecosystems import dependencies
-
     workspace = draft.workspace
     others = workspace.readable(
         f for f in workspace.files if f.store == "team" and not f.personal and f not in files

@@ -93,6 +93,21 @@ def test_of_two_values_the_newer_wins(repo):
     assert "`POOL_SIZE` is 5" in archived(repo)
 
 
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("memory-bank/web.md", "memory-bank/worker.md"),
+        (".gitmem/facts/web.md", ".gitmem/facts/worker.md"),
+        (".gitmem/web/2024-01-01-port.md", ".gitmem/worker/2024-02-01-port.md"),
+    ],
+)
+def test_two_subjects_may_each_have_their_own_value(repo, older, newer):
+    commit_on(repo, "2024-01-01", {older: "`PORT` is 3000\n"})
+    commit_on(repo, "2024-02-01", {newer: "`PORT` is 9000\n"})
+
+    assert dream(repo)["changes"] == []
+
+
 def test_the_brief_wins_over_a_newer_line(repo):
     commit_on(repo, "2024-01-01", {"memory-bank/projectbrief.md": "The API port is 8080.\n"})
     commit_on(repo, "2024-02-01", {"memory-bank/techContext.md": "- The API port is 3000.\n- Deno\n"})
