@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from gitmem.check import ecosystems
-from gitmem.check.ecosystems.manifest import Declared, Task
+from gitmem.check.ecosystems.declarations import Declared, Task
 from gitmem.memory.names import classify
 from gitmem.repo.commits import commits
 from gitmem.repo.significance import ASIDE, CI, LANGUAGES, TESTS
