@@ -7,16 +7,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from gitmem.recall.search.terms import STOP_WORDS
 from gitmem.repo.ignores import patterns
 from gitmem.repo.snapshots import Snapshot
 
-_STOP_WORDS = """
-a an and are as at be by can do does for from how i if in into is it its me my need new not of on or our
-please should so that the their then this to us want was we what when which will with you
-"""
-STOP_WORDS = frozenset(_STOP_WORDS.split())
 #: Verbs that start most tasks. They tell two matches apart, but make none.
-WEAK_WORDS = frozenset({"add", "fix", "mak", "updat", "chang", "creat", "implement", "use", "run"})
+WEAK_WORDS = frozenset(
+    {"add", "fix", "mak", "updat", "chang", "creat", "implement", "use", "run", "new", "need"}
+)
 #: A match scores at least this share of the best one.
 _SHARE = 0.4
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"

@@ -51,6 +51,10 @@ def verdicts(workspace: Workspace, seconds: float = SECONDS) -> Verdicts:
 
     from gitmem.check.modes import audit
 
+    # Parsed this way before the audit parses them, their front matter is kept for the next run.
+    list(
+        workspace.readable(file for file in workspace.files if file.role not in ("skill", "archive", "notes"))
+    )
     try:
         report = audit(workspace, seconds=seconds)
     except GitmemError as error:
