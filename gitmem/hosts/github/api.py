@@ -1,0 +1,79 @@
+"""As much of GitHub's REST API as one comment needs."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from email.message import Message
+from http.client import HTTPException
+from itertools import count
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+from gitmem.errors import GitmemError
+
+_TRIES, _TIMEOUT, _LONGEST_WAIT = 3, 30, 60
+_HEADERS = {
+    "Accept": "application/vnd.github+json",
+    "Content-Type": "application/json",
+    "User-Agent": "gitmem",
+    "X-GitHub-Api-Version": "2022-11-28",
+}
+
+
+class RefusedError(GitmemError):
+    """The token may not do that."""
+
+
+@dataclass(frozen=True)
+class Api:
+    url: str
+    token: str = field(repr=False)
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        return self._send(method, path, body)[0]
+
+    def pages(self, path: str) -> Iterator[Any]:
+        # By number, not by the address in the Link header, so that the token goes nowhere else.
+        for page in count(1):
+            items, headers = self._send("GET", f"{path}?per_page=100&page={page}", None)
+            yield from items
+            if 'rel="next"' not in headers.get("Link", ""):
+                return
+
+    def _send(self, method: str, path: str, body: object, tries: int = _TRIES) -> tuple[Any, Message]:
+        data = None if body is None else json.dumps(body).encode()
+        request = Request(self.url + path, data, _HEADERS, method=method)
+        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
+        try:
+            with urlopen(request, timeout=_TIMEOUT) as response:
+                return json.load(response), response.headers
+        except HTTPError as error:
+            with error:
+                status, wait = error.code, _wait(error)
+        except (OSError, HTTPException, ValueError) as error:
+            raise GitmemError(f"GitHub gave no usable answer ({error}); run the job again") from None
+        if wait is None and status in (401, 403, 404):
+            raise RefusedError(
+                f"GitHub refused the token ({status}); give the job `pull-requests: write`. "
+                "Pull requests from forks and Dependabot always get a read-only token"
+            )
+        if wait is None:
+            raise GitmemError(f"GitHub answered {status}; run the job again")
+        if tries == 1 or wait > _LONGEST_WAIT:
+            raise GitmemError("GitHub's rate limit is used up; run the job again later")
+        time.sleep(wait)
+        return self._send(method, path, body, tries - 1)
+
+
+def _wait(error: HTTPError) -> float | None:
+    """The seconds that GitHub asks us to wait, or None if this is no rate limit."""
+    if error.code not in (403, 429):
+        return None
+    after, reset = error.headers.get("Retry-After", ""), error.headers.get("X-RateLimit-Reset", "")
+    if after.isdigit():
+        return int(after)
+    if error.headers.get("X-RateLimit-Remaining") == "0" and reset.isdigit():
+        return max(0, int(reset) - time.time())
+    return _LONGEST_WAIT if error.code == 429 or b"rate limit" in error.read() else None

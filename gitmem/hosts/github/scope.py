@@ -1,0 +1,74 @@
+"""Which commits an event asks us to judge. Finding out fetches them."""
+
+from dataclasses import dataclass
+
+from gitmem.errors import GitmemError
+from gitmem.hosts.github.job import Job
+from gitmem.repo import fetching
+from gitmem.repo.repository import Repo
+
+
+@dataclass(frozen=True)
+class Range:
+    base: str  # the earlier snapshot: a parent of `head`, or a merge base
+    head: str
+    commits: int = 1  # how many the event says lie between
+
+
+def find_range(job: Job, repo: Repo) -> Range | None:
+    """None where there is no change to judge, which calls for the audit."""
+    if job.base:
+        return _between(repo, job.base, "HEAD")
+    if job.told("pull_request"):
+        return _pull_request(job, repo)
+    if job.event_name == "merge_group":
+        return _between(repo, _required(job, "merge_group.base_sha"), _required(job, "merge_group.head_sha"))
+    if job.event_name == "push":
+        return _push(job, repo)
+    if job.event_name.startswith("pull_request"):
+        raise GitmemError("the event names no pull request")
+    return None
+
+
+def _pull_request(job: Job, repo: Repo) -> Range:
+    tip, commits = _required(job, "pull_request.head.sha"), job.told("pull_request.commits") or 1
+    # GITHUB_SHA is the test merge, whatever was checked out. Under pull_request_target it is the base.
+    if job.event_name != "pull_request_target" and job.sha != tip:
+        try:
+            parents = repo.recorded_parents(fetching.obtain(repo, job.sha))
+        except GitmemError:
+            parents = []  # GitHub drops a test merge once it has made a newer one.
+        if len(parents) == 2:
+            # Not the event's base.sha, which may be older than the commit that was merged into.
+            return Range(fetching.obtain(repo, parents[0]), job.sha, commits)
+    return _between(repo, _required(job, "pull_request.base.sha"), tip, commits)
+
+
+def _push(job: Job, repo: Repo) -> Range | None:
+    if job.told("deleted"):
+        return _between(repo, "HEAD", "HEAD")
+    before, commits = _required(job, "before"), len(job.told("commits") or ())
+    is_new = not before.strip("0")
+    if is_new or job.told("forced"):
+        trunk = _required(job, "repository.default_branch")
+        if job.told("ref") != f"refs/heads/{trunk}":
+            # After a rebase, the old tip would lay the default branch's commits at this one's door.
+            return _between(repo, f"origin/{trunk}", job.sha, commits)
+    return None if is_new else _between(repo, before, job.sha, commits)
+
+
+def _between(repo: Repo, earlier: str, later: str, commits: int = 1) -> Range:
+    base, head = fetching.obtain(repo, earlier), fetching.obtain(repo, later)
+    if base in repo.recorded_parents(head):
+        return Range(base, head, commits)
+    fetching.connect(repo, base, head, commits)
+    fork = repo.merge_base(base, head)
+    if not fork:
+        raise GitmemError(f"{earlier} and {later} have no commit in common")
+    return Range(fork, head, commits)
+
+
+def _required(job: Job, path: str) -> str:
+    if not job.told(path):
+        raise GitmemError(f"the event has no {path}")
+    return str(job.told(path))

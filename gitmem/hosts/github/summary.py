@@ -1,0 +1,38 @@
+"""The page that reviewers read, as the job summary and as the comment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from gitmem.check.findings import Report
+from gitmem.check.reports import markdown
+from gitmem.hosts.github.edits import Edit
+from gitmem.hosts.github.job import Job
+
+_LINES_OF_A_FILE = 60
+_ROOM_FOR_EDITS = 500  # for their heading and their count, however many findings there are
+
+
+@dataclass(frozen=True)
+class Summary:
+    job: Job
+    report: Report
+    head: str
+    edits: Sequence[Edit] = ()
+
+    def text(self, limit: int) -> str:
+        """At most `limit` bytes. The findings have first call on them."""
+        findings = markdown.page(self.report, limit - _ROOM_FOR_EDITS, partial(self.job.link, self.head))
+        if not self.edits:
+            return findings
+        opening = [findings, "### What agents will be told differently"]
+        return markdown.fit(opening, [self._edit(edit) for edit in self.edits], "memory file", limit)
+
+    def _edit(self, edit: Edit) -> str:
+        commit = (self.report.base or self.head) if edit.verb == "removed" else self.head
+        title = (
+            f"**{edit.verb.capitalize()}** [{markdown.code(edit.path)}]({self.job.link(commit, edit.path)})"
+        )
+        if edit.withheld:
+            return f"{title}, not shown: {edit.withheld}."
+        return f"{title}\n\n{markdown.diff(edit.lines, _LINES_OF_A_FILE)}"

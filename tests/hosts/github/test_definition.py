@@ -1,0 +1,108 @@
+"""action.yml and the workflows, under the tools that know GitHub's rules."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.hosts.github.stage import MOVE, branch, checkout, pull_request
+from tests.scratch import ScratchRepo
+
+ROOT = Path(__file__).parents[3]
+WORKFLOWS = sorted(map(str, ROOT.glob(".github/workflows/*.yml")))
+SETUP_PYTHON = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][0]["uses"]
+
+WORKFLOW = """
+on: pull_request
+jobs:
+  memory:
+    runs-on: ubuntu-latest
+    steps:
+      - run: cp -R "$CHECKOUT" project && echo "$PATH" >before
+      - id: gitmem
+        uses: team/gitmem@v1
+        with: {working-directory: project, sarif-file: memory.sarif, python-path: "%s"}
+      - if: always()
+        run: |
+          echo "$PATH" | cmp - before
+          test -s memory.sarif
+          test -s "${{ steps.gitmem.outputs.report }}"
+          echo "seen: ${{ steps.gitmem.outputs.stale }} stale, ${{ steps.gitmem.outputs.suspect }} suspect"
+"""
+STAND_IN = f"""
+name: setup-python
+description: Gives the Python that runs the tests.
+inputs: {{python-version: {{description: a}}, update-environment: {{description: b}}}}
+outputs: {{python-path: {{description: c, value: "{sys.executable}"}}}}
+runs: {{using: composite, steps: [{{run: echo setting up Python, shell: bash}}]}}
+"""
+
+
+def installed(name):
+    path = ROOT / ".tools" / name
+    if not path.exists():
+        pytest.skip(f".tools/{name} is missing; scripts/tools installs it with micromamba")
+    return str(path)
+
+
+def passes(*command):
+    result = ScratchRepo(ROOT).spawn(*command)
+    assert result.code == 0, result.out + result.err
+
+
+def test_the_action_fits_githubs_schema():
+    passes("check-jsonschema", "--builtin-schema", "vendor.github-actions", "action.yml")
+
+
+def test_zizmor_finds_nothing():
+    passes("zizmor", "--offline", "--strict-collection", "action.yml", *WORKFLOWS)
+
+
+def test_actionlint_passes_our_workflows_and_the_manuals(tmp_path):
+    pasted = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/action.md").read_text())[1]
+    (tmp_path / "pasted.yml").write_text(pasted)
+
+    passes(installed("ci/bin/actionlint"), *WORKFLOWS, str(tmp_path / "pasted.yml"))
+
+
+@pytest.mark.parametrize(
+    ("files", "stale", "python"),
+    [({"notes.txt": "1\n"}, 0, sys.executable), (MOVE, 1, "")],
+    ids=["clean", "breaking"],
+)
+def test_act_runs_the_action(origin, tmp_path, files, stale, python):
+    act, wheels = installed("ci/bin/act"), installed("wheels")
+    branch(origin, files)
+    event = pull_request(origin)
+    clone = checkout(origin, event.sha)
+    action = tmp_path / "action"
+    shutil.copytree(ROOT / "gitmem", action / "gitmem", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("action.yml", "pyproject.toml", "requirements-dev.txt", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, action)
+    ScratchRepo(tmp_path).write(
+        {"event.json": json.dumps(event.payload), "job.yml": WORKFLOW % python, "setup/action.yml": STAND_IN}
+    )
+
+    # act has no use for the network here, so it gets none where the system can take it away.
+    can_isolate = shutil.which("unshare") and clone.spawn("unshare", "-rn", "true").code == 0
+    result = clone.spawn(
+        *(["unshare", "-rn"] if can_isolate else []),
+        *(act, "pull_request", "-e", tmp_path / "event.json", "-W", tmp_path / "job.yml"),
+        *("-P", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-", "--no-cache-server"),
+        *("--action-offline-mode", "--github-instance", "github.invalid", "-s", "GITHUB_TOKEN=unused"),
+        *("--local-repository", f"team/gitmem@v1={action}"),
+        *("--local-repository", f"{SETUP_PYTHON}={tmp_path / 'setup'}"),
+        *("--env", f"CHECKOUT={clone.root}", "--env", "PIP_NO_INDEX=1", "--env", f"PIP_FIND_LINKS={wheels}"),
+        env={"ACT_DISABLE_VERSION_CHECK": "1"},
+    )
+
+    log = result.out + result.err
+    assert f"seen: {stale} stale, 0 suspect" in log, log
+    assert result.code == stale
+    assert ("setting up Python" in log) == (not python)
+    assert ("::error file=AGENTS.md,line=3" in log) == bool(stale)
+    assert "## gitmem: this change" in log
