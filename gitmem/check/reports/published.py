@@ -31,7 +31,7 @@ def coverage(report: Report) -> str:
     """How much an audit looked at, since a clean result is no proof of the rest."""
     if report.mode != "audit":
         return ""
-    unfinished = " The audit stopped before the end of history." if report.cut_short else ""
+    unfinished = " Older history was not read." if report.cut_short or report.shallow else ""
     return f"Checked {count(report.checked, 'claim')} in {count(report.files, 'file')}.{unfinished}"
 
 

@@ -71,7 +71,7 @@ def _result(finding: Finding) -> dict[str, Any]:
         "message": {"text": excerpt(finding.message, _WIDTH).translate(_AS_TEXT)},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
     }
-    if located and finding.replacement is not None:
+    if located and finding.fixable:
         replacement = {"deletedRegion": region, "insertedContent": {"text": finding.replacement}}
         result["fixes"] = [
             {"artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}]}
