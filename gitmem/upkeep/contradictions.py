@@ -30,7 +30,7 @@ _VERSIONED = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:do not|does not|don't|doesn't|not|never|no longer|no)\b|n't\b")
 _HISTORY = re.compile(
-    r"(?i)\b(?:was|were|from|previously|formerly|(?:upgrad|migrat|bump)\w+|done|history)\b|→|->"
+    r"(?i)\b(?:was|were|from (?:\w+ )?v?[\d.]+|previously|formerly|(?:upgrad|migrat|bump)\w+|done|history)\b|→|->"
 )
 _SHOWN = 6
 _LONGEST = 1000

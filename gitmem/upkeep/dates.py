@@ -32,10 +32,11 @@ EVENT_VERBS = (
     "|renamed|replaced|reported|resolved|restarted|reverted|rewrote|rolled|rotated|said|saw|sent|shipped|signed"
     "|spoke|started|stopped|switched|talked|told|updated|upgraded|went|wrote"
 )
-#: A clause with one of these describes, instructs or supposes.
+#: A clause with one of these describes, instructs, supposes or tells of no one in particular.
 NO_EVENT = re.compile(
     r"(?i)\b(?:is|are|am|be|has|have|do|does|don't|can|may|must|should|would|could|if|when|whether|unless|that"
     r"|which|who|where|every|each|any|all|only|always|never|e\.g|example|like|such|ones|those"
+    r"|you|someone|(?:the|a) (?:user|caller|visitor)"
     r"|(?:show|list|display|mean|return|include|exclude|count|contain|appear|filter|select|use|get|go|hold"
     r"|default|cover|read|say|print|render|match|keep|skip|find|fetch|check|send|give|need|sort|group)s?)\b"
 )

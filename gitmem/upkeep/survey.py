@@ -98,7 +98,8 @@ def command_line(task: Task, tree: Snapshot) -> str:
             tool for lock, tool in LOCK_FILES.items() if {lock, f"{task.folder}/{lock}"} & tree.files.keys()
         )
         runner = f"{next(near, 'npm')} run"
-    if not runner or task.name[:1] in "._" or not _PLAIN.fullmatch(task.name + task.folder):
+    placeholder = "no test specified" in task.body  # what `npm init` writes
+    if not runner or placeholder or task.name[:1] in "._" or not _PLAIN.fullmatch(task.name + task.folder):
         return ""
     return f"cd {task.folder} && {runner} {task.name}" if task.folder else f"{runner} {task.name}"
 

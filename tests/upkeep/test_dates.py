@@ -20,6 +20,7 @@ NO_EVENTS = [
     "Added a `yesterday` filter.",
     'The badge says "deployed yesterday".',
     "If it failed yesterday, retry.",
+    "The user signed up this morning.",
     "Today the parser is recursive.",
     "Removed the yesterday column.",
     "Fixed `today()` and today.py",
