@@ -20,6 +20,8 @@ settings.load_profile("seeded")
 # Whatever would tie a test to the repository, hook, CI job or agent that runs it.
 _INHERITED = ("GIT_", "GITHEAD_", "GITMEM_", "GITHUB_", "PRE_COMMIT", "SKIP", "CLAUDE", "CODEX_", "COPILOT_")
 _INHERITED += ("CURSOR_", "GEMINI_", "KIRO_", "OPENCODE", "NO_COLOR", "FORCE_COLOR")
+# Without bytecode, each process that a test starts would compile everything anew.
+_INHERITED += ("PYTHONDONTWRITEBYTECODE",)
 
 
 @pytest.fixture(autouse=True)
