@@ -5,6 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from gitmem.check.claims import Breach, Claim
+from gitmem.check.code.sources import is_code
 from gitmem.check.findings import Finding
 from gitmem.check.kinds import KINDS, kind
 from gitmem.check.loss import Loss
@@ -24,9 +25,8 @@ def judge(claims: Iterable[Claim], loss: Loss, now: Snapshot) -> Iterator[tuple[
 
     expect(now, (name for claim, _ in witnessed for name in claim.sought))
     for claim, seen in witnessed:
-        gaps = len(now.repo.gaps)
         breach = kind(claim.kind).breach(claim, seen, loss, now)
-        if breach and claim.sought and len(now.repo.gaps) > gaps:
+        if breach and claim.sought and any(not path or is_code(path) for path in now.unread):
             breach = Breach(f"{breach.message}, as far as this partial clone shows", level="suspect")
         yield claim, breach
 

@@ -20,6 +20,8 @@ T = TypeVar("T")
 class Snapshot(ABC):
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
+        #: Files that a scan had to pass over, as this clone lacks them. Empty names stand for unknown ones.
+        self.unread: set[str] = set()
         self._derived: dict[Hashable, Any] = {}
 
     @abstractmethod
@@ -100,8 +102,9 @@ class Snapshot(ABC):
                 *(f":(exclude){glob}" for glob in exclude),
                 stdin=encode(pattern),
             )
-            if "error:" in err or "fatal:" in err:
-                self.repo.gaps.add(err.strip().splitlines()[-1])
+            for line in err.splitlines():
+                if line.startswith(("error:", "fatal:")):
+                    self.unread.add(line.partition("'")[2].rpartition("'")[0].removeprefix(prefix))
             for hit in dict.fromkeys(decode(out).split("\n")):
                 path, _, name = hit.partition("\0")
                 found.get(fold(name), {})[path.removeprefix(prefix)] = None

@@ -17,6 +17,7 @@ class Role(Enum):
 @dataclass(frozen=True)
 class Use:
     path: str
+    name: str
     role: Role
     before: str  # its line, up to the name
     after: str  # and from there on

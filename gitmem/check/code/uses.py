@@ -82,5 +82,5 @@ def _uses_in(snapshot: Snapshot, path: str, name: str) -> list[Use]:
 
             role = role_in_text(kind, data, place, before, after)
         if role is not Role.COMMENT:
-            found.append(Use(path, role, before, after.rstrip("\r"), parameters))
+            found.append(Use(path, name, role, before, after.rstrip("\r"), parameters))
     return found

@@ -31,7 +31,7 @@ COMMON_WORDS = frozenset(
     " github go golang google html http id image io java js json lib link lint log logger logging main"
     " markdown mcp mock net node open org parser path php plugin process py python random request requests"
     " retry rs runtime rust schema sdk server sql stream sync system task test testing tests text time"
-    " toml tools ts types ui url util utils uuid version web worker workers xml yaml".split()
+    " toml tools ts types typescript ui url util utils uuid version web worker workers xml yaml".split()
 )
 
 

@@ -80,7 +80,8 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     old = seen.paths[0]
     is_folder = old not in loss.before.files
     # Untracked is not gone: an ignored file is still made at run time.
-    if any(is_ignored(now, path + "/" * is_folder) for path in seen.paths[:5]):
+    inside = [path for path in sorted(loss.change.gone) if within(old, path)] if is_folder else seen.paths
+    if is_ignored(now, old + "/" * is_folder) or all(is_ignored(now, path) for path in inside[:20] or [old]):
         return None
     level = "stale"
     if claim.form not in ("link", "import") and (others := matches(claim, now)):

@@ -22,6 +22,8 @@ _NAMES_A_THING = re.compile(
 )
 _DECLARES_FLAG = re.compile(r"(?i)flag|option|argument|\barg\(|\blong\b|\bcase\b|==|^\s*[\"']$")
 _DECLARES_COMMAND = re.compile(r"(?i)command|add_parser|\buse:|\bcase\b")
+#: These hand their flags on to the repository's own scripts.
+_LAUNCHERS = frozenset("python python3 node deno bun npm pnpm yarn tsx ruby php bash sh".split())
 _IDENTIFIERS = (Role.DEFINED, Role.MEMBER, Role.USED)
 
 
@@ -66,7 +68,13 @@ def witness(claim: Claim, loss: Loss) -> Witness | None:
             for use in uses_in(loss.before, path, name):
                 if _defines(claim, use, name, loss.before):
                     return Witness((path,), use.role.name, name)
-                if claim.form == "word" and is_code(path) and not is_test(path) and within(claim.scope, path):
+                if (
+                    claim.form == "word"
+                    and "/skills/" not in claim.file
+                    and is_code(path)
+                    and not is_test(path)
+                    and within(claim.scope, path)
+                ):
                     mention = Witness((path,), "mention", name)
     return mention
 
@@ -104,6 +112,8 @@ def _defines(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:
             and not name.lower().startswith("test")
         )
     if claim.form == "flag":
+        if claim.context and not _may_be_own_program(claim.context[0], before):
+            return False
         if use.role is Role.MEMBER:  # clap and its like derive a flag from a field
             return use.path.endswith(".rs") and b"(long" in source(before, use.path)
         spelled = use.role is Role.QUOTED or name.startswith("--")
@@ -139,6 +149,12 @@ def _survives(claim: Claim, use: Use, seen: Witness) -> bool:
     if is_config(use.path):
         return use.role is Role.KEY and seen.how != "DEFINED"
     if claim.form in ("flag", "subcommand"):
+        if (
+            use.name.startswith("--")
+            and not seen.detail.startswith("--")
+            and not _DECLARES_FLAG.search(use.before)
+        ):
+            return False  # a caller that still passes it
         named = use.role in (Role.QUOTED, Role.MEMBER, Role.DEFINED) or use.before.endswith(('"', "'"))
         in_script = use.role is Role.USED and use.after.startswith((")", "=", "|"))
         declared = use.role is Role.MENTIONED and re.search(r"(?i)(option|argument|signature)\b", use.before)
@@ -165,9 +181,11 @@ def _parameter_breach(
         _takes(use, [claim.token]) or "**" in (use.parameters or "") for use in functions
     ):
         return None
-    if any(_takes(use, claim.context) and not is_test(use.path) for use in uses(now, claim.name, near)):
-        return None
-    return Breach(f"{claim.name}() in {path} no longer takes {claim.token}")
+    # The line may mean another function of that name, which still does.
+    twin = any(_takes(use, claim.context) and not is_test(use.path) for use in uses(now, claim.name, near))
+    return Breach(
+        f"{claim.name}() in {path} no longer takes {claim.token}", level="suspect" if twin else "stale"
+    )
 
 
 def _defined_inside_owner(claim: Claim, now: Snapshot) -> bool:
@@ -184,10 +202,21 @@ def _flag_spellings(flag: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*spellings, first + "".join(map(str.title, rest))]))
 
 
+def _may_be_own_program(program: str, snapshot: Snapshot) -> bool:
+    if "/" in program or program in _LAUNCHERS or _is_own_program(program, snapshot):
+        return True
+    stems = {
+        path.rpartition("/")[2].partition(".")[0]
+        for path in (*snapshot.files, *snapshot.folders)
+        if program in path
+    }
+    return program in stems
+
+
 def _is_own_program(program: str, snapshot: Snapshot) -> bool:
     from gitmem.check.ecosystems import manifests
 
-    found = manifests(snapshot, "python", "node", "rust", "go")
-    names = {task.name for each in found for task in each.tasks if task.runner == "bin"}
+    found = manifests(snapshot, "python", "node", "rust", "go", "cpp")
+    names = {task.name for each in found for task in each.tasks if task.runner in ("bin", "cmake")}
     names.update(each.package.rpartition("/")[2] for each in found)
     return program in names or f"cmd/{program}" in snapshot.folders

@@ -28,7 +28,7 @@ _STATED = re.compile(
 _NUMBER = re.compile(r"(?<![\w.#/§-])\d{2,9}(?:\.\d+)?(?![\w/-]|[.,:]\d)")
 #: "Set `DEBUG=true` to ..." tells the reader what to do, and not what is.
 _INSTRUCTS = re.compile(
-    r"(?i)\b(set|setting|export|pass|add|if|when|unless|with|override|try|enable|use|or)\b[^.;]{0,25}$"
+    r"(?i)(\b(set|setting|export|pass|add|if|when|unless|with|override|try|enable|or)|[.;:,-] use|^use)\b[^.;]{0,25}$"
 )
 _SETTING = (
     r"""([A-Za-z_][\w-]*+)["'\]]?(?:\s*:\s*[\w&<>\[\].]+\s*=\s*|\s*(?::=|=>|\?=|[:=])\s*|\s+(?=["']))["']?"""

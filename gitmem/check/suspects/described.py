@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from gitmem.check.claims import Breach, Claim
+from gitmem.check.code.sources import is_test
 from gitmem.check.engine import finding
 from gitmem.check.findings import Finding
 from gitmem.check.loss import Loss, gone_trigger, words
@@ -21,7 +22,7 @@ PLAIN = frozenset(
     " files path error option optional".split()
 )
 _TERM = (
-    r"`([\w.-]{4,60})(?:\(\))?`|(?<=[a-z,(|] )([A-Z][a-z]{2,20}\b|[A-Z]{3,}\b)"
+    r"`([\w.-]{5,60})(?:\(\))?`|(?<=[a-z,(|] )([A-Z][a-z]{2,20}\b|[A-Z]{3,}\b)"
     r"|\b([a-z]+_\w+|[a-z]+[A-Z]\w+|\d\d?:\d\d)\b"
 )
 _LINE_LIMIT = 600
@@ -41,7 +42,8 @@ def suspects(comparison: "Comparison") -> Iterator[Finding]:
         line = reading.lines[claim.line - 1]
         rest = f"{line[: claim.column]} {line[claim.column + len(claim.token) :]}"[:_LINE_LIMIT]
         for word, hunk in rule(claim, rest, loss, edited):
-            message = f"{claim.token} changed in {hunk.path} and lost `{word}`, which this line mentions"
+            what = hunk.path if claim.kind == "path" else f"{claim.token} in {hunk.path}"
+            message = f"{what} lost `{word}`, which this line mentions"
             shown = Hunk(hunk.path, hunk.line, hunk.removed[:_HUNK_LINES], hunk.added[:_HUNK_LINES])
             yield finding(claim, Breach(message, level="suspect", hunk=_without_secrets(str(shown))), reading)
             break
@@ -91,7 +93,7 @@ def _symbol(claim: Claim, rest: str, loss: Loss, edited: set[str]) -> Iterator[t
     defines = re.compile(
         rf"(\b(class|struct|interface|enum|def|func|function|fn|fun|type|const) |option\(){re.escape(claim.name)}\b"
     )
-    for path in edited.intersection(loss.files_losing(claim.name)):
+    for path in (path for path in loss.files_losing(claim.name) if path in edited and not is_test(path)):
         lines = [
             line for line in loss.lines[path].decode("utf-8", "replace").split("\n") if defines.search(line)
         ]

@@ -53,7 +53,9 @@ def _path(claim: Claim, snapshot: Snapshot) -> Breach | None:
         or (top == "src" and is_code(name))
     ):
         return None
-    if any(is_ignored(snapshot, place + "/" * claim.name.endswith("/")) for place in places):
+    if name in snapshot.text(".gitignore") or any(
+        is_ignored(snapshot, place + "/" * (not is_file)) for place in places
+    ):
         return None
     paths = [*snapshot.files, *snapshot.folders]
     alike = [path for path in paths if path.rpartition("/")[2].lower() == last.lower()]

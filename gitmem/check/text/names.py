@@ -22,7 +22,6 @@ _DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-
 _FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?![\w*-])")
 _KEBAB = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 _PARAMETER = re.compile(r"\s*\*{0,2}([A-Za-z_]\w*)\??\s*(?:[:=][^,]*)?(?:,|$)")
-_ACRONYM = re.compile(r"(?<![\w./-])[A-Z]{3,5}(?![\w/-]|\.\w)")
 _DEFINED_HERE = (
     r"(?:def|class|function|func|fn|fun|struct|interface|type|enum|const|let|var|val)\s+{0}\b|\b{0}\s*:?=[^=]"
 )
@@ -31,21 +30,22 @@ _DEFINED_HERE = (
 @dataclass(frozen=True)
 class WrittenName:
     span: Span
-    #: code: in backticks. call: with brackets too. word: a plain word in backticks, or an acronym.
+    #: code: in backticks. call: with brackets too. word: a plain word in backticks.
     #: prose: unmarked. snippet: in a fence. qualified, package, flag, subcommand, parameter: as they say.
     form: str
     name: str = ""  # where it is not the span's text
-    context: tuple[str, ...] = ()  # a call's parameters, or a subcommand's program
+    context: tuple[str, ...] = ()  # a call's parameters, or the program of a flag or a subcommand
 
 
 def written_names(passage: Passage) -> Iterator[WrittenName]:
     foreign = {
         word.column for run in passage.commands if run.words[0].text in FOREIGN_PROGRAMS for word in run.words
     }
+    programs = {word.column: (run.words[0].text,) for run in passage.commands for word in run.words[1:]}
     if passage.mode != "code":
         for flag in _FLAG.finditer(passage.text):
             if flag.start() not in foreign and len(flag[0]) > 4:
-                yield WrittenName(Span(flag.start(), flag[0]), "flag")
+                yield WrittenName(Span(flag.start(), flag[0]), "flag", context=programs.get(flag.start(), ()))
     for run in passage.commands:
         for word in run.words[1:4]:
             if word.column in foreign or not re.fullmatch(r"[a-z][a-z-]+", word.text):
@@ -62,8 +62,6 @@ def written_names(passage: Passage) -> Iterator[WrittenName]:
     elif passage.mode in ("prose", "drawing"):
         start = passage.node.span.end if passage.node else 0
         yield from _in_text(Span(start, re.sub(r"\*\*", "  ", passage.bare[start:])), "prose")
-        if passage.mode == "prose" and not passage.is_heading:
-            yield from (WrittenName(Span(m.start(), m[0]), "word") for m in _ACRONYM.finditer(passage.bare))
 
 
 def _in_span(span: Span) -> Iterator[WrittenName]:

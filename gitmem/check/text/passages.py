@@ -163,6 +163,8 @@ class _Reader:
                 )
             elif runnable:
                 commands, folder = read_commands(Span(0, text), folder)
+                if " # " in text:
+                    here = replace(here, stance=_after_hash(here))
                 yield replace(here, mode="shell", commands=commands, group=-1)
             else:
                 yield replace(here, mode="code", group=-1)
@@ -174,6 +176,15 @@ def _always(stance: Stance) -> Callable[[int], Stance]:
 
 def _at_least(stance: Stance, stances: Stances, start: int = 0) -> Callable[[int], Stance]:
     return lambda column: max(stance, stances.at(start + column))
+
+
+def _after_hash(passage: Passage) -> Callable[[int], Stance]:
+    """A command's remark is prose, in which even an example claims nothing."""
+    start = passage.bare.find(" # ") + 3
+    remark = Stances(passage.bare[start:])
+    return lambda column: (
+        Stance.SILENT if column >= start and remark.at(column - start) else passage.stance(column)
+    )
 
 
 def _by_line(spans: Sequence[Span], starts: Sequence[int]) -> list[list[Span]]:

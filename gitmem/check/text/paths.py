@@ -74,8 +74,9 @@ def written_paths(passage: Passage) -> Iterator[WrittenPath]:
                 yield WrittenPath(path.span, path.name, path.form, folders.get(at.column, ""))
             if _MODULE.fullmatch(span.text) and span.text.rpartition(".")[2] not in ENDINGS:
                 yield WrittenPath(at, word[0].replace(".", "/"), "module")
-    if passage.mode in ("prose", "drawing"):
-        start = passage.node.span.end if passage.node else 0
+    remark = passage.bare.find(" # ") if passage.mode == "shell" else -1
+    if passage.mode in ("prose", "drawing") or remark > 0:
+        start = passage.node.span.end if passage.node else max(remark, 0)
         for word in _WORD_IN_PROSE.finditer(passage.bare, start):
             if ("." in word[0][:-1] or "/" in word[0] or word[0] in WELL_KNOWN) and (path := _bare(word)):
                 yield path
