@@ -15,8 +15,8 @@ from gitmem.memory.entries import watched
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.secrets import secret_lines
 
-#: Skills are often shared between projects, so their stack is not this one's.
-_NOT_IN_SKILLS = ("dependency", "version", "value")
+#: Skills are often shared between projects, so their stack and their snippets are not this one's.
+_NOT_IN_SKILLS = ("dependency", "version", "value", "snippet", "word")
 _DIARIES = re.compile(r"(?i)(change-?log|history|journal|sessions?|roadmap|todo|backlog)\.md$")
 
 
@@ -38,7 +38,7 @@ def extract(file: MemoryFile) -> tuple[list[Claim], list[Fault], dict[str, str]]
         if passage.line not in ignored
         for each in kinds
         for claim in each.claims(passage)
-        if _is_meant(claim, passage)
+        if _is_meant(claim, passage) and not (file.role == "skill" and claim.form in _NOT_IN_SKILLS)
     ]
     return list(dict.fromkeys(claims)), faults, watched(file) if file.role == "entry" else {}
 

@@ -1,5 +1,7 @@
 """Which files can vouch for a name. Docs, changelogs, lock files and data cannot."""
 
+from functools import lru_cache
+
 #: Endings that have a real parser: its package, and the function there that gives the grammar.
 GRAMMARS = {
     **dict.fromkeys(["py", "pyi"], "python.language"),
@@ -97,6 +99,7 @@ SKIPPED_GLOBS = tuple(
 )
 
 
+@lru_cache(maxsize=4096)
 def ending(path: str) -> str:
     """The file's type: its ending, or its name where that says more."""
     name = path.rpartition("/")[2].lower()
@@ -123,6 +126,7 @@ def is_config(path: str) -> bool:
     return ending(path) in CONFIGS and not _is_data(path)
 
 
+@lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     *folders, name = path.split("/")
     if any(

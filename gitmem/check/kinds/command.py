@@ -62,7 +62,16 @@ def witness(claim: Claim, loss: Loss) -> Witness | None:
     if claim.form == "lockfile":
         locks = _locks(claim, loss.before)
         return Witness(tuple(locks)) if loss.change.gone.intersection(locks) else None
-    lost = [path for path in loss.manifests if _tasks(claim, manifest(loss.before, path))]
+    # A task goes with its file or with a line that names it, but tox makes names from pieces.
+    pieces = [piece.encode() for piece in claim.name.split(":")]
+    lost = [
+        path
+        for path in loss.manifests
+        if path in loss.change.gone
+        or claim.form == "tox"
+        or any(piece in loss.lines.get(path, b"") for piece in pieces)
+        if _tasks(claim, manifest(loss.before, path))
+    ]
     if all(_tasks(claim, manifest(loss.change.after, path)) for path in lost):
         return None
     sure = defined(claim, loss.before, guess=False)

@@ -22,6 +22,9 @@ _NAMES_A_THING = re.compile(
 )
 _DECLARES_FLAG = re.compile(r"(?i)flag|option|argument|\barg\(|\blong\b|\bcase\b|==|^\s*[\"']$")
 _DECLARES_COMMAND = re.compile(r"(?i)command|add_parser|\buse:|\bcase\b")
+_PLAINLY_A_USE = re.compile(
+    r"^\s*((import|from|return|await|if|assert)\b|//|#[ #]|\* )|^(?!.*\b(def|fun)\b).*(\.|= |\bnew |\bawait )$"
+)
 #: These hand their flags on to the repository's own scripts.
 _LAUNCHERS = frozenset("python python3 node deno bun npm pnpm yarn tsx ruby php bash sh".split())
 _IDENTIFIERS = (Role.DEFINED, Role.MEMBER, Role.USED)
@@ -65,16 +68,12 @@ def witness(claim: Claim, loss: Loss) -> Witness | None:
         ):
             if is_sample(path, claim.scope) or (claim.form == "word" and _still_names(loss, path, name)):
                 continue
+            if not _may_have_defined(claim, name, loss.lines[path]):
+                continue
             for use in uses_in(loss.before, path, name):
                 if _defines(claim, use, name, loss.before):
                     return Witness((path,), use.role.name, name)
-                if (
-                    claim.form == "word"
-                    and "/skills/" not in claim.file
-                    and is_code(path)
-                    and not is_test(path)
-                    and within(claim.scope, path)
-                ):
+                if claim.form == "word" and is_code(path) and not is_test(path) and within(claim.scope, path):
                     mention = Witness((path,), "mention", name)
     return mention
 
@@ -97,6 +96,24 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
             new = "--" + re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", new.lstrip("-")).lower()
         return Breach(f"{claim.token} was renamed to {new} in {path}", new)
     return Breach(f"{claim.token} is gone from the code; {path} defined it")
+
+
+def _may_have_defined(claim: Claim, name: str, lost: bytes) -> bool:
+    """Most lost lines merely used the name, and their text shows it without the cost of a parse."""
+    if claim.form in ("word", "parameter"):
+        return True
+    for place in positions(name.encode(), lost):
+        start = max(lost.rfind(b"\n", 0, place.start) + 1, place.start - 200)
+        before = lost[start : place.start].decode("latin-1")
+        if claim.form == "subcommand":
+            found = before.endswith(("'", '"')) and _DECLARES_COMMAND.search(before)
+        elif claim.form == "flag":
+            found = name.startswith("--") or before.endswith(("'", '"')) or before.strip() in ("", "pub")
+        else:
+            found = not _PLAINLY_A_USE.search(before)
+        if found:
+            return True
+    return False
 
 
 def _defines(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:

@@ -41,10 +41,15 @@ def written_names(passage: Passage) -> Iterator[WrittenName]:
     foreign = {
         word.column for run in passage.commands if run.words[0].text in FOREIGN_PROGRAMS for word in run.words
     }
-    programs = {word.column: (run.words[0].text,) for run in passage.commands for word in run.words[1:]}
+    programs = {
+        word.column: (passage.continues or run.words[0].text,)
+        for run in passage.commands
+        for word in run.words
+        if passage.continues or not run.words[0].text.startswith("-")
+    }
     if passage.mode != "code":
         for flag in _FLAG.finditer(passage.text):
-            if flag.start() not in foreign and len(flag[0]) > 4:
+            if flag.start() not in foreign and passage.continues not in FOREIGN_PROGRAMS and len(flag[0]) > 4:
                 yield WrittenName(Span(flag.start(), flag[0]), "flag", context=programs.get(flag.start(), ()))
     for run in passage.commands:
         for word in run.words[1:4]:

@@ -45,6 +45,7 @@ class Passage:
     group: int = -1
     snippet: str = field(default="", repr=False)  # the whole fence
     is_heading: bool = False
+    continues: str = ""  # the program whose command line it goes on with, after a backslash
 
 
 def passages(document: Document) -> Iterator[Passage]:
@@ -147,7 +148,7 @@ class _Reader:
         runnable = block.language in SHELLS or block.language in PLAIN
         nodes = read_drawing(lines) if runnable else {}
         base = replace(base, snippet="\n".join(lines)[:LINE_LIMIT])
-        folder = ""
+        folder = program = ""
         for index, (text, stance) in enumerate(zip(lines, of_snippet_lines(lines), strict=True)):
             here = replace(base, line=first + index + 1, text=text, bare=without_urls(text))
             if not text.strip():
@@ -165,7 +166,12 @@ class _Reader:
                 commands, folder = read_commands(Span(0, text), folder)
                 if " # " in text:
                     here = replace(here, stance=_after_hash(here))
-                yield replace(here, mode="shell", commands=commands, group=-1)
+                yield replace(here, mode="shell", commands=commands, group=-1, continues=program)
+                program = (
+                    (program or (commands[-1].words[0].text if commands else ""))
+                    if text.rstrip().endswith("\\")
+                    else ""
+                )
             else:
                 yield replace(here, mode="code", group=-1)
 
