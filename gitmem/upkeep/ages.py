@@ -1,6 +1,6 @@
 """When a line of memory was written."""
 
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 from gitmem.memory.entries import parse_date
 from gitmem.memory.files import MemoryFile
@@ -32,6 +32,13 @@ class Ages:
         lines = self._blame(file)
         origin = lines[index][1] if len(lines) == len(self._draft.document(file).lines) else None
         return origin.authored if origin else None
+
+    def first_day(self, file: MemoryFile, text: str) -> datetime | None:
+        """The day of the text's oldest committed line."""
+        lines = set(filter(str.strip, text.split("\n")))
+        blamed = () if file.personal else self._blame(file)
+        days = [origin.authored.date() for line, origin in blamed if origin and line in lines]
+        return datetime.combine(min(days), time(), UTC) if days else None
 
     def is_newer(self, one: Statement, other: Statement) -> bool:
         """Only where that can be shown."""

@@ -102,5 +102,5 @@ def _tidy(draft: Draft, files: Sequence[MemoryFile], ages: Ages) -> None:
     mend_links(draft, draft.files(files), moves)
     for file in draft.files(files):
         if is_memory_file(file) and draft.may_edit(file):
-            moves = shrink(draft, file)
+            moves = shrink(draft, file, ages)
             mend_links(draft, draft.files(files), moves)

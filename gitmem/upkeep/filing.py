@@ -36,15 +36,20 @@ def file_entry(
     text: str,
     *,
     source: str = "",
+    above: str = "",
     created: datetime | None = None,
     paths: Sequence[str] = (),
 ) -> str:
-    """Plans the entry and returns its path. `source` is the file that the text's links start from."""
+    """Plans the entry and returns its path. `source` is the file that the text's links start from.
+
+    `above` goes before the text, and plays no part in the name.
+    """
     created = created or today()
-    folder, mark = category_folder(store, category), text_mark(text)
+    folder, mark = category_folder(store, category), text_mark(above + text)
     # A run that was cut short on an earlier day may have written it.
     earlier = sorted(store.locate(folder).glob(f"*{mark}"))
     name = f"{folder}/{earlier[0].name if earlier else entry_name(text, created).rpartition('-')[0] + mark}"
+    text = above + text
     if source:
         text = rebased(draft, text, source, path_in(store, name))
     data = render_entry(text, created, paths=paths)

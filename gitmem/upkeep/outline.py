@@ -97,6 +97,23 @@ def text_of(document: Document, lines: range) -> str:
     return "\n".join(document.lines[lines.start : lines.stop])
 
 
+def headings_above(document: Document, line: int) -> str:
+    """What must go with text that moves: "Naming" means little alone, and "History" makes it no claim."""
+    found = blocks_of(document)
+    above = next((block.headings for block in found if block.start >= line), ())
+    kept = [heading for heading in above if not is_title(document, heading.start)]
+    lines = [f"{'#' * heading.level} {heading.text}" for heading in kept]
+    # A first-level heading that came first would be taken for the entry's title.
+    return "".join(
+        f"{line}\n\n" for line in (["# Moved text"] if kept and kept[0].level == 1 else []) + lines
+    )
+
+
+def is_title(document: Document, line: int) -> bool:
+    first = next((block for block in blocks_of(document) if block.kind == "heading"), None)
+    return first is not None and (first.start, first.level) == (line, 1)
+
+
 def date_in(text: str) -> datetime | None:
     match = DATE.search(text)
     return parse_date(match[0]) if match else None

@@ -38,9 +38,13 @@ class Parts:
                 word.removesuffix("s")
                 for word in re.findall(r"[a-z]{3,}", posixpath.basename(folder).lower())
             }
-            agrees = bool(own) and own <= words
+            agrees = (
+                bool(own) and own <= words and not folder.startswith(".")
+            )  # "GitHub" is more than .github
             if mentions >= len(named) * (0.5 if agrees else _SHARE) and (agrees or mentions >= 2):
-                return [] if folder == self._scope else [_glob(folder)]
+                # How to test is needed wherever the change is, unless it is about the tests' own folder.
+                wider = folder == self._scope or ({"test", "testing"} & words and not _TESTS.search(folder))
+                return [] if wider else [_glob(folder)]
         return []
 
     def stays_in(self, text: str, globs: Sequence[str]) -> bool:

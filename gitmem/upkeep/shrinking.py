@@ -9,11 +9,23 @@ from gitmem.memory import marked
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
 from gitmem.printable import count
+from gitmem.upkeep.ages import Ages
 from gitmem.upkeep.archiving import archive_text, removal
 from gitmem.upkeep.filing import can_move, file_entry, today
 from gitmem.upkeep.links import href, moved_headings
 from gitmem.upkeep.outcome import Chore, Draft
-from gitmem.upkeep.outline import DATE, ITEM, Section, date_in, pieces, sections, text_of, trimmed
+from gitmem.upkeep.outline import (
+    DATE,
+    ITEM,
+    Section,
+    date_in,
+    headings_above,
+    is_title,
+    pieces,
+    sections,
+    text_of,
+    trimmed,
+)
 
 BLOCK = "moved"
 CATEGORY = "reference"
@@ -37,7 +49,7 @@ class _Part:
     day: datetime | None = None  # a diary's
 
 
-def shrink(draft: Draft, file: MemoryFile) -> dict[tuple[str, str], str]:
+def shrink(draft: Draft, file: MemoryFile, ages: Ages) -> dict[tuple[str, str], str]:
     """Returns where links should now lead."""
     limit, document = draft.workspace.config.memory_lines, draft.document(file)
     if not limit or len(document.lines) <= limit:
@@ -54,7 +66,10 @@ def shrink(draft: Draft, file: MemoryFile) -> dict[tuple[str, str], str]:
             moves |= moved_headings(draft, file, part.lines, path)
     for part in sorted((part for part in chosen if not part.day), key=lambda part: part.lines.start):
         text = text_of(document, trimmed(document, part.lines))
-        path = file_entry(draft, draft.store, CATEGORY, text, source=file.path)
+        above = headings_above(document, part.lines.start)
+        # Dated today, old text would push newer entries out of the budget.
+        day = ages.first_day(file, text)
+        path = file_entry(draft, draft.store, CATEGORY, text, source=file.path, above=above, created=day)
         pointers.append(f"- [{marked.as_text(part.title)[:60]}]({href(file.path, path)})")
         draft.summary.append(f"{file.path}: “{part.title[:40]}” → {path}")
         moves |= moved_headings(draft, file, part.lines, path)
@@ -156,7 +171,11 @@ def _reference(document: Document, outline: Sequence[Section], end: int, top: bo
         yield from _chunks(document, range(document.front.stop, outline[0].lines.start if outline else end))
     for section in outline:
         lines = range(section.lines.start, min(section.lines.stop, end))
-        if len(lines) <= _ENTRY_LINES or not section.children:
+        if is_title(document, lines.start):
+            stop = section.children[0].lines.start if section.children else lines.stop
+            yield from _chunks(document, range(section.heading.end, stop))
+            yield from _reference(document, section.children, end, top=False)
+        elif len(lines) <= _ENTRY_LINES or not section.children:
             yield _Part(lines, section.title)
         else:
             yield from _reference(document, section.children, end, top=False)

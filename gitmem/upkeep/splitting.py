@@ -17,7 +17,7 @@ from gitmem.upkeep.archiving import removal
 from gitmem.upkeep.filing import can_move, file_entry
 from gitmem.upkeep.links import href, mend_links, moved_headings
 from gitmem.upkeep.outcome import Chore, Draft, Outcome, carry_out, quote
-from gitmem.upkeep.outline import Section, sections, text_of, trimmed
+from gitmem.upkeep.outline import Section, headings_above, sections, text_of, trimmed
 from gitmem.upkeep.parts import Parts
 
 CATEGORY = "guides"
@@ -26,7 +26,7 @@ BLOCK = "split"
 EVERYWHERE = re.compile(
     r"(?i)\b(overview|structure|layout|architecture|security|polic(y|ies)|rules?|terminology|set-?up|commands?"
     r"|git|commits?|branch\w*|worktrees?|prs?|pull requests?|issues?|reviews?|releases?|skills"
-    r"|important|critical)\b"
+    r"|key files|important|critical)\b"
 )
 #: A smaller section saves little more than its pointer costs.
 _SMALLEST = 400
@@ -69,11 +69,8 @@ def _split(draft: Draft, file: MemoryFile) -> None:
     ]
     for piece in found:
         lines = piece.section.lines
-        # "Naming" means little without the heading that it stood under.
-        text = "\n\n".join(
-            [*(f"# {title}" for title in piece.above[-1:]), text_of(document, trimmed(document, lines))]
-        )
-        entry = file_entry(draft, store, CATEGORY, text, source=file.path, paths=piece.paths)
+        text, above = text_of(document, trimmed(document, lines)), headings_above(document, lines.start)
+        entry = file_entry(draft, store, CATEGORY, text, source=file.path, above=above, paths=piece.paths)
         moves |= moved_headings(draft, file, lines, entry)
         # Agents that run without gitmem's hooks still find the text by this line.
         title = marked.as_text(": ".join([*piece.above[-1:], piece.section.title]))

@@ -185,15 +185,28 @@ def test_the_oldest_diary_goes_first(repo):
 def test_reference_text_moves_only_after_the_diary(repo):
     layout = section("Layout", 30) + "See [the guide](docs/guide.md).\n\n"
     memory = "# Memory\n\n" + section("Rules") + layout + section("2024-03-02")
-    repo.commit({"MEMORY.md": memory, "docs/guide.md": "", ".gitmem/config.toml": "memory_lines = 25\n"})
+    commit_on(repo, "2024-03-09", {"MEMORY.md": memory, "docs/guide.md": ""})
+    repo.write({".gitmem/config.toml": "memory_lines = 25\n"})
 
     dream(repo)
 
-    assert section("Rules") in repo.read("MEMORY.md") and "[Layout](.gitmem/reference/" in repo.read(
+    assert section("Rules") in repo.read(
         "MEMORY.md"
-    )
+    ) and "[Layout](.gitmem/reference/2024-03-09" in repo.read("MEMORY.md")
     assert remembered(repo) == [layout.strip().replace("(docs", "(../../docs")]
     assert "2024-03-02, point 9" in archived(repo)
+
+
+def test_moved_history_stays_history(repo):
+    past = "".join(f"### Phase {n}\n\n" + "The parser is in `src/old.py`.\n" * 30 + "\n" for n in range(2))
+    repo.commit({"MEMORY.md": f"# Memory\n\n## History\n\n{past}", "src/old.py": "parse = 1\n"})
+    repo.commit(
+        {"src/old.py": None, "src/new.py": "parse = 1\n", ".gitmem/config.toml": "memory_lines = 20\n"}
+    )
+
+    dream(repo)
+
+    assert [text.split("\n")[0] for text in remembered(repo)] == ["## History", "## History"]
 
 
 def test_the_local_store_keeps_its_text_out_of_the_work_tree(repo):

@@ -70,6 +70,14 @@ def test_a_bom_and_crlf_give_the_same_entries(repo):
     assert [change["diff"] for change in upkeep(repo, "notes")["changes"]] == clean
 
 
+def test_a_note_appended_to_a_fresh_inbox_leaves_the_prompt_behind(repo):
+    repo.write({INBOX: templates.NOTES + "Appended by a shell.\n"})
+
+    upkeep(repo, "notes", "--apply")
+
+    assert remembered(repo) == ["Appended by a shell."]
+
+
 def test_an_earlier_archive_of_the_day_is_kept(repo):
     for note in ("First note.\n", "Second note.\n"):
         repo.write({INBOX: note})
