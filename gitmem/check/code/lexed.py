@@ -1,17 +1,19 @@
 """Roles in config files and other languages: Pygments tells the comments, and a careful pattern the rest."""
 
 import re
-from bisect import bisect_right
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from gitmem.check.code.roles import Role
 from gitmem.check.code.sources import CONFIGS, LEXERS
 
-#: Where a comment ends with its line, only a line with one of these marks need be lexed.
-_LINE_COMMENTS = {"bash": "#", "yaml": "#", "toml": "#", "cmake": "#", "elixir": "#", "r": "#"}
-_COMMENT_MARKS = (b"/*", b"<!--", b"--[[", b"{-", b"(*", b"<#", b"<%#", b'"""')
-_LEADS_COMMENT = re.compile(r"#|//|--|;|%|\bREM\b|::")
+_ONLY_LINE_COMMENTS = ("bash", "yaml", "toml", "cmake", "r")
+_BLOCK_COMMENTS = {
+    b"/*": b"*/", b"<!--": b"-->", b"--[[": b"]]", b"{-": b"-}", b"(*": b"*)", b"<#": b"#>",
+    b"<%#": b"%>", b'"""': b'"""',
+}
+_COMMENT_LIMIT = 10_000
+_LEADS_COMMENT = re.compile(r"#|//|--|^\s*[;%]|\bREM\b|::")
 _DEFINER = re.compile(
     r"(?i)(?:^|\s)(?:def|defp|defn|defmodule|defmacro|defun|function|func|fun|fn|proc|sub|class|struct|enum"
     r"|interface|trait|mixin|module|object|type|message|service|rpc|model|contract"
@@ -44,31 +46,38 @@ def role_in_text(kind: str, data: bytes, place: range, before: str, after: str) 
 
 
 def _in_comment(lexer: str, data: bytes, place: range, before: str) -> bool:
-    if lexer in _LINE_COMMENTS:
-        mark = _LINE_COMMENTS[lexer]
-        if before.lstrip().startswith(mark):
-            return True
-        data = before.encode() + data[place.start : place.stop] + b"\n"
-        return mark in before and _commented(lexer, data, len(before.encode()))
-    doubtful = _LEADS_COMMENT.search(before) or any(
-        data.find(mark, 0, place.start) >= 0 for mark in _COMMENT_MARKS
-    )
-    return bool(doubtful) and _commented(lexer, data, place.start)
+    """Lexing is slow, so it starts at this line, or at the line of a block comment that may still be open."""
+    start, mark = place.start - len(before.encode()), b""
+    for opener, closer in _BLOCK_COMMENTS.items() if lexer not in _ONLY_LINE_COMMENTS else ():
+        at = data.rfind(opener, max(place.start - _COMMENT_LIMIT, 0), place.start)
+        unclosed = (
+            data.count(opener, 0, place.start) % 2
+            if opener == closer
+            else data.find(closer, at, place.start) < 0
+        )
+        if at >= 0 and unclosed and data.find(closer, place.stop) >= 0:
+            start, mark = min(start, data.rfind(b"\n", 0, at) + 1), opener
+    if not mark and not _LEADS_COMMENT.search(before):
+        return False
+    if lexer == "html" and mark != b"<!--":  # inside a script or a style
+        lexer = "javascript"
+    start = max(start, place.start - _COMMENT_LIMIT, 0)
+    # Latin-1 keeps one character a byte, so the offsets stay those of the file.
+    text = (data[start : place.stop] + _BLOCK_COMMENTS.get(mark, b"") + b"\n").decode("latin-1")
+    return _is_comment_at(lexer, text, place.start - start)
 
 
-def _commented(lexer: str, data: bytes, at: int) -> bool:
-    return bisect_right(_comment_edges(lexer, data), at) % 2 == 1
-
-
-@lru_cache(maxsize=8)
-def _comment_edges(lexer: str, data: bytes) -> list[int]:
-    from pygments.lexers import get_lexer_by_name
+def _is_comment_at(lexer: str, text: str, offset: int) -> bool:
     from pygments.token import Comment, String
 
-    edges = []
-    # Latin-1 keeps one character a byte, so the offsets stay those of the file.
-    tokens: Any = get_lexer_by_name(lexer).get_tokens_unprocessed(data.decode("latin-1"))
-    for at, token, text in tokens:
-        if (token in Comment and token not in Comment.Preproc) or token in String.Doc:
-            edges += [at, at + len(text)]
-    return sorted(edges)
+    for at, token, value in _lexer(lexer).get_tokens_unprocessed(text):
+        if at <= offset < at + len(value):
+            return (token in Comment and token not in Comment.Preproc) or token in String.Doc
+    return False
+
+
+@cache
+def _lexer(name: str) -> Any:
+    from pygments.lexers import get_lexer_by_name
+
+    return get_lexer_by_name(name)

@@ -36,6 +36,9 @@ def claims(passage: "Passage") -> Iterator[Claim]:
             opens_sentence = not re.search(r"[\w,+(/:&][\s*\[]*$", before) or bool(
                 re.fullmatch(r"\s*\d+[.)] ", before)
             )
+            # After a label's colon comes a name if it stands alone, and else a sentence.
+            if re.search(r":[\s*]*$", before) and re.match(r" [a-z]", text[match.end() : match.end() + 2]):
+                opens_sentence = True
             marked = (
                 word != match[0]
                 or not word[1:].islower()
@@ -75,13 +78,15 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     # A package's own memory is not excused by a sibling that keeps the dependency.
     own = bool(claim.scope) and within(claim.scope, path)
     for found in manifests(now):
+        if canonical(found.package) == claim.name:  # a package of this workspace
+            return None
         if within(claim.scope, found.path) or not own or not found.folder:
             names = [
                 each.name
                 for each in found.declared
                 if each.role != "own" and not (own and found.name == "pnpm-workspace.yaml")
             ]
-            if canonical(found.package) == claim.name or any(_is_related(claim, name) for name in names):
+            if any(_is_related(claim, name) for name in names):
                 return None
     if re.search(
         _RUN_ON_DEMAND.format(re.escape(claim.token)).encode(), source(now, claim.file) + source(now, path)
@@ -101,9 +106,10 @@ def _declared_as(claim: Claim, found: Manifest) -> str:
     capitalised = claim.form != "code" and claim.token[0].isupper()
     packages = [each.name for each in found.declared if each.role == "depends"]
     exact = (name for name in packages if claim.name in names_of(name))
-    return next(exact, "") or next(
-        (name for name in packages if capitalised and claim.name in families_of(name)), ""
-    )
+    family = [name for name in packages if capitalised and claim.name in families_of(name)]
+    # One `detect-secrets` does not make a product of "Detect".
+    is_product = len(family) > 1 or claim.form == "listed" or any(name.startswith("@") for name in family)
+    return next(exact, "") or (family[0] if family and is_product else "")
 
 
 def _is_related(claim: Claim, package: str) -> bool:
