@@ -9,8 +9,14 @@ from gitmem.check.code.sources import CONFIGS, LEXERS
 
 _ONLY_LINE_COMMENTS = ("bash", "yaml", "toml", "cmake", "r")
 _BLOCK_COMMENTS = {
-    b"/*": b"*/", b"<!--": b"-->", b"--[[": b"]]", b"{-": b"-}", b"(*": b"*)", b"<#": b"#>",
-    b"<%#": b"%>", b'"""': b'"""',
+    b"/*": b"*/",
+    b"<!--": b"-->",
+    b"--[[": b"]]",
+    b"{-": b"-}",
+    b"(*": b"*)",
+    b"<#": b"#>",
+    b"<%#": b"%>",
+    b'"""': b'"""',
 }
 _COMMENT_LIMIT = 10_000
 _LEADS_COMMENT = re.compile(r"#|//|--|^\s*[;%]|\bREM\b|::")

@@ -81,12 +81,8 @@ def resolve(claim: Claim, snapshot: Snapshot) -> tuple[Base, list[str]]:
         return Base.UNDER_OWN, near
     if not found and claim.form == "node" and "/" in name:
         # The top of a drawing is often the project's name, which is no folder.
-        below = name.partition("/")[2]
-        for base in (claim.scope, ""):
-            if name.partition("/")[0] not in snapshot.derive(_by_name) and (
-                paths := _exists(snapshot, posixpath.join(base, below))
-            ):
-                return Base.OWN, paths
+        places = (posixpath.join(base, name.partition("/")[2]) for base in (claim.scope, ""))
+        found = next((paths for place in places if (paths := _exists(snapshot, place))), [])
     return Base.ELSEWHERE, found
 
 

@@ -52,7 +52,9 @@ def holds(claim: Claim, snapshot: Snapshot) -> bool:
         return bool(_file_with_heading(claim, snapshot))
     base, paths = resolve(claim, snapshot)
     # A full path that resolves only as a tail may have been moved under a new top folder.
-    return bool(paths) and (base <= Base.UNDER_NAMED or (base is Base.UNDER_OWN and _is_bare(claim)))
+    return bool(paths) and (
+        base <= Base.UNDER_NAMED or (base is Base.UNDER_OWN and _is_bare(claim)) or claim.form == "node"
+    )
 
 
 def witness(claim: Claim, loss: Loss) -> Witness | None:
@@ -75,7 +77,9 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
         there = seen.paths[0] in now.files and not _file_with_heading(claim, now)
         return Breach(f"{seen.paths[0]} no longer has the heading #{claim.value}") if there else None
     base, paths = resolve(claim, now)
-    if (paths and base <= Base[seen.how]) or set(paths).intersection(seen.paths):
+    if (paths and base <= Base[seen.how]) or any(
+        path in now.files or path in now.folders for path in seen.paths
+    ):
         return None
     old = seen.paths[0]
     is_folder = old not in loss.before.files

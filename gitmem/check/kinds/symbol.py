@@ -106,7 +106,7 @@ def _may_have_defined(claim: Claim, name: str, lost: bytes) -> bool:
         start = max(lost.rfind(b"\n", 0, place.start) + 1, place.start - 200)
         before = lost[start : place.start].decode("latin-1")
         if claim.form == "subcommand":
-            found = before.endswith(("'", '"')) and _DECLARES_COMMAND.search(before)
+            found = before.endswith(("'", '"')) and bool(_DECLARES_COMMAND.search(before))
         elif claim.form == "flag":
             found = name.startswith("--") or before.endswith(("'", '"')) or before.strip() in ("", "pub")
         else:
