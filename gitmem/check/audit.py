@@ -54,7 +54,7 @@ class Audit:
         self.checked = len(true) + search.witnessed
         if self.repo.shallow and not self.cut_short:
             for claim in search.open_claims:
-                if breach := missing(claim, self.now):
+                if breach := missing(claim, self.readings[claim.file].lines[claim.line - 1], self.now):
                     message = f"{breach.message}; history is shallow, so no witness is in reach"
                     yield finding(claim, replace(breach, message=message), self.readings[claim.file])
 

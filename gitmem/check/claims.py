@@ -30,6 +30,8 @@ class Claim:
     group: int = -1  # the list, table or drawing that it is a member of
     file: str = ""
     scope: str = ""  # the folder that its file speaks of
+    #: Skills are often shared between projects, so only what they spell out in full is about this one.
+    in_skill: bool = False
 
 
 @dataclass(frozen=True)

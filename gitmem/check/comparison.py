@@ -73,7 +73,9 @@ class Comparison:
             from gitmem.check.suspects.missing import missing
 
             for claim in self.new_claims:
-                if breach := missing(claim, self.change.after):
+                if breach := missing(
+                    claim, self.readings[claim.file].lines[claim.line - 1], self.change.after
+                ):
                     yield finding(claim, breach, self.readings[claim.file])
         if watching := [reading for reading in self.readings.values() if reading.watches]:
             from gitmem.check.watches import watch_findings

@@ -55,7 +55,7 @@ class Reading:
         if triggered_by is not None:
             rows = [row for row in rows if not triggered_by.isdisjoint(row[_TRIGGERS])]
         fields: list[Any] = [[tuple(each) if type(each) is list else each for each in row] for row in rows]
-        place = {"file": self.file.path, "scope": self.file.scope}
+        place = {"file": self.file.path, "scope": self.file.scope, "in_skill": self.file.role == "skill"}
         return [Claim(*row, **place) for row in fields]  # type: ignore[arg-type]
 
     @cached_property

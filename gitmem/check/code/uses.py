@@ -8,8 +8,8 @@ from gitmem.check.code.sources import GRAMMARS, SKIPPED_GLOBS, ending, is_code, 
 from gitmem.check.loss import positions
 from gitmem.repo.snapshots import Snapshot
 
-#: A JSON or YAML file above this size is data that a program wrote.
-_CONFIG_LIMIT = 100_000
+#: A file above its size here was written by a program: data, or a bundle.
+_CONFIG_LIMIT, _CODE_LIMIT = 100_000, 1_000_000
 #: Lines above this length are minified.
 _LINE_LIMIT = 1000
 _USES_PER_FILE = 200
@@ -60,7 +60,7 @@ def source(snapshot: Snapshot, path: str) -> bytes:
 
 def _source(snapshot: Snapshot, path: str) -> bytes:
     data = (snapshot.read(path) or b"").removeprefix(b"\xef\xbb\xbf")
-    return b"" if is_config(path) and len(data) > _CONFIG_LIMIT else data
+    return b"" if len(data) > (_CONFIG_LIMIT if is_config(path) else _CODE_LIMIT) else data
 
 
 def _uses_in(snapshot: Snapshot, path: str, name: str) -> list[Use]:

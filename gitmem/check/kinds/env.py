@@ -40,7 +40,7 @@ _SETS_VARIABLES = ("env", "dockerfile", "yml", "yaml", "sh", "toml", "jsonc", "j
 
 
 def claims(passage: "Passage") -> Iterator[Claim]:
-    for match in _NAME.finditer(passage.text):
+    for match in _NAME.finditer(passage.text.replace("**", "  ")):
         name = match[0]
         if not FOREIGN.fullmatch(name) and len(name) < 100:
             triggers = tuple({word_trigger(spelling) for spelling in (name, *_unprefixed(name))})

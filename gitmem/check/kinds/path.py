@@ -23,9 +23,14 @@ def claims(passage: "Passage") -> Iterator[Claim]:
     from gitmem.check.text.paths import written_paths
 
     earlier: tuple[str, ...] = ()  # a folder named earlier in the line
-    for path in sorted(
-        set(written_paths(passage)), key=lambda path: (path.span.column, path.form, path.name)
-    ):
+    written = sorted(set(written_paths(passage)), key=lambda path: (path.span.column, path.form, path.name))
+    # A link's text often repeats the last part of its target.
+    linked = {
+        posixpath.basename(each.name): posixpath.dirname(each.name).strip("./")
+        for each in written
+        if each.form == "link"
+    }
+    for path in written:
         parts = path.name.strip("/").split("/")
         fixed = [part for part in parts if "*" not in part and "{" not in part] or [""]
         triggers = (
@@ -40,7 +45,7 @@ def claims(passage: "Passage") -> Iterator[Claim]:
             triggers,
             path.form,
             value=path.anchor or path.folder,
-            context=earlier + passage.folders,
+            context=(linked[path.name],) if linked.get(path.name) else earlier + passage.folders,
             group=passage.group,
         )
         if path.name.endswith("/") and path.form != "link":
@@ -66,6 +71,8 @@ def witness(claim: Claim, loss: Loss) -> Witness | None:
     if not any(needle in composed(path) for path in loss.change.gone):
         return None
     base, paths = resolve(claim, loss.before)
+    if claim.in_skill and (base > Base.ABOVE or _is_bare(claim)) and claim.form != "link":
+        paths = [path for path in paths if within(posixpath.dirname(claim.file), path)]
     gone = loss.change.gone
     if not any(path in gone or any(old.startswith(f"{path}/") for old in gone) for path in paths[:50]):
         return None

@@ -9,7 +9,7 @@ from gitmem.check.code.roles import Role, Use
 from gitmem.check.code.sources import is_code, is_config, is_sample, is_test, within
 from gitmem.check.code.successors import renamed_to
 from gitmem.check.code.uses import source, uses, uses_in
-from gitmem.check.loss import Loss, positions, word_trigger
+from gitmem.check.loss import Loss, positions, squashed, word_trigger
 from gitmem.repo.snapshots import Snapshot
 
 if TYPE_CHECKING:
@@ -128,8 +128,14 @@ def _defines(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:
             and claim.form in ("code", "call")
             and not name.lower().startswith("test")
         )
+    if (
+        claim.form in ("code", "prose", "snippet")
+        and claim.context
+        and not _is_home_of(claim.context[0], use.path, before)
+    ):
+        return False
     if claim.form == "flag":
-        if claim.context and not _may_be_own_program(claim.context[0], before):
+        if not (_may_be_own_program(claim.context[0], before) if claim.context else not claim.in_skill):
             return False
         if use.role is Role.MEMBER:  # clap and its like derive a flag from a field
             return use.path.endswith(".rs") and b"(long" in source(before, use.path)
@@ -179,6 +185,15 @@ def _survives(claim: Claim, use: Use, seen: Witness) -> bool:
     if use.role in _IDENTIFIERS:
         return True
     return not is_test(use.path) and (use.role is Role.QUOTED or "-" in claim.name)
+
+
+def _is_home_of(owner: str, path: str, snapshot: Snapshot) -> bool:
+    """`Bun.write` is not the repository's own `write`."""
+    declared = (
+        use.role in (Role.DEFINED, Role.MEMBER) or "impl" in use.before
+        for use in uses_in(snapshot, path, owner)
+    )
+    return squashed(owner) in squashed(path) or any(declared)
 
 
 def _still_names(loss: Loss, path: str, name: str) -> bool:

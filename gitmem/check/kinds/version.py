@@ -26,6 +26,10 @@ _NAME_BEFORE = re.compile(rf"(?:{_NAME} )?{_NAME}(?:[*`]* \([^()]*\))?{_GAP}$", 
 _AT_LEAST = re.compile(
     r"(?i)\+|[*`]*,? \(?(or|and) (later|newer|higher|above|up|greater)|\s?(以上|以降)| o superior| ou plus"
 )
+#: "Since Python 3.11, ..." stays true of 3.11.
+_DATES_A_FEATURE = re.compile(
+    r"(?i)(\b(since|before|until|after|prior to|as of|(new|added|introduced|fixed|bug) in)|(^\W*|[.;] )in)\W{1,3}$"
+)
 _LOOK_BACK = 80
 
 
@@ -38,7 +42,7 @@ def claims(passage: "Passage") -> Iterator[Claim]:
             continue
         before = text[max(match.start() - _LOOK_BACK, 0) : match.start()]
         named = _NAME_BEFORE.search(before)
-        if not named:
+        if not named or _DATES_A_FEATURE.search(before[: named.start(2)]):
             continue
         names = dict.fromkeys(canonical(name) for name in (named[2], f"{named[1] or ''}{named[2]}"))
         if named[2] in ("SDK", "CSS", "Framework", "LTS", "ORM", "runtime") and named[1]:
@@ -53,7 +57,7 @@ def claims(passage: "Passage") -> Iterator[Claim]:
             version,
             named[2],
             tuple({manifest_trigger(version), manifest_trigger(version.removesuffix(".0"))}),
-            "floor" if floor else "",
+            "floor" if floor else "heading" if passage.is_heading else "",
             version,
             tuple(names),
         )
@@ -96,7 +100,8 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     if claim.form == "floor" and (min(found) < stated or seen.how != "requires"):
         return None
     shown = {".".join(map(str, floor[: len(stated)])) for floor in found}
-    new = shown.pop() if len(shown) == 1 else None
+    # What stands under "Laravel 12" is about 12, and a new number in the heading would not change that.
+    new = shown.pop() if len(shown) == 1 and claim.form != "heading" else None
     only_patch = len(stated) > 2 and all(floor[:2] == stated[:2] for floor in found)
     still_fits = seen.how == "uses" and any(
         each.role in ("requires", "depends") and admits(each.spec, stated) for each in everywhere

@@ -19,13 +19,14 @@ PLAIN = frozenset(
     "the and for with from this that not all any new use get set run has are was can each only also when"
     " then else true false none null self class async await const public private static final return"
     " import export default string str int bool void type func def function value name data list file"
-    " files path error option optional".split()
+    " files path error option optional npm pnpm yarn bun npx".split()
 )
 _TERM = (
     r"`([\w.-]{5,60})(?:\(\))?`|(?<=[a-z,(|] )([A-Z][a-z]{2,20}\b|[A-Z]{3,}\b)"
-    r"|\b([a-z]+_\w+|[a-z]+[A-Z]\w+|\d\d?:\d\d)\b"
+    r"|\b([a-z]+_\w+|[a-z]+[A-Z]\w+|\d\d?:\d\d)\b(?!\.\w)"
 )
-_LINE_LIMIT = 600
+#: How far from the name its sentence is read.
+_REACH = 200
 _HUNK_LINES = 8
 
 
@@ -40,7 +41,8 @@ def suspects(comparison: "Comparison") -> Iterator[Finding]:
         if rule is None or (claim.file, claim.line) in new or reading.file.role == "skill":
             continue
         line = reading.lines[claim.line - 1]
-        rest = f"{line[: claim.column]} {line[claim.column + len(claim.token) :]}"[:_LINE_LIMIT]
+        before = line[max(claim.column - _REACH, 0) : claim.column].rpartition(". ")[2]
+        rest = f"{before} {line[claim.column + len(claim.token) :][:_REACH].partition('. ')[0]}"
         for word, hunk in rule(claim, rest, loss, edited):
             what = hunk.path if claim.kind == "path" else f"{claim.token} in {hunk.path}"
             message = f"{what} lost `{word}`, which this line mentions"

@@ -8,6 +8,7 @@ from gitmem.check.claims import Breach, Claim
 from gitmem.check.code.places import is_glob, resolve, tail
 from gitmem.check.code.sources import is_code
 from gitmem.check.kinds import command
+from gitmem.check.text.cues import in_any_language
 from gitmem.repo.ignores import is_ignored
 from gitmem.repo.snapshots import Snapshot
 
@@ -16,19 +17,18 @@ OUTPUT_FOLDERS = frozenset(
     {"dist", "build", "out", "target", "node_modules", "coverage", "tmp", "logs", "bin", ".git"}
 )
 _STAND_IN = re.compile(
-    r"(?i)(^|[/_.-])(foo|bar|baz|my|your|new|some|example|sample|name|feature|file|x|nnn+)(?![a-z])|(^|/)(My|New|Your|Foo)[A-Z]"
+    r"(?i)(^|[/_.-])(foo|bar|baz|my|your|new|some|example|sample|name|path|feature|file|x|nnn+)(?![a-z])|(^|/)(My|New|Your|Foo|Some)[A-Z]"
 )
 
 
-def missing(claim: Claim, snapshot: Snapshot) -> Breach | None:
-    if _STAND_IN.search(claim.name):
+def missing(claim: Claim, line: str, snapshot: Snapshot) -> Breach | None:
+    if claim.kind not in ("path", "command") or claim.in_skill or _STAND_IN.search(claim.name):
         return None
     if claim.kind == "path":
-        return _path(claim, snapshot)
+        lead = line[max(claim.column - 60, 0) : claim.column].lower()
+        return None if re.search(in_any_language("creates"), lead) else _path(claim, snapshot)
     return (
-        _command(claim, snapshot)
-        if claim.kind == "command" and claim.form not in ("bin", "lockfile", "cmake", "rake", "tox")
-        else None
+        _command(claim, snapshot) if claim.form not in ("bin", "lockfile", "cmake", "rake", "tox") else None
     )
 
 

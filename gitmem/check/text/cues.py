@@ -7,6 +7,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 - `example`: the rest of its sentence or brackets only illustrates.
 - `tag`: as in "`sync.py` (removed)", silences what it follows.
 - `pivot`: starts a new clause, as "use" does in "never call X, use Y".
+- `creates`: the path that follows is yet to be made.
 - `stack`: a heading or label under which plain words name dependencies.
 """
 
@@ -14,7 +15,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 _HANDLING = (
     "edit|hand-edit|modify|change|touch|alter|update|delete|remove|rename|move|overwrite|bypass|skip|forget"
     "|disable|break|reformat|format|reorder|regenerate|duplicate|ignore|omit|lower|raise|bump|upgrade|downgrade"
-    "|editing|modifying|changing|touching|deleting|removing|bypassing|skipping|be (?:edited|modified|changed)"
+    "|editing|modifying|changing|touching|deleting|removing|bypassing|skipping|be"
 )
 _ENDED = (
     "removed|deleted|dropped|renamed|moved|replaced|retired|merged|split|extracted|migrated|superseded"
@@ -64,6 +65,7 @@ ENGLISH = {
     r"|\b(suppose|imagine|hypothetical)\b",
     "tag": rf"{_ENDED}|deprecated|obsolete|legacy|gone|planned|todo|future|proposed|optional|if present|unused",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",
+    "creates": r"\b(creat|generat|writ|output|produc|sav|publish|emit)\w*\b[^.]*$|\badd (a|an|new|`)",
     "stack": r"dependenc|\bstack\b|librar|framework|technolog|packages|tooling|\btools\b|built with|\bcrates\b"
     r"|\bgems\b|requirements|prerequisites",
 }
@@ -82,6 +84,7 @@ CHINESE = {
     "example": r"例如|比如|譬如|举例|示例[：:]|如[：:]",
     "tag": r"已删除|已移除|已废弃|已弃用|计划中|待实现",
     "pivot": r"请|应|改用|使用|而是|用",
+    "creates": r"创建|生成|新建|输出",
     "stack": r"技术栈|依赖|框架|技術棧",
 }
 
@@ -117,6 +120,7 @@ SPANISH = {
     "example": r"\bpor ejemplo\b|\bp\. ?ej\b|\bejemplos?:",
     "tag": r"eliminad[oa]|obsolet[oa]|pendiente|planificad[oa]",
     "pivot": r"usa|usar|utiliza|pero|sino",
+    "creates": r"\b(crea|genera)\w*\b[^.]*$",
     "stack": r"dependencias|tecnolog|bibliotecas|librerías",
 }
 
@@ -137,6 +141,7 @@ FRENCH = {
     "example": r"\bpar exemple\b|\bp\. ?ex\b|\bexemples? ?:|\bex ?:",
     "tag": r"supprimée?s?|obsolète|prévue?|retirée?s?",
     "pivot": r"utilise[rz]?|mais|préfére[rz]",
+    "creates": r"\b(cré|gén[éè]r)\w*\b[^.]*$",
     "stack": r"dépendances|bibliothèques|pile technique",
 }
 

@@ -34,7 +34,9 @@ class WrittenName:
     #: prose: unmarked. snippet: in a fence. qualified, package, flag, subcommand, parameter: as they say.
     form: str
     name: str = ""  # where it is not the span's text
-    context: tuple[str, ...] = ()  # a call's parameters, or the program of a flag or a subcommand
+    context: tuple[
+        str, ...
+    ] = ()  # a call's parameters, a member's class, or the program of a flag or a subcommand
 
 
 def written_names(passage: Passage) -> Iterator[WrittenName]:
@@ -99,6 +101,8 @@ def _in_text(text: Span, form: str) -> Iterator[WrittenName]:
         package = re.match(r"[a-z]\w*(?:\.[a-z]\w*){2,}", match[0])
         if package and (form == "code" or text.text.lstrip().startswith("import ")):
             yield WrittenName(Span(whole.column, package[0]), "package")
-        for part in parts:
+        for owner, part in zip([None, *parts], parts, strict=False):
             if _DISTINCTIVE.search(part.text) and len(part.text) > 3:
-                yield WrittenName(part, form)
+                yield WrittenName(
+                    part, form, context=(owner.text,) if owner and owner.text[0].isupper() else ()
+                )

@@ -141,6 +141,8 @@ def _path(word: Span, *, sure: bool = False) -> WrittenPath | None:
         sure or has_ending or last in WELL_KNOWN or "/" in name.lstrip("/")
     ):
         return None
+    if re.search(r"[^/]\(|\)[^/]", name) or ("\\" in text and not has_ending and name[:1].isupper()):
+        return None  # a call, or a PHP namespace
     if "*" in name and not re.search(r"(^|/)[^*/]*\w[^*/]*/", name):
         return None  # `*.ts` names a type of file
     form = "import" if text.startswith("@") and not text.startswith("@/") and match.start(1) else ""

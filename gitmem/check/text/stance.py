@@ -32,7 +32,7 @@ def cue(name: str) -> re.Pattern[str]:
     words = in_any_language(name)
     if name == "tag":
         return re.compile(
-            rf"(?:[(\[（|]|\s[—–-]|:)[\s*_]{{0,4}}(?:{words})[*_]{{0,2}}\s?(?:[)\]）.,;:|—]|in |since |$)"
+            rf"(?:[(\[（|]|\s[—–-]|:)[\s*_]{{0,4}}(?:{words})[*_]{{0,2}}\s?(?:[)\]）.,;:|—§]|in |since |$)"
         )
     if name == "pivot":
         return re.compile(rf"[;；|]|\s(?:[—–]|--?)\s|—|\bbut\b|[,:]\s(?=(?:{words})\b)|[，、](?={words})")
