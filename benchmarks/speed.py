@@ -1,0 +1,141 @@
+"""Times gitmem on seeded repositories, in units of a bare start of the same Python."""
+
+import argparse
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from timing import BARE_START, GITMEM, Measured, environment, measure
+
+HERE = Path(__file__).resolve().parent
+MEGABYTES = {"usual": 80, "large": 250}
+_PROMPT = {"hook_event_name": "UserPromptSubmit", "session_id": "benchmark", "prompt": "Carry on."}
+
+
+def is_silent(done: Measured) -> bool:
+    return (done.code, done.out) == (0, "")
+
+
+def finds(stale: int) -> Callable[[Measured], bool]:
+    def expected(done):
+        levels = Counter(finding["level"] for finding in json.loads(done.out or "{}").get("findings", ()))
+        return (done.code, levels["stale"], levels["error"]) == (int(stale > 0), stale, 0)
+
+    return expected
+
+
+def loads(done: Measured) -> bool:
+    return done.code == 0 and "STALE" in done.out and "cut short" not in done.out
+
+
+def has_results(done: Measured) -> bool:
+    return done.code == 0 and len(json.loads(done.out)["results"]) == 10 and not done.err
+
+
+@dataclass(frozen=True)
+class Row:
+    command: str
+    expected: Callable[[Measured], bool]
+    units: float | None  # the target on the usual repository
+    growth: float | None  # and on the large one, as a multiple of the usual figure
+    staged: str = "main"  # the branch whose files are in the index
+    cold: bool = False
+
+
+ROWS = {
+    "remind": Row("remind", is_silent, 3.5, None),
+    "prompt": Row("hook claude UserPromptSubmit", is_silent, 3.5, None),
+    "edit": Row("check --staged --format json", finds(0), 16, 2.5, "edit"),
+    "edit-cold": Row("check --staged --format json", finds(0), None, None, "edit", cold=True),
+    "rename": Row("check --staged --format json", finds(2), 40, 10, "rename"),
+    "load": Row("load", loads, 20, 3),
+    "search": Row("search refund lock timeout --format json", has_results, 20, 3),
+    "audit": Row("check --format json", finds(20), 200, 10, cold=True),
+}
+
+
+def repository(size: str, options: argparse.Namespace) -> Path:
+    """Built once for each version of the code that builds it."""
+    seeds = b"".join(path.read_bytes() for path in sorted(HERE.glob("seeded*.py")))
+    root = options.folder / f"{size}-{hashlib.sha256(seeds).hexdigest()[:8]}"
+    if not root.exists():
+        print(f"building {root}", file=sys.stderr)
+        options.folder.mkdir(parents=True, exist_ok=True)
+        script = ["seeded_symfony.py", options.symfony] if size == "symfony" else ["seeded.py", size]
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
+            built = Path(scratch, "repository")
+            command = [sys.executable, HERE / script[0], script[1], built]
+            subprocess.run(command, env=environment(Path(scratch)), check=True)
+            built.rename(root)
+    return root
+
+
+def timed(row: Row, root: Path, home: Path, runs: int) -> tuple[float, float, float, float]:
+    """The median in units, in milliseconds and in units of CPU time, and the highest peak."""
+    env = environment(home)
+    for command in (["read-tree", "-u", "--reset", row.staged], ["update-index", "-q", "--refresh"]):
+        subprocess.run(["git", *command], cwd=root, env=env, check=True)
+    command, stdin = [GITMEM, *row.command.split()], json.dumps({**_PROMPT, "cwd": str(root)})
+    if row.expected in (loads, has_results):
+        measure([GITMEM, "check"], root, env)
+    measure(command, root, env, stdin)
+    bare, done = [], []
+    for _ in range(max(runs // 3, 1) if row.cold else runs):
+        if row.cold:
+            shutil.rmtree(home / ".cache", ignore_errors=True)
+        # A machine's speed drifts, so the unit is taken beside each run.
+        bare += [measure(BARE_START, root, env) for _ in range(3)]
+        done.append(measure(command, root, env, stdin))
+        if not row.expected(done[-1]):
+            sys.exit(f"`gitmem {row.command}` gave the wrong answer in {root}:\n{done[-1].out}{done[-1].err}")
+    wall, cpu = median(each.wall for each in done), median(each.cpu for each in done)
+    units = wall / median(each.wall for each in bare)
+    return units, wall * 1000, cpu / median(each.cpu for each in bare), max(each.megabytes for each in done)
+
+
+def target(row: Row, size: str, usual: float | None) -> float | None:
+    if size == "large" and row.growth:
+        return usual and usual * row.growth
+    return row.units if size in MEGABYTES else None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", nargs="*", choices=MEGABYTES, default=list(MEGABYTES))
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--runs", type=int, default=9, help="for each row; a third as many for a cold one")
+    parser.add_argument("--symfony", type=Path, metavar="CLONE", help="also time a clone of symfony/symfony")
+    kept = Path(tempfile.gettempdir(), "gitmem-benchmarks")
+    parser.add_argument("--folder", type=Path, default=kept, help=f"keeps the repositories (default: {kept})")
+    options = parser.parse_args()
+    options.folder = options.folder.resolve()
+    print(f"{'':20}{'units':>8}{'target':>8}{'ms':>8}{'CPU units':>11}{'peak MB':>9}")
+    usual, missed = {}, False
+    for size in [*options.size, *["symfony"] * bool(options.symfony)]:
+        root = repository(size, options)
+        for name in options.rows:
+            with tempfile.TemporaryDirectory() as home:
+                units, milliseconds, cpu, megabytes = timed(ROWS[name], root, Path(home), options.runs)
+            if size == "usual":
+                usual[name] = units
+            limit = target(ROWS[name], size, usual.get(name))
+            misses = ["time"] * (units > (limit or units)) + ["memory"] * (
+                megabytes > MEGABYTES.get(size, megabytes)
+            )
+            missed = missed or bool(misses)
+            figures = f"{units:8.1f}{f'{limit:.1f}' if limit else '-':>8}{milliseconds:8.0f}{cpu:11.1f}{megabytes:9.0f}"
+            print(f"{size:9}{name:11}{figures}{'  missed: ' * bool(misses)}{', '.join(misses)}", flush=True)
+    sys.exit(int(missed))
+
+
+if __name__ == "__main__":
+    main()
