@@ -1,0 +1,20 @@
+from importlib.util import find_spec
+
+import click
+
+from gitmem.cli.console import session_option
+from gitmem.errors import GitmemError
+
+
+@click.command("mcp")
+@session_option
+def command(session: str | None) -> None:
+    """Serve memory to an agent over MCP, on stdin and stdout. It needs the extra `mcp`."""
+    if not find_spec("mcp"):
+        raise GitmemError(
+            "the MCP server needs the extra `mcp`; run `pip install '.[mcp]'` in gitmem's source folder, or "
+            "`pip install 'gitmem[mcp] @ git+https://github.com/OWNER/gitmem'`"
+        )
+    from gitmem.hosts.mcp_server import server
+
+    server(session).run()
