@@ -8,6 +8,8 @@ def main() -> None:
     args = sys.argv[1:]
     if "remind" in args and _is_silent_remind(args):
         return
+    if len(args) > 2 and args[0] == "hook" and args[1] != "git" and _is_silent_hook(args):
+        return
     from gitmem.cli.main import run
 
     sys.exit(run(args))
@@ -35,6 +37,20 @@ def _is_silent_remind(args: list[str]) -> bool:
         return named and os.path.isdir(folder) and nothing_changed(folder, Session.find(folder, session))
     except OSError:  # The current folder is gone.
         return False
+
+
+def _is_silent_hook(args: list[str]) -> bool:
+    """An agent's hooks run on every prompt and tool call, and mostly have nothing to say."""
+    import io
+
+    from gitmem.hosts.agents.payload import moment_of
+    from gitmem.hosts.agents.quick import is_silent
+
+    if not moment_of(args[2]) or sys.stdin is None or sys.stdin.isatty():
+        return False
+    data = sys.stdin.buffer.read()
+    sys.stdin = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+    return is_silent(args[2], data)
 
 
 if __name__ == "__main__":

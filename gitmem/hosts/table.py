@@ -11,9 +11,21 @@ if TYPE_CHECKING:
     from gitmem.memory.config import Notify
     from gitmem.memory.workspace import Workspace
 
-#: Each name's module, which has a `HOST` and is imported only when it is asked for.
+#: Each name's module, which is imported only when it is asked for, and its host if that is not `HOST`.
 HOSTS = {
     "git": "gitmem.hosts.git",
+    "claude": "gitmem.hosts.agents.claude",
+    "codex": "gitmem.hosts.agents.codex",
+    "gemini": "gitmem.hosts.agents.gemini",
+    "copilot": "gitmem.hosts.agents.copilot",
+    "cursor": "gitmem.hosts.agents.cursor",
+    "opencode": "gitmem.hosts.agents.opencode",
+    "kilo": "gitmem.hosts.agents.kilo",
+    "kiro": "gitmem.hosts.agents.kiro",
+    "cline": "gitmem.hosts.agents.hookless:CLINE",
+    "vjsp": "gitmem.hosts.agents.hookless:VJSP",
+    "kodacode": "gitmem.hosts.agents.hookless:KODACODE",
+    "other": "gitmem.hosts.agents.hookless:OTHER",
 }
 
 
@@ -54,8 +66,18 @@ class Host(Protocol):
 def host(name: str) -> Host:
     if name.lower() not in HOSTS:
         raise GitmemError(f"no host is named {name!r}; choose from {', '.join(HOSTS)}")
-    found: Host = importlib.import_module(HOSTS[name.lower()]).HOST
+    module, _, attribute = HOSTS[name.lower()].partition(":")
+    found: Host = getattr(importlib.import_module(module), attribute or "HOST")
     return found
+
+
+def global_host(name: str) -> Host:
+    """The host as it is set up in the user's home folder, for every repository."""
+    if name.lower() != "kiro":
+        raise GitmemError(f"only kiro can be set up with --global; set up {name} in each repository")
+    from gitmem.hosts.agents.kiro import in_home
+
+    return in_home()
 
 
 def detected(workspace: "Workspace") -> list[str]:
@@ -64,4 +86,5 @@ def detected(workspace: "Workspace") -> list[str]:
 
 def active_hooks(workspace: "Workspace") -> dict[str, list[Hook]]:
     """For each host that has any, its hooks."""
-    return {name: hooks for name in HOSTS if (hooks := host(name).active(workspace))}
+    hosts = {name: host(name) for name in HOSTS} | {"kiro --global": global_host("kiro")}
+    return {name: hooks for name, each in hosts.items() if (hooks := each.active(workspace))}

@@ -8,6 +8,8 @@ from gitmem.memory.document import Document
 from gitmem.memory.edits import with_lines
 from gitmem.memory.plans import appended
 
+#: The block that tells an agent to ask gitmem. It is no memory of its own.
+POINTER = "agents"
 _MARK = re.compile(r"<!-- gitmem:([a-z-]+):(start|end) -->")
 
 
@@ -44,6 +46,19 @@ def with_block(data: bytes, path: str, name: str, inside: Sequence[str]) -> byte
             f"{path} has one mark of its `gitmem:{name}` block; restore the other, or remove it"
         )
     return appended(data, ["", *block] if lines and lines[-1].strip() else block)
+
+
+def without_block(data: bytes, name: str) -> bytes:
+    """`data` without the block, nor the blank line that `with_block` put above it."""
+    lines = Document.parse(data, "it").lines
+    span = spans(lines).get(name, range(0))
+    is_spaced = span.start > 0 and not lines[span.start - 1].strip()
+    joins_text = span.stop < len(lines) and lines[span.stop].strip()
+    return with_lines(data, dict.fromkeys(range(span.start - (is_spaced and not joins_text), span.stop), ()))
+
+
+def pointer_lines(lines: Sequence[str]) -> range:
+    return spans(lines).get(POINTER, range(0)) if f"<!-- gitmem:{POINTER}:start -->" in lines else range(0)
 
 
 def as_text(text: str) -> str:

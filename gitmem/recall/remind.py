@@ -32,7 +32,12 @@ _RECORD = "position"
 
 
 def remind(
-    workspace: Workspace, session: Session, *, came_from: str | None = None, finishing: bool = False
+    workspace: Workspace,
+    session: Session,
+    *,
+    came_from: str | None = None,
+    finishing: bool = False,
+    parts: Iterable[Callable[[Move], Iterable[str]]] = PARTS,
 ) -> list[str]:
     """Printable lines, given once for each change. `quiet.nothing_changed` is the quick way to none.
 
@@ -53,7 +58,7 @@ def remind(
     elif repo and start and before and before.worktree == now.worktree:
         start = jumped_from(repo, start)
     move = Move(workspace, session, before, now, start)
-    lines = [printable(line).replace("\n", "\\n") for part in PARTS for line in part(move)]
+    lines = [printable(line).replace("\n", "\\n") for part in parts for line in part(move)]
 
     # Some hosts fire one hook twice at once, and only one of the two may speak.
     if lines and not session.first_time(f"{serial} {now} {lines}", "reminders"):

@@ -41,7 +41,11 @@ class Session:
     def find(cls, folder: str | os.PathLike[str], explicit_id: str | None = None) -> "Session":
         """The session with this id, else the environment's, else the default one of the folder's worktree."""
         name = explicit_id or next(filter(None, map(os.environ.get, ID_VARIABLES)), None)
-        return cls(f"id {name}" if name else f"default {_home(folder)}")
+        return cls(f"id {name}") if name else cls.of_worktree(folder)
+
+    @classmethod
+    def of_worktree(cls, folder: str | os.PathLike[str]) -> "Session":
+        return cls(f"default {_home(folder)}")
 
     @classmethod
     def of_git_hooks(cls, folder: str | os.PathLike[str]) -> "Session":

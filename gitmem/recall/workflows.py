@@ -1,10 +1,11 @@
 """The workflow that fits a task, and the files for a new one."""
 
+import math
 from collections.abc import Sequence
 
 from gitmem.memory.tasks import Task
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.relevance import best_matches, terms
+from gitmem.recall.relevance import WEAK_WORDS, best_matches, terms
 
 
 def matching(tasks: Sequence[Task], text: str) -> list[Task]:
@@ -17,6 +18,23 @@ def matching(tasks: Sequence[Task], text: str) -> list[Task]:
         if wanted & terms(f"{task.name} {task.description}")
         or len(wanted & terms(task.text)) >= min(2, len(wanted))
     ]
+
+
+def clear_match(tasks: Sequence[Task], prompt: str) -> Task | None:
+    """For a prompt that asked for no task, so it must hold most of the task's name."""
+    wanted = terms(prompt)
+    shared = {
+        index: wanted & stems
+        for index, (stems, needed) in enumerate(map(name_terms, tasks))
+        if len(wanted & stems) >= needed and (wanted & stems) - WEAK_WORDS
+    }
+    return tasks[max(shared, key=lambda index: len(shared[index]))] if shared else None
+
+
+def name_terms(task: Task) -> tuple[set[str], int]:
+    """The stems of its name, and how many of them make a clear match: two in three."""
+    stems = terms(task.name)
+    return stems, max(1, math.ceil(len(stems) * 2 / 3))
 
 
 def files_to_repeat(workspace: Workspace, revision: str) -> list[str]:

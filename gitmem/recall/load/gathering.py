@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from gitmem.memory.banks import reading_order
 from gitmem.memory.entries import Entry, entries
 from gitmem.memory.files import MemoryFile
+from gitmem.memory.marked import pointer_lines
 from gitmem.memory.memo import Memo
 from gitmem.memory.names import PERSONA_FILES, is_local_form
 from gitmem.memory.sections import sections
@@ -49,7 +50,8 @@ def pin_items(pins: Sequence[str]) -> list[Item]:
 
 
 def says_something(file: MemoryFile) -> bool:
-    return bool(file.document.body) and not is_untouched(file)
+    lines = file.document.lines
+    return bool(file.document.body) and len(pointer_lines(lines)) < len(lines) and not is_untouched(file)
 
 
 def is_general(file: MemoryFile) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise, zip_longest
 
 from gitmem.check.findings import Finding
 from gitmem.memory.files import MemoryFile
+from gitmem.memory.marked import pointer_lines
 from gitmem.memory.sections import Section
 from gitmem.recall.load.items import Item, Layer, Rank
 from gitmem.recall.load.marks import mark, marked, one_line
@@ -24,7 +25,7 @@ class Parts:
     ) -> None:
         self.file, self.layer, self.sections, self.findings = file, layer, sections, findings
         self.lines = marked(file.document.lines, findings)
-        for index in file.document.front:
+        for index in (*file.document.front, *pointer_lines(file.document.lines)):
             self.lines[index] = ""
         self.label = one_line(file.path, 300)
         tops = [section for section in sections if section.level == 1]
@@ -42,7 +43,8 @@ class Parts:
         for section, after in zip_longest(self.sections, self.sections[1:]):
             has_text = any(line.strip() for line in self.lines[section.body : section.end])
             # A bare heading comes with the sections under it. With none, it is the note itself.
-            if not has_text and (not section.level or (after and after.level > section.level)):
+            has_heading = section.level and self.lines[section.start]
+            if not has_text and (not has_heading or (after and after.level > section.level)):
                 continue
             rank, day = rank_of(self.file, section, self.title)
             before = None

@@ -1,0 +1,1 @@
+"""Coding agents as hosts: a file for each, and what they share."""

@@ -1,0 +1,108 @@
+"""An agent as a host: what `install` puts in its files, and how its hooks are answered."""
+
+import json
+import os
+import shutil
+import sys
+import sysconfig
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from gitmem.errors import GitmemError
+from gitmem.hosts.agents.dialects import Dialect
+from gitmem.hosts.agents.payload import Payload, moment_of
+from gitmem.hosts.table import HOSTS, Hook, Reply, host
+from gitmem.hosts.wiring.pieces import Piece
+from gitmem.hosts.wiring.site import Site
+from gitmem.memory.config import Notify
+from gitmem.memory.workspace import Workspace
+
+
+def hook_command(name: str, event: str) -> str:
+    """Codex and Gemini tie their trust to this text, so it must never change.
+
+    Exit 2 or 127 blocks a prompt on some hosts, and a teammate may have no gitmem.
+    """
+    return f"gitmem hook {name} {event} 2>/dev/null || true"
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    signs: Sequence[str]  # paths that show that a repository uses it
+    pieces: Sequence[Piece]
+    dialect: Dialect | None = None  # None if it has no hooks
+    approval: str = ""  # what the user must still do
+    #: The dialect of another agent, where that one is running this one's hooks.
+    caller: Callable[[Payload], Dialect | None] = lambda payload: None
+    #: Why the agent would pass over the hook for an event, and the next step.
+    obstacle: Callable[[Workspace, str], str] = lambda workspace, event: ""
+    in_home: bool = False
+
+    def detect(self, workspace: Workspace) -> bool:
+        return workspace.in_repo and any(os.path.lexists(workspace.repo.root / sign) for sign in self.signs)
+
+    def install(self, workspace: Workspace) -> list[str]:
+        lines = self._site(workspace).add(self.pieces)
+        if not shutil.which("gitmem"):
+            lines.append(f"The agent needs gitmem on PATH: add {sysconfig.get_path('scripts')} to it.")
+        return [*lines, f"To do: {self.approval}"] if self.approval else lines
+
+    def uninstall(self, workspace: Workspace) -> list[str]:
+        if not (workspace.in_repo or self.in_home):
+            return []
+        site = self._site(workspace)
+        others = [] if self.in_home else [host(name) for name in HOSTS if name != self.name]
+        staying = [other for other in others if isinstance(other, Agent) and other._is_in(site)]
+        return site.remove(self.pieces, [piece for other in staying for piece in other.pieces])
+
+    def active(self, workspace: Workspace) -> list[Hook]:
+        if not (workspace.in_repo or self.in_home):
+            return []
+        site = self._site(workspace)
+        missing = "" if shutil.which("gitmem") else "gitmem is not on PATH; add it"
+        # Where there are hooks, the instructions are only their fallback.
+        found = [piece for piece in self.pieces if piece.events and site.has(piece)]
+        hooks = [piece for piece in found if piece.events != ("instructions",)]
+        return [
+            Hook(event, site.shown(piece), missing or self.obstacle(workspace, event))
+            for piece in hooks or found
+            for event in piece.events
+        ]
+
+    def handle(self, event: str, args: Sequence[str], notify: Notify) -> Reply:
+        """Never fails: the person's work goes on, and `status` shows the cause."""
+        from gitmem.hosts.agents.quick import drop_digest
+        from gitmem.recall.failures import clear_failure, record_failure
+
+        hook, folder, payload = f"{self.name} {event}", os.curdir, None
+        try:
+            payload = Payload(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
+            folder = payload.folder
+            output = self._output(event, " ".join([hook, *args]), payload, notify)
+        except Exception as error:
+            notify(f"{hook} gave nothing: {record_failure(folder, hook, error).cause}")
+            if payload:
+                with suppress(OSError):  # Only a full run can end the failure.
+                    drop_digest(payload.session())
+            return Reply()
+        clear_failure(folder, hook)
+        return Reply(output)
+
+    def _output(self, event: str, route: str, payload: Payload, notify: Notify) -> str:
+        from gitmem.hosts.agents.answers import answer
+
+        moment, dialect = moment_of(event), self.caller(payload) or self.dialect
+        if not (moment and dialect):
+            raise GitmemError(f"this gitmem has no {self.name} hook for {event!r}; upgrade it")
+        text = answer(Workspace(Path(payload.folder), notify), dialect, payload, moment, route)
+        output = dialect.shape(moment, text) if text else ""
+        return output if isinstance(output, str) else json.dumps(output)
+
+    def _site(self, workspace: Workspace) -> Site:
+        return Site.of_user() if self.in_home else Site.of_repository(workspace)
+
+    def _is_in(self, site: Site) -> bool:
+        return any(piece.events and site.has(piece) for piece in self.pieces)

@@ -1,0 +1,181 @@
+"""What an agent is told at each moment of its session, whichever agent it is."""
+
+import shlex
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from gitmem.errors import GitmemError
+from gitmem.hosts.agents import quick
+from gitmem.hosts.agents.dialects import Dialect
+from gitmem.hosts.agents.payload import Payload
+from gitmem.hosts.agents.quick import COMPACTED, HANDED, HELD, NUDGE
+from gitmem.memory import disk
+from gitmem.memory.banks import find_bank
+from gitmem.memory.tasks import Task, read_tasks
+from gitmem.memory.workspace import Workspace
+from gitmem.recall import remind_place
+from gitmem.recall.host_files import read_by
+from gitmem.recall.load.items import Request, size
+from gitmem.recall.load.loading import load, mark_given
+from gitmem.recall.load.marks import CLOSE, OPEN, marked, one_line
+from gitmem.recall.remind import remind
+from gitmem.recall.sessions import Session
+from gitmem.recall.verdicts import verdicts
+from gitmem.recall.workflows import clear_match, name_terms
+
+# These state facts: a host may take text that is worded as an order for an injection.
+_KEEPING = (
+    "If this work turned up a gotcha, a decision with its reason or a command that later sessions need, "
+    '`gitmem remember "Short title. Two or three sentences."` keeps it.'
+)
+LARGE_REPLY = f"The last reply was a large one. {_KEEPING}"
+NEARLY_FULL = f"The context is nearly full, and compaction drops details. {_KEEPING}"
+QUEUED = "Queued with gitmem for the end of this work:"
+#: Marks of what is in the agent's context now. A start or a compaction clears them.
+_IN_CONTEXT = "context"
+_LEAST_ROOM = 600
+
+
+def answer(workspace: Workspace, dialect: Dialect, payload: Payload, moment: str, route: str) -> str:
+    """The text for the model, or none. `route` tells one config's hook from another's for the same event."""
+    session = payload.session()
+    with ExitStack() as stack:
+        # Tools run side by side, and two configs may fire at once. Read-only state has nothing to guard.
+        with suppress(GitmemError):
+            session.keep("hooked", "")
+            stack.enter_context(disk.locked(Path(session.folder, ".lock")))
+        return _Answer(workspace, dialect, payload, session).to(moment, route)
+
+
+class _Answer:
+    def __init__(self, workspace: Workspace, dialect: Dialect, payload: Payload, session: Session) -> None:
+        self.workspace, self.dialect, self.payload, self.session = workspace, dialect, payload, session
+        self.parts: list[str] = []
+
+    def to(self, moment: str, route: str) -> str:
+        if moment == "start":
+            if self._is_new_start(route):
+                self._start()
+            return self._text()
+        self._note_size(moment)
+        speaks = moment in self.dialect.speaks
+        if moment == "stop":
+            self._stop()
+        elif speaks:
+            self._catch_up()
+        if moment == "prompt":
+            self._prompt()
+        elif moment == "tool" and speaks:
+            self._tool()
+        if speaks or not self._text():
+            return self._text()
+        self.parts.insert(0, self.session.read(HELD) or "")
+        self.session.keep(HELD, self._text())
+        return ""
+
+    def _text(self) -> str:
+        text = "\n\n".join(filter(None, self.parts))
+        return text.encode("utf-8", "backslashreplace")[: self.dialect.limit].decode("utf-8", "ignore")
+
+    def _room(self) -> int:
+        limit = min(self.workspace.config.load_budget, self.dialect.limit)
+        return max(limit - sum(size(part) + 1 for part in self.parts if part), min(limit, _LEAST_ROOM))
+
+    def _is_new_start(self, route: str) -> bool:
+        """Where two configs both fire, the second start of one is the second start of the other."""
+        if not self.payload.session_id:
+            return True
+        number = 0
+        while not self.session.first_time(f"{route} {number}", "starts"):
+            number += 1
+        return self.session.first_time(str(number), "starts")
+
+    def _start(self) -> None:
+        workspace, session = self.workspace, self.session
+        session.clear(_IN_CONTEXT)
+        self._take(COMPACTED)
+        # `load` says where the session is and what memory holds, so only the rest is news.
+        moves = () if session.first_time("started") else (remind_place.folder, remind_place.head)
+        news = remind(workspace, session, parts=(*moves, remind_place.operation, remind_place.upstream))
+        self.parts.append("\n".join(news))
+        if self.payload.session_id and not self.dialect.exports_session:
+            name = shlex.quote(one_line(self.payload.session_id, 200))
+            self.parts.append(
+                f"`gitmem pin`, `pins`, `unpin`, `queue` and `load` take `--session {name}` here."
+            )
+        loaded = load(workspace, session, Request(budget=self._room(), host_files=self._own_files()))
+        self.parts.insert(0, loaded.text)
+        mark_given(session, loaded, afresh=True)
+        self._tasks()
+
+    def _own_files(self) -> dict[str, int | None]:
+        return dict(read_by(self.dialect.reader, self.workspace.files))
+
+    def _note_size(self, moment: str) -> None:
+        large = self.workspace.config.large_reply_tokens
+        full = moment == "compacting" or self.payload.number("context_share") >= quick.NEARLY_FULL
+        if full and self.session.first_time("full", _IN_CONTEXT, unsure=False):
+            self.session.keep(NUDGE, NEARLY_FULL)
+        elif large and self.payload.reply_tokens >= large:
+            self.session.keep(NUDGE, LARGE_REPLY)
+        if moment == "compacting":
+            self.session.keep(COMPACTED, "yes")
+
+    def _catch_up(self) -> None:
+        self.parts += [self._take(HELD), self._take(NUDGE)]
+        if self.session.read(COMPACTED):
+            self._start()
+
+    def _take(self, record: str) -> str:
+        text = self.session.read(record)
+        return text if text and self.session.keep(record, "") else ""
+
+    def _prompt(self) -> None:
+        self.parts.append("\n".join(remind(self.workspace, self.session)))
+        tasks, prompt = self._tasks(), self.payload.prompt
+        if QUEUED in prompt:  # Some hosts pass the stop hook's text through the prompt hook.
+            return
+        self._take(HANDED)
+        task = clear_match(tasks, prompt)
+        if task and self.session.first_time(task.text, _IN_CONTEXT):
+            self.parts.append(self._shown(task))
+
+    def _tasks(self) -> list[Task]:
+        workspace = self.workspace
+        tasks = read_tasks(workspace) if workspace.in_repo else []
+        file = workspace.repo.root / find_bank(workspace).path("tasks") if workspace.in_repo else ""
+        names = [(sorted(stems), needed) for stems, needed in map(name_terms, tasks)]
+        quick.keep_digest(self.session, workspace.config.large_reply_tokens, str(file), names)
+        return tasks
+
+    def _shown(self, task: Task) -> str:
+        [file] = (file for file in self.workspace.files if file.path == task.file)
+        lines = marked(file.document.lines, verdicts(self.workspace).within(task.file))
+        opening = (
+            f"A documented task matches this request, at {one_line(task.file, 300)}:{task.lines.start + 1}"
+        )
+        steps = "\n".join(lines[task.lines.start : task.lines.stop]).rstrip()
+        whole = f"{opening}:\n{OPEN}\n{steps}\n{CLOSE}"
+        return whole if size(whole) <= self._room() else f"{opening}."
+
+    def _tool(self) -> None:
+        workspace, paths = self.workspace, []
+        for path in self.payload.paths if workspace.in_repo else ():
+            with suppress(GitmemError):  # It is outside the repository.
+                paths.append(workspace.relative(path))
+        if paths and self._room() > min(_LEAST_ROOM, self.workspace.config.load_budget - 1):
+            request = Request(paths, budget=self._room(), host_files=self._own_files(), only_new=True)
+            loaded = load(workspace, self.session, request)
+            self.parts.append(loaded.text)
+            mark_given(self.session, loaded)
+
+    def _stop(self) -> None:
+        # The turn that a hand-over started gets no other, or an agent that queues again would never end.
+        continuing = self.payload.fields.get("stop_hook_active", self.session.read(HANDED))
+        if continuing or self.payload.text("status") in ("aborted", "error"):
+            return
+        # What a person queues in their own terminal has no agent's id, so it lands in the default session.
+        prompts = [*self.session.take_queue(), *Session.of_worktree(self.payload.folder).take_queue()]
+        if prompts:
+            self.session.keep(HANDED, "yes")
+            self.parts += [QUEUED, *dict.fromkeys(prompts)]

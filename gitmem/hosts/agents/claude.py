@@ -1,0 +1,47 @@
+"""Claude Code."""
+
+import os
+
+from gitmem.hosts.agents import copilot, cursor
+from gitmem.hosts.agents.agent import Agent
+from gitmem.hosts.agents.dialects import Dialect, nested
+from gitmem.hosts.agents.nested_config import nested_hooks
+from gitmem.hosts.agents.payload import Payload
+from gitmem.hosts.wiring.pointer import RULE, Pointer
+from gitmem.hosts.wiring.prompts import commands, skills
+from gitmem.hosts.wiring.settings import JsonServer
+
+MATCHERS = {
+    "SessionStart": "",
+    "UserPromptSubmit": "",
+    "PostToolUse": "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
+    "Stop": "",
+}
+
+
+def _caller(payload: Payload) -> Dialect | None:
+    """Cursor and Copilot run these hooks too. In a shape that they ignore, text would count as given."""
+    if "cursor_version" in payload.fields:
+        return cursor.DIALECT
+    if os.environ.get("CLAUDE_CODE_SESSION_ID") == payload.text("session_id"):
+        return None
+    return (
+        copilot.dialect_of(payload) if "COPILOT_CLI" in os.environ or "timestamp" in payload.fields else None
+    )
+
+
+HOST = Agent(
+    "claude",
+    signs=(".claude", "CLAUDE.md", "CLAUDE.local.md"),
+    pieces=(
+        *nested_hooks("claude", ".claude/settings.json", MATCHERS),
+        *skills(".claude/skills"),
+        *commands(".claude/commands/{}.md", "$ARGUMENTS"),
+        JsonServer([".mcp.json"]),
+        # A new CLAUDE.md could stop it from reading AGENTS.md.
+        Pointer("claude", ("CLAUDE.md", ".claude/CLAUDE.md", f".claude/rules/{RULE}")),
+    ),
+    dialect=Dialect("claude", nested),
+    approval="start Claude Code anew, trust this folder, and approve the MCP server if it asks.",
+    caller=_caller,
+)

@@ -1,0 +1,29 @@
+"""How an agent wants to be answered. No one shape fits all: Codex drops a reply that has an unknown key."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+#: From a moment and a text to the hook's output: JSON, or a string that is printed as it stands.
+Shape = Callable[[str, str], dict[str, object] | str]
+NESTED_EVENTS = {"start": "SessionStart", "prompt": "UserPromptSubmit", "tool": "PostToolUse", "stop": "Stop"}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    reader: str  # its key in `recall.host_files.READERS`
+    shape: Shape
+    #: The moments at which text reaches the model. At any other, it is held for the next that does.
+    speaks: tuple[str, ...] = ("start", "prompt", "tool", "stop")
+    exports_session: bool = True  # whether gitmem finds the session by itself in the agent's shell
+    limit: int = 9500  # UTF-8 bytes of one text
+
+
+def nested(moment: str, text: str, events: dict[str, str] = NESTED_EVENTS) -> dict[str, object]:
+    """Claude Code's shape, which Codex and Gemini share."""
+    if moment == "stop":
+        return {"decision": "block", "reason": text}
+    return {"hookSpecificOutput": {"hookEventName": events[moment], "additionalContext": text}}
+
+
+def plain(moment: str, text: str) -> str:
+    return text

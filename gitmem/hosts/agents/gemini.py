@@ -1,0 +1,30 @@
+"""Gemini CLI."""
+
+from functools import partial
+
+from gitmem.hosts.agents.agent import Agent
+from gitmem.hosts.agents.dialects import Dialect, nested
+from gitmem.hosts.agents.nested_config import nested_hooks
+from gitmem.hosts.wiring.pointer import Pointer
+from gitmem.hosts.wiring.prompts import commands, skills
+from gitmem.hosts.wiring.settings import JsonServer
+
+SETTINGS = ".gemini/settings.json"
+EVENTS = {"start": "SessionStart", "prompt": "BeforeAgent", "tool": "AfterTool", "stop": "AfterAgent"}
+MATCHERS = dict.fromkeys(EVENTS.values(), "") | {
+    "AfterTool": "read_file|write_file|replace|run_shell_command"
+}
+
+HOST = Agent(
+    "gemini",
+    signs=(".gemini", "GEMINI.md"),
+    pieces=(
+        *nested_hooks("gemini", SETTINGS, MATCHERS, timeout=30_000),  # milliseconds
+        *skills(),
+        *commands(".gemini/commands/{}.toml", "{{args}}"),
+        JsonServer([SETTINGS]),
+        Pointer("gemini", ("GEMINI.md",)),
+    ),
+    dialect=Dialect("gemini", partial(nested, events=EVENTS), exports_session=False, limit=40_000),
+    approval="trust this folder in Gemini CLI. It warns once of the new hooks, and then runs them.",
+)

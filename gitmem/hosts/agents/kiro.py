@@ -1,0 +1,86 @@
+"""Kiro: a hooks file for its IDE and CLI 3, and an agent, which is where CLI 2 keeps hooks."""
+
+from pathlib import Path
+
+from gitmem import places
+from gitmem.hosts.agents.agent import Agent, hook_command
+from gitmem.hosts.agents.dialects import Dialect, plain
+from gitmem.hosts.wiring.pointer import RULE, Pointer
+from gitmem.hosts.wiring.prompts import skills
+from gitmem.hosts.wiring.settings import JsonHook, JsonServer
+from gitmem.memory.names import TEAM_STORE
+
+EVENTS = ("SessionStart", "PostCompact", "UserPromptSubmit", "PreToolUse", "Stop")
+#: CLI 2 gives the model no text from a tool hook.
+AGENT_EVENTS = ("agentSpawn", "userPromptSubmit", "stop")
+
+
+def _kiro(*, in_home: bool) -> Agent:
+    # A project's hook and the user's both fire, and the extra word tells them apart.
+    calls = {
+        event: hook_command("kiro", f"{event} global" if in_home else event)
+        for event in EVENTS + AGENT_EVENTS
+    }
+    home = "~/" if in_home else ""
+    store = Path(places.global_store()).as_posix() if in_home else f"./{TEAM_STORE}"
+    agent = {
+        "name": "gitmem",
+        "description": "Works with the memory that gitmem keeps",
+        "tools": ["*"],
+        "includeMcpJson": True,
+        "resources": [
+            "file://AGENTS.md",
+            f"file://{home}.kiro/steering/**/*.md",
+            f"skill://{home}.kiro/skills/**/SKILL.md",
+            {"type": "knowledgeBase", "source": f"file://{store}", "name": "Memory", "autoUpdate": True},
+        ],
+    }
+    hooks = [
+        JsonHook(
+            ".kiro/hooks/gitmem.json",
+            event,
+            calls[event],
+            _entry(event, calls[event]),
+            ("hooks",),
+            {"version": "v1"},
+        )
+        for event in EVENTS
+    ]
+    hooks += [
+        JsonHook(
+            ".kiro/agents/gitmem.json",
+            event,
+            calls[event],
+            {"command": calls[event]},
+            ("hooks", event),
+            agent,
+            "agent",
+        )
+        for event in AGENT_EVENTS
+    ]
+    return Agent(
+        "kiro",
+        signs=(".kiro",),
+        pieces=(
+            *hooks,
+            *skills(".kiro/skills"),
+            JsonServer([".kiro/settings/mcp.json"]),
+            Pointer("kiro", (f".kiro/steering/{RULE}",)),
+        ),
+        # Nothing is known to start another turn, so the queue comes with the next prompt.
+        dialect=Dialect("kiro", plain, speaks=("start", "prompt", "tool")),
+        approval="run `kiro-cli chat --agent gitmem` for the knowledge base, and on CLI 2 for the hooks too.",
+        in_home=in_home,
+    )
+
+
+def _entry(event: str, command: str) -> dict[str, object]:
+    action = {"type": "command", "command": command}
+    return {"name": f"gitmem {event}", "trigger": event, "action": action, "timeout": 30}
+
+
+HOST = _kiro(in_home=False)
+
+
+def in_home() -> Agent:
+    return _kiro(in_home=True)

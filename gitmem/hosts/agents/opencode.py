@@ -1,0 +1,33 @@
+"""OpenCode. It takes no command hooks, so a small plugin calls ours."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gitmem.hosts.agents.agent import Agent
+from gitmem.hosts.agents.dialects import Dialect, plain
+from gitmem.hosts.wiring.pieces import WholeFile
+from gitmem.hosts.wiring.pointer import Pointer
+from gitmem.hosts.wiring.prompts import commands, skills
+from gitmem.hosts.wiring.settings import JsonServer
+
+
+def with_plugin(name: str, plugin: str, signs: Sequence[str]) -> Agent:
+    """OpenCode, or an agent that is built on it."""
+    source = Path(__file__).with_name("plugin.js").read_text("utf-8").replace("{host}", name)
+    configs = (f"{name}.jsonc", f".{name}/{name}.jsonc", f".{name}/{name}.json", f"{name}.json")
+    return Agent(
+        name,
+        signs=(f".{name}", *configs, *signs),
+        pieces=(
+            WholeFile("plugin", plugin, source, ("start", "prompt", "tool", "stop")),
+            *skills(),
+            *commands(f".{name}/commands/{{}}.md", "$ARGUMENTS"),
+            JsonServer(configs, "mcp", {"type": "local", "command": ["gitmem", "mcp"]}),
+            # A new AGENTS.md would hide CLAUDE.md from it.
+            Pointer(name, ("AGENTS.md", "CLAUDE.md", "AGENTS.md")),
+        ),
+        dialect=Dialect(name, plain, limit=40_000),
+    )
+
+
+HOST = with_plugin("opencode", ".opencode/plugins/gitmem.js", ())

@@ -1,0 +1,107 @@
+"""What an agent hands a hook, whichever way it spells it. Every hook imports this, so it loads little."""
+
+import json
+import os
+import re
+
+from gitmem.errors import GitmemError
+from gitmem.recall.sessions import Session
+
+#: What the hosts call each moment. `compacting` comes before a compaction that nothing announces after.
+EVENTS = {
+    "start": ("SessionStart", "sessionStart", "agentSpawn", "PostCompact"),
+    "prompt": (
+        *("UserPromptSubmit", "BeforeAgent", "userPromptSubmitted"),
+        *("beforeSubmitPrompt", "userPromptSubmit"),
+    ),
+    "tool": ("PostToolUse", "AfterTool", "postToolUse", "PreToolUse"),
+    "reply": ("afterAgentResponse",),
+    "compacting": ("preCompact",),
+    "stop": ("Stop", "AfterAgent", "agentStop"),
+}
+SESSION_KEYS = ("conversation_id", "session_id", "sessionId")
+REPLY_KEYS = ("last_assistant_message", "prompt_response", "assistant_response", "text")
+PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
+#: A tool's arguments that are a shell command or a patch, and those that list more arguments.
+SCRIPT_KEYS = ("command", "patchText", "input")
+LIST_KEYS = ("operations", "replacements")
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
+_SHELL_WORD = r""""([^"\n]+)"|'([^'\n]+)'|([^\s"'|&;<>()=]+)"""
+_SCRIPT_LIMIT, _PATHS_LIMIT = 4000, 20
+_CHARACTERS_A_TOKEN = 4
+
+
+def moment_of(event: str) -> str | None:
+    return next((moment for moment, names in EVENTS.items() if event == moment or event in names), None)
+
+
+class Payload:
+    def __init__(self, data: bytes) -> None:
+        try:
+            fields = json.loads(data.decode("utf-8-sig", "replace").strip() or "{}")
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise GitmemError("the agent's hook input is not a JSON object; upgrade the agent, or gitmem")
+        self.fields: dict[str, object] = fields
+
+    def text(self, *keys: str) -> str:
+        return next((value for value in map(self.fields.get, keys) if value and isinstance(value, str)), "")
+
+    def number(self, key: str) -> float:
+        value = self.fields.get(key)
+        return value if isinstance(value, int | float) else 0
+
+    @property
+    def folder(self) -> str:
+        roots = self.fields.get("workspace_roots")
+        # Cursor gives `cwd` with some events only, which would look like a move each time.
+        named = [*(roots if isinstance(roots, list) and len(roots) == 1 else ()), self.text("cwd")]
+        found = (name for name in named if isinstance(name, str) and os.path.isdir(name))
+        return os.path.abspath(next(found, os.curdir))
+
+    @property
+    def session_id(self) -> str:
+        return os.environ.get("GITMEM_SESSION") or self.text(*SESSION_KEYS)
+
+    def session(self) -> Session:
+        # A sub-agent has a context of its own: what it is told, its parent has not been.
+        sub_agent = self.text("agent_id")
+        return Session.find(self.folder, f"{self.session_id}/{sub_agent}" if sub_agent else self.session_id)
+
+    @property
+    def prompt(self) -> str:
+        # Headless Gemini puts the start hook's text before the user's.
+        return self.text("prompt").rpartition("</hook_context>")[2].strip()
+
+    @property
+    def reply_tokens(self) -> float:
+        return self.number("output_tokens") or len(self.text(*REPLY_KEYS)) / _CHARACTERS_A_TOKEN
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that a tool read or changed, as absolute paths."""
+        given = self.fields.get("tool_input") or self.fields.get("toolArgs")
+        if isinstance(given, str):
+            try:
+                given = json.loads(given)
+            except ValueError:
+                given = {"command": given}
+        base = self.text("cwd") or self.folder
+        paths = dict.fromkeys(os.path.join(base, name) for name in _names(given, base) if "\0" not in name)
+        return [path for path in paths if not os.path.isdir(path)][:_PATHS_LIMIT]
+
+
+def _names(arguments: object, base: str) -> list[str]:
+    if not isinstance(arguments, dict):
+        return []
+    names = [name for name in map(arguments.get, PATH_KEYS) if name and isinstance(name, str)]
+    for script in map(arguments.get, SCRIPT_KEYS):
+        if isinstance(script, str):
+            words = ("".join(word) for word in re.findall(_SHELL_WORD, script[:_SCRIPT_LIMIT]))
+            existing = (word for word in words if os.path.isfile(os.path.join(base, word)))
+            names += re.findall(_PATCHED, script) or existing
+    for more in map(arguments.get, LIST_KEYS):
+        if isinstance(more, list):
+            names += [name for each in more for name in _names(each, base)]
+    return names

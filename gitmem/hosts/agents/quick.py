@@ -1,0 +1,72 @@
+"""The quick test that a hook has nothing to say. It runs on every prompt and tool call, before click loads."""
+
+import json
+import os
+
+from gitmem.errors import GitmemError
+from gitmem.hosts.agents.payload import Payload, moment_of
+from gitmem.recall.quiet import nothing_changed
+from gitmem.recall.sessions import Session
+
+#: A session's records of what waits for the next hook that can speak. Each is empty when nothing does.
+HELD, NUDGE, COMPACTED = "held", "nudge", "compacted"
+#: Set from the moment that the queue is handed over until the user's next prompt.
+HANDED = "handed"
+#: The share of its context from which an agent is told to write things down.
+NEARLY_FULL = 0.8
+_DIGEST = "hook-digest"
+
+
+def is_silent(event: str, data: bytes) -> bool:
+    """True only if the full answer would be empty and change nothing."""
+    try:
+        payload = Payload(data)
+        session = payload.session()
+        large, tasks_file, tasks_mark, tasks = json.loads(session.read(_DIGEST) or "")
+        if (large and payload.reply_tokens >= large) or payload.number("context_share") >= NEARLY_FULL:
+            return False
+        moment = moment_of(event)
+        if moment == "reply":
+            return True
+        if moment == "stop":
+            return not (session.queued() or Session.of_worktree(payload.folder).queued())
+        if any(map(session.read, (HELD, NUDGE, COMPACTED))):
+            return False
+        if moment == "tool":
+            return not payload.paths
+        return (
+            moment == "prompt"
+            and not session.read(HANDED)
+            and nothing_changed(payload.folder, session)
+            and tasks_mark == _mark(tasks_file)
+            and not any(_could_match(payload.prompt, stems, needed) for stems, needed in tasks)
+        )
+    except (GitmemError, OSError, ValueError, TypeError):
+        return False
+
+
+def keep_digest(session: Session, large: int, tasks_file: str, tasks: list[tuple[list[str], int]]) -> None:
+    """What the test needs of config and memory: for each task, its name's stems and how many make a match."""
+    session.keep(_DIGEST, json.dumps([large, tasks_file, _mark(tasks_file), tasks]))
+
+
+def drop_digest(session: Session) -> None:
+    session.keep(_DIGEST, "")
+
+
+def _could_match(prompt: str, stems: list[str], needed: int) -> bool:
+    if not prompt.isascii():
+        import unicodedata
+
+        prompt = unicodedata.normalize("NFKC", prompt)
+    # A stem starts its word, so a prompt that lacks the letters lacks the word.
+    folded = prompt.casefold()
+    return sum(stem in folded for stem in stems) >= needed
+
+
+def _mark(path: str) -> list[int] | None:
+    try:
+        facts = os.stat(path)
+    except OSError:
+        return None
+    return [facts.st_mtime_ns, facts.st_size, facts.st_ino]

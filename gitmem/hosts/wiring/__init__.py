@@ -1,0 +1,1 @@
+"""Puts gitmem into other tools' files, and takes it out again."""
