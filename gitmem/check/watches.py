@@ -1,10 +1,11 @@
 """Entries that watch a file or a symbol are suspect once its content changes."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 from gitmem.check.code.sources import within
 from gitmem.check.findings import Finding
-from gitmem.check.fingerprints import SCHEME, digest, fingerprint
+from gitmem.check.fingerprints import SCHEME, fingerprint, of_folder
 from gitmem.check.reading import Reading
 from gitmem.errors import GitmemError
 from gitmem.memory.workspace import Workspace
@@ -31,11 +32,13 @@ def required(snapshot: Snapshot, target: str) -> str:
 
 def current(snapshot: Snapshot, target: str) -> str | None:
     """None if the target is not there."""
-    name, _, symbol = target.partition("#")
+    name, mark, symbol = target.partition("#")
     path = snapshot.follow(name)
+    if mark and not symbol:
+        return None
     if path and path in snapshot.folders and not symbol:
-        members = sorted(member for member in snapshot.files if within(path, member))
-        return digest([f"{member[len(path) :]} {_of_file(snapshot, member, '')}" for member in members])
+        members = (member for member in snapshot.files if within(path, member))
+        return of_folder({member[len(path) + 1 :]: _of_file(snapshot, member, "") for member in members})
     return _of_file(snapshot, path, symbol) if path else None
 
 
@@ -47,23 +50,25 @@ def watch_findings(
     for reading in readings:
         for target, recorded in reading.watches.items():
             if change and reading.file.path not in touched:
-                folder = target.partition("#")[0].rstrip("/")
-                if not any(within(folder, path) for path in touched) or current(
-                    change.before, target
-                ) == current(now, target):
+                name = target.partition("#")[0]
+                places = {name, now.follow(name) or name}
+                if not any(within(place, path) for place in places for path in touched):
+                    continue
+                if current(change.before, target) == current(now, target):
                     continue
             found = current(now, target)
             if found == recorded:
                 continue
+            advice = f"if the entry is still true, run `gitmem verify {_short_id(reading)}`"
             if found is None:
-                what = _absence(now, target)
+                what, advice = _absence(now, target), "mend the entry's `watch`, or forget the entry"
             elif not recorded:
                 what = f"{target} is watched, but has no fingerprint yet"
             elif recorded.partition(":")[0] != SCHEME:
                 what = f"{target} has a fingerprint of a scheme that this gitmem does not know"
             else:
                 what = f"{target} changed since this entry was verified"
-            yield _finding(reading, target, what)
+            yield _finding(reading, target, f"{what}; {advice}")
 
 
 def _of_file(snapshot: Snapshot, path: str, symbol: str) -> str | None:
@@ -72,24 +77,29 @@ def _of_file(snapshot: Snapshot, path: str, symbol: str) -> str | None:
 
 
 def _absence(snapshot: Snapshot, target: str) -> str:
-    path, _, symbol = target.partition("#")
+    path, mark, symbol = target.partition("#")
+    if mark and not symbol:
+        return f"{target} has no name after its `#`"
     if len(snapshot.read(path) or b"") > READ_LIMIT:
         return f"{path} is over 2 MB"
     return f"{path} does not define {symbol}" if path in snapshot.files and symbol else f"git sees no {path}"
 
 
-def _finding(reading: Reading, target: str, what: str) -> Finding:
+def _short_id(reading: Reading) -> str:
+    return shlex.quote(reading.file.path.rpartition("/")[2].removesuffix(".md"))
+
+
+def _finding(reading: Reading, target: str, message: str) -> Finding:
     file = reading.file
     index = next((index for index, line in enumerate(reading.lines) if target in line), 0)
-    text = reading.lines[index]
-    name = file.path.rpartition("/")[2].removesuffix(".md")
+    text = reading.lines[index] if target in reading.lines[index] else ""
     return Finding(
         file.path,
         index + 1,
         target,
         "symbol" if "#" in target else "path",
         "suspect",
-        f"{what}; if the entry is still true, run `gitmem verify {name}`",
+        message,
         text=text,
         column=max(text.find(target), 0),
         personal=file.personal,

@@ -9,6 +9,8 @@ from gitmem.memory.edits import rewrite, with_lines
 from gitmem.memory.entries import entry_id, find_entry_file, quoted, watched
 from gitmem.memory.workspace import Workspace
 
+_MARK = re.compile(r"\d+:\w{12}")
+
 
 @dataclass(frozen=True)
 class Verified:
@@ -24,16 +26,17 @@ def verify(workspace: Workspace, name: str) -> Verified:
     today = {target: required(workspace.work_tree, target) for target in recorded}
     if today != recorded:
         lines, front = file.document.lines, file.document.front
-        first = next(index for index in front if re.match(r"(?i)[\"']?watch\b", lines[index]))
-        last = next(index for index in front if index > first and re.match(r"\w|---", lines[index]))
+        first = next(index for index in front if re.match(r"(?i)[\"']?watch[\"']?\s*:", lines[index]))
+        last = next(index for index in front if index > first and re.match(r"[\w\"']|---", lines[index]))
         edits = {
-            index: [lines[index].replace(mark, today[target])]
+            index: [today[target].join(lines[index].rsplit(mark, 1))]
             for index in range(first + 1, last)
             for target, mark in recorded.items()
-            if mark and re.match(rf"\s*[\"']?{re.escape(target)}[\"']?\s*:.*{re.escape(mark)}", lines[index])
+            if _MARK.fullmatch(mark)
+            and re.match(rf"\s*[\"']?{re.escape(target)}[\"']?\s*:.*{re.escape(mark)}", lines[index])
         }
         if len(edits) != len(recorded):  # typed by hand as a list, or on one line
-            edits = {index: [] for index in range(first, last)}
+            edits = {index: [] for index in range(first, last) if not lines[index].startswith("#")}
             edits[first] = [
                 "watch:",
                 *(f"  {quoted(target)}: {quoted(mark)}" for target, mark in today.items()),
