@@ -9,10 +9,11 @@ from gitmem.repo.snapshots import Snapshot
 if TYPE_CHECKING:
     from gitmem.check.ecosystems.declarations import Declared, Manifest, Task
 
-#: Each module with its files, in lower case: `name`, `*ending`, `start*`, or `folder/` for all that is in one.
+#: Each module with its files, in lower case: `name`, `folder/name`, `*ending`, `start*`, or `folder/` for all in one.
 ECOSYSTEMS = {
     "node": "package.json deno.json deno.jsonc pnpm-workspace.yaml",
-    "python": "pyproject.toml setup.cfg setup.py pipfile tox.ini tox.toml noxfile.py requirements* *requirements.txt",
+    "python": "pyproject.toml setup.cfg setup.py pipfile tox.ini tox.toml noxfile.py poe_tasks.toml"
+    " requirements* *requirements.txt requirements/",
     "go": "go.mod",
     "rust": "cargo.toml rust-toolchain.toml",
     "ruby": "gemfile *.gemspec rakefile *.rake",
@@ -20,11 +21,12 @@ ECOSYSTEMS = {
     "jvm": "pom.xml *.gradle *.gradle.kts *.versions.toml gradle-wrapper.properties",
     "dotnet": "*.csproj *.fsproj directory.packages.props directory.build.props global.json",
     "swift": "package.swift podfile",
-    "cpp": "cmakelists.txt *.cmake vcpkg.json conanfile.txt",
-    "make": "makefile gnumakefile *.mk",
+    "cpp": "cmakelists.txt *.cmake vcpkg.json conanfile.txt conanfile.py",
+    "make": "makefile makefile.* gnumakefile *.mk *.make",
     "just": "justfile .justfile *.just",
     "task": "taskfile* *.taskfile.yml",
-    "mise": "mise.toml .mise.toml mise-tasks/ .mise-tasks/ mise/tasks/ .mise/tasks/",
+    "mise": "mise.toml .mise.toml mise/config.toml .mise/config.toml"
+    " mise-tasks/ .mise-tasks/ mise/tasks/ .mise/tasks/",
     "version_files": ".nvmrc .tool-versions rust-toolchain *-version .sdkmanrc",
     "deployment": "dockerfile* *.dockerfile .github/workflows/ .github/actions/ .pre-commit-config.yaml",
 }
@@ -32,7 +34,7 @@ _PATTERNS = [(pattern, module) for module, patterns in ECOSYSTEMS.items() for pa
 _NAMES = {pattern: module for pattern, module in _PATTERNS if "*" not in pattern and "/" not in pattern}
 _ENDINGS = {pattern[1:]: module for pattern, module in _PATTERNS if pattern.startswith("*")}
 _STARTS = {pattern[:-1]: module for pattern, module in _PATTERNS if pattern.endswith("*")}
-_FOLDERS = {f"/{pattern}": module for pattern, module in _PATTERNS if pattern.endswith("/")}
+_FOLDERS = {f"/{pattern}": module for pattern, module in _PATTERNS if "/" in pattern}
 _ALL_ENDINGS, _ALL_STARTS = tuple(_ENDINGS), tuple(_STARTS)
 
 
@@ -47,7 +49,11 @@ def ecosystem_of(path: str) -> str | None:
         return next(module for ending, module in _ENDINGS.items() if name.endswith(ending))
     if name.startswith(_ALL_STARTS):
         return next(module for start, module in _STARTS.items() if name.startswith(start))
-    if "tasks/" in lower or "/.github/" in lower:
+    if (
+        "mise" in lower
+        or "/.github/" in lower
+        or ("/requirements/" in lower and name.endswith((".txt", ".in")))
+    ):
         return next((module for folder, module in _FOLDERS.items() if folder in lower), None)
     return None
 
@@ -100,4 +106,5 @@ def _parsed(path: str, text: str) -> "Manifest":
             module.read(found, text.replace("\r\n", "\n"))
     except Exception:  # Each parser has errors of its own, and a manifest may hold any shape.
         found.broken = True
+    found.package = str(found.package)
     return found

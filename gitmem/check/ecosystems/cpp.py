@@ -6,6 +6,7 @@ import re
 from gitmem.check.ecosystems.declarations import Manifest, table, without_comments
 
 _FETCHES = ("find_package", "fetchcontent_declare", "externalproject_add")
+_CONAN = r"""(?m)(?:^|["'])([\w.+-]+)/([\w.]+|\[)"""
 _TARGETS = ("add_custom_target", "add_executable", "add_library")
 
 
@@ -13,8 +14,8 @@ def read(manifest: Manifest, text: str) -> None:
     if manifest.name == "vcpkg.json":
         for entry in table(json.loads(text)).get("dependencies", []):
             manifest.declare("depends", table(entry).get("name", entry), table(entry).get("version>="))
-    elif manifest.name == "conanfile.txt":
-        for name, version in re.findall(r"(?m)^([\w.+-]+)/([\w.]+)", text):
+    elif manifest.name.startswith("conanfile."):
+        for name, version in re.findall(_CONAN, without_comments(text, "#")):
             manifest.declare("depends", name, version)
     else:
         _cmake(manifest, without_comments(text, "#"))

@@ -49,7 +49,7 @@ class Manifest:
         if isinstance(spec, Mapping):
             spec = spec.get("version", "")
         if name and (spec or role == "depends"):
-            self.declared.append(Declared(role, name, str(spec or ""), self.path))
+            self.declared.append(Declared(role, str(name), str(spec or ""), self.path))
 
 
 def table(data: Any, *keys: str) -> dict[str, Any]:

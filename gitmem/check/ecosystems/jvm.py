@@ -11,6 +11,10 @@ _JAVA = (
     r"|(?:Compatibility|jvmTarget) *= *[\"']?)(?:1[._])?(\d+)"
 )
 _COORDINATES = r"""["']([\w.-]+:[\w.-]+)(?::([^"':@]+))?[^"'\n]*["']"""
+_NAMED_COORDINATES = (
+    r"""group ?[:=] ?["']([\w.-]+)["'],\s*name ?[:=] ?["']([\w.-]+)["']"""
+    r"""(?:,\s*version ?[:=] ?["']([^"'\n]+))?"""
+)
 _PLUGIN = r"""\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?(?: +version[ (]+["']([^"']+))?"""
 _JAVA_PROPERTIES = (
     "java.version",
@@ -32,6 +36,8 @@ def read(manifest: Manifest, text: str) -> None:
         text = without_comments(text, "//")
         for name, version in re.findall(_COORDINATES, text):
             manifest.declare("depends", name, version)
+        for group, name, version in re.findall(_NAMED_COORDINATES, text):
+            manifest.declare("depends", f"{group}:{name}", version)
         for how, name, version in re.findall(_PLUGIN, text):
             manifest.declare("depends", name if how == "id" else "kotlin", version)
         for version in re.findall(_JAVA, text):
@@ -59,7 +65,7 @@ def _catalog(manifest: Manifest, text: str) -> None:
         manifest.declare("pins", name, version)
     for entry in (table(data, "libraries") | table(data, "plugins")).values():
         if isinstance(entry, str):
-            name, _, version = entry.rpartition(":")
+            name, version = re.split(r":(?=\d)|$", entry, maxsplit=1)
         else:
             name = entry.get("module") or entry.get("id") or f"{entry.get('group')}:{entry.get('name')}"
             version = versions.get(table(entry, "version").get("ref", ""), entry.get("version"))

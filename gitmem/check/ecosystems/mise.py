@@ -15,7 +15,7 @@ def read(manifest: Manifest, text: str) -> None:
             manifest.task("mise", spelling, text)
         return
     data = tomllib.loads(text)
-    manifest.folder = manifest.folder.removesuffix(".config").rstrip("/")
+    manifest.folder = re.sub(r"(^|/)(\.config(/mise)?|\.?mise)$", "", manifest.folder)
     for name, task in table(data, "tasks").items():
         aliases = table(task).get("alias", [])
         body = [table(task).get(key, "") for key in ("depends", "run")] if isinstance(task, dict) else task

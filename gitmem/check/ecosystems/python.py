@@ -16,6 +16,10 @@ def read(manifest: Manifest, text: str) -> None:
         _pyproject(manifest, tomllib.loads(text))
     elif name == "tox.toml":
         _tox_table(manifest, tomllib.loads(text))
+    elif name == "poe_tasks.toml":
+        data = tomllib.loads(text)
+        for task, body in (table(data, "tasks") | table(data, "tool", "poe", "tasks")).items():
+            manifest.task("poe", task, body)
     elif name == "pipfile":
         data = tomllib.loads(text)
         for package, spec in (table(data, "packages") | table(data, "dev-packages")).items():
@@ -93,6 +97,8 @@ def _ini(manifest: Manifest, text: str) -> None:
         manifest.task("tox", name, body)
     manifest.declare("requires", "python", config.get("options", "python_requires", fallback=""))
     _requirements(manifest, config.get("options", "install_requires", fallback="").split("\n"))
+    for _, extra in config.items("options.extras_require") if "options.extras_require" in config else ():
+        _requirements(manifest, extra.split("\n"))
     _console_scripts(manifest, config.get("options.entry_points", "console_scripts", fallback="").split("\n"))
 
 
@@ -114,6 +120,9 @@ def _console_scripts(manifest: Manifest, lines: Iterable[str]) -> None:
 
 
 def _script(manifest: Manifest, module: ast.Module) -> None:
+    constants = {
+        ast.unparse(node.targets[0]): node.value for node in module.body if isinstance(node, ast.Assign)
+    }
     for node in ast.walk(module):
         if isinstance(node, ast.FunctionDef):
             for decorator in (each for each in node.decorator_list if "session" in ast.unparse(each)):
@@ -121,7 +130,8 @@ def _script(manifest: Manifest, module: ast.Module) -> None:
                 names = [name for keyword in keywords if keyword.arg == "name" for name in _strings(keyword)]
                 manifest.task("nox", (names or [node.name])[0], "\n".join(map(ast.unparse, node.body)))
         elif isinstance(node, ast.keyword) and node.arg in ("install_requires", "extras_require"):
-            _requirements(manifest, _strings(node))
+            named = [constants.get(each.id) for each in ast.walk(node) if isinstance(each, ast.Name)]
+            _requirements(manifest, [line for each in (node, *named) if each for line in _strings(each)])
         elif isinstance(node, ast.keyword) and node.arg == "python_requires":
             manifest.declare("requires", "python", "".join(_strings(node)))
         elif isinstance(node, ast.keyword) and node.arg == "entry_points":

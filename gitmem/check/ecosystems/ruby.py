@@ -4,7 +4,7 @@ import re
 
 from gitmem.check.ecosystems.declarations import Manifest, without_comments
 
-_GEM = r"""(?m)(?:^\s*gem|\.add_\w*dependency)[ (]+["']([\w.-]+)["'](?:\s*,\s*["']([^"']+)["'])?"""
+_GEM = r"""(?m)(?:^[ \t]*gem|\.add_\w*dependency)[ (]+["']([\w.-]+)["'](?:\s*,\s*["']([^"']+)["'])?"""
 
 
 def read(manifest: Manifest, text: str) -> None:

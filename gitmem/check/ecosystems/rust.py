@@ -20,3 +20,4 @@ def read(manifest: Manifest, text: str) -> None:
         for section in _SECTIONS:
             for name, spec in table(owner, section).items():
                 manifest.declare("depends", name, spec)
+                manifest.declare("depends", table(spec).get("package", ""), spec)

@@ -17,5 +17,7 @@ def read(manifest: Manifest, text: str) -> None:
         manifest.declare("depends", name)
     for platform, version in re.findall(r'\.(macOS|iOS|tvOS|watchOS|visionOS)\((?:\.v|")([\d_.]+)', text):
         manifest.declare("requires", platform, f">={version.replace('_', '.')}")
-    for name, spec in re.findall(r"""(?m)^\s*pod\s+["']([^"'/]+)[^"']*["'](?:\s*,\s*["']([^"']+))?""", text):
+    for name, spec in re.findall(
+        r"""(?m)^[ \t]*pod\s+["']([^"'/]+)[^"']*["'](?:\s*,\s*["']([^"']+))?""", text
+    ):
         manifest.declare("depends", name, spec)

@@ -13,6 +13,6 @@ def read(manifest: Manifest, text: str) -> None:
             {key: value for key, value in task.items() if key != "desc"} if isinstance(task, dict) else task
         )
         for spelling in [name, *table(task).get("aliases", [])]:
-            manifest.task("task", str(spelling), body)
+            manifest.task("task", str(spelling).replace("*", "%"), body)
     for name in table(data, "includes"):
         manifest.task("task", f"{name}:%")

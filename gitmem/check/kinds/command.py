@@ -27,7 +27,13 @@ HOMES = {
     "rake": ("ruby",),
     "cmake": ("cpp",),
 }
+#: A folder that is no part of this repository, or that only the shell can work out.
+_ELSEWHERE = re.compile(r"^/|[~$%<`]|\bnode_modules\b")
+#: tox makes these environments whether or not its config lists them.
+_BUILT_IN_TOX = re.compile(r"(py|pypy)?[\d.]*t?")
 _NPM_LOCKS = ("package-lock.json", "npm-shrinkwrap.json")
+#: Packages whose program has another name.
+_PROGRAMS = {"typescript": "tsc", "@changesets/cli": "changeset", "@playwright/test": "playwright"}
 #: Outside backticks, only these openings are sure to be a command: "make sure" is not.
 _IN_PROSE = re.compile(r"\b(?:(?:npm|pnpm|yarn|bun|mise|composer) run|deno task) [\w:-]*\w")
 
@@ -41,6 +47,10 @@ def claims(passage: "Passage") -> Iterator[Claim]:
     if passage.mode == "prose":
         runs += [read_commands(Span(m.start(), m[0]))[0][0] for m in _IN_PROSE.finditer(passage.bare)]
     for request in (request for run in runs for request in requests(run)):
+        if _ELSEWHERE.search(request.folder) or (
+            request.runner == "tox" and _BUILT_IN_TOX.fullmatch(request.name.text)
+        ):
+            continue
         if request.runner == "lockfile":
             triggers = tuple(map(gone_trigger, _NPM_LOCKS))
         else:
@@ -90,9 +100,13 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
         return None
     # pnpm, yarn and bun fall back on a dependency's program of that name.
     if claim.form in ("npm", "bin") and any(
-        declared.name == claim.name for declared in after.declared if declared.role == "depends"
+        claim.name == _program_of(declared.name) for declared in after.declared if declared.role == "depends"
     ):
         return None
+    if (claim.form, claim.name) == ("npm", "start") and posixpath.join(
+        after.folder, "server.js"
+    ) in now.files:
+        return None  # npm's own default
     if path not in now.files:
         return Breach(f"{path}, which defined `{claim.name}`, is gone")
     before = [task for task in manifest(loss.before, path).tasks if task.runner == claim.form]
@@ -117,6 +131,8 @@ def defined(claim: Claim, snapshot: Snapshot, *, guess: bool, loosely: bool = Fa
 
 def candidates(claim: Claim, snapshot: Snapshot, *, guess: bool) -> list[Manifest]:
     folder, package, *named = claim.context
+    if posixpath.normpath(posixpath.join(claim.scope, folder)).startswith(".."):
+        return []
     every = manifests(snapshot, *HOMES[claim.form])
     if claim.form in ("bin", "cmake") or package == "*":
         return [found for found in every if not is_sample(found.path, claim.scope)]
@@ -152,11 +168,13 @@ def candidates(claim: Claim, snapshot: Snapshot, *, guess: bool) -> list[Manifes
 def _start(claim: Claim, snapshot: Snapshot) -> str:
     """The folder that the command runs in. A `cd` starts from the memory file's folder, or else the root."""
     places = [posixpath.normpath(posixpath.join(base, claim.context[0])) for base in (claim.scope, "")]
+    if places[0] == ".":
+        return ""
     return next((place for place in places if place in snapshot.folders), claim.scope)
 
 
 def _tasks(claim: Claim, found: Manifest, loosely: bool = False) -> list[Task]:
-    """`loosely` lets a pattern rule, an included namespace or one of tox's factors stand in."""
+    """`loosely` lets a pattern rule or an included namespace stand in."""
     runners = ("deno", "npm") if claim.form == "deno" else (claim.form,)
     name = claim.name.rpartition(":")[2] if found.fragment and claim.form in ("task", "just") else claim.name
     return [
@@ -168,6 +186,12 @@ def _tasks(claim: Claim, found: Manifest, loosely: bool = False) -> list[Task]:
             or (loosely and "%" in task.name and fnmatchcase(name, task.name.replace("%", "*")))
         )
     ]
+
+
+def _program_of(package: str) -> str:
+    """`@biomejs/biome` has the program `biome`, but `@nuxt/test` has none named `test`."""
+    scope, _, name = package.rpartition("/")
+    return _PROGRAMS.get(package) or (name if name in scope else package)
 
 
 def _locks(claim: Claim, snapshot: Snapshot) -> list[str]:

@@ -1,7 +1,8 @@
 """Which script, target or task a command line asks for, and where."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gitmem.check.text.inline import Span
@@ -17,36 +18,65 @@ class Runner:
     packages: str = ""  # options that name a workspace package
     values: str = ""  # other options that take a value
     named_by: str = ""  # options that name the task
+    files: str = ""  # options that name the manifest
     many: bool = False
 
 
 _PACKAGE_VERBS = (
     "install i add remove rm uninstall update up upgrade link unlink publish pack init create exec dlx x why list ls"
-    " outdated audit config info cache run login version patch"
+    " outdated audit config info cache run login logout whoami version patch patch-commit dedupe import licenses"
+    " bin help self-update search"
 )
 RUNNERS = {
     "npm": Runner("npm", "run run-script", None, "--prefix -C", "-w --workspace"),
     "pnpm": Runner(
-        "npm", "run", f"{_PACKAGE_VERBS} store prune rebuild deploy env setup", "-C --dir", "--filter -F"
+        "npm",
+        "run",
+        f"{_PACKAGE_VERBS} store prune rebuild deploy env setup fetch root approve-builds",
+        "-C --dir",
+        "--filter -F",
+        "--reporter --loglevel",
     ),
-    "yarn": Runner("npm", "run", f"{_PACKAGE_VERBS} workspaces set global", "--cwd", "workspace"),
+    "yarn": Runner(
+        "npm",
+        "run",
+        f"{_PACKAGE_VERBS} workspaces set global upgrade-interactive plugin npm node constraints",
+        "--cwd",
+        "workspace",
+    ),
     "bun": Runner("npm", "run", f"{_PACKAGE_VERBS} test build pm repl", "--cwd", "--filter -F"),
     "turbo": Runner("npm", "run", None, "--cwd", "--filter -F", many=True),
-    "deno": Runner("deno", "task", None, "--cwd", "--filter", "-c --config"),
-    "make": Runner("make", "", "", "-C --directory", values="-f --file -I -o -W", many=True),
-    "just": Runner("just", "", "", "-d --working-directory", values="-f --justfile --set"),
-    "task": Runner("task", "", "", "-d --dir", values="-t --taskfile"),
+    "deno": Runner("deno", "task", None, "--cwd", "--filter", files="-c --config"),
+    **dict.fromkeys(
+        ["make", "gmake"],
+        Runner("make", "", "", "-C --directory", values="-I -o -W", files="-f --file", many=True),
+    ),
+    "just": Runner("just", "", "", values="-d --working-directory --set", files="-f --justfile"),
+    "task": Runner("task", "", "", "-d --dir", files="-t --taskfile", many=True),
     "mise": Runner(
-        "mise", "run r", f"{_PACKAGE_VERBS} use trust tasks watch doctor activate env set fmt", "-C --cd"
+        "mise",
+        "run r",
+        f"{_PACKAGE_VERBS} use trust tasks watch doctor activate env set fmt"
+        " ls-remote current latest which where prune reshim settings generate plugins shell",
+        "-C --cd",
     ),
     "composer": Runner(
-        "composer", "run run-script", f"{_PACKAGE_VERBS} require show validate", "-d --working-dir"
+        "composer",
+        "run run-script",
+        f"{_PACKAGE_VERBS} require show validate dump-autoload dumpautoload create-project"
+        " global diagnose bump clear-cache depends status",
+        "-d --working-dir",
     ),
     "poe": Runner("poe", "", "", "-C --directory"),
     "rake": Runner("rake", "", "", "-C"),
-    "tox": Runner("tox", named_by="-e"),
-    "nox": Runner("nox", named_by="-s -e --session --sessions"),
+    "tox": Runner("tox", named_by="-e", files="-c --conf"),
+    "nox": Runner("nox", named_by="-s -e --session --sessions", files="-f --noxfile", many=True),
     "cmake": Runner("cmake", named_by="--target -t"),
+}
+#: What may stand before a runner that is itself a package.
+_LAUNCHERS = {
+    **dict.fromkeys(["tox", "nox", "poe"], ("uvx", "pipx run", "poetry", "python -m", "python3 -m")),
+    "turbo": ("npx", "bunx", "pnpm", "pnpm exec", "yarn"),
 }
 _NPM_SHORTCUTS = frozenset({"test", "start", "stop", "restart"})
 _EVERY_PACKAGE = frozenset({"-r", "--recursive", "--workspaces", "-ws", "foreach"})
@@ -63,10 +93,11 @@ class Request:
 
 
 def requests(run: Invocation) -> Iterator[Request]:
-    words = list(run.words)
-    if words[0].text.startswith("python") and [word.text for word in words[1:2]] == ["-m"] and words[2:]:
-        words = words[2:]
+    words = _without_launcher(run.words)
     program = words[0].text
+    if program == "node" and words[2:] and words[1].text == "--run":
+        yield Request("npm", words[2], run.folder)
+        return
     runner = RUNNERS.get(program)
     if runner is None:
         if _NAME.fullmatch(program) and "/" not in program and (run.wrapped or words[1:]):
@@ -74,16 +105,23 @@ def requests(run: Invocation) -> Iterator[Request]:
         return
     folder, package, names = run.folder, EVERYWHERE if program == "turbo" else "", []
     verb = False
+    valued = f"{runner.folders} {runner.packages} {runner.values} {runner.named_by} {runner.files}".split()
     rest = iter(words[1:])
     for word in rest:
         option, equals, _ = word.text.partition("=")
         if option == "--":
             break
-        if option in f"{runner.folders} {runner.packages} {runner.values} {runner.named_by}".split():
-            skip = len(option) + 1
+        if option == "--if-present":
+            return
+        skip = len(option) + 1
+        if option[2:] and option[:2] in valued and option not in _EVERY_PACKAGE:  # -Cdocs
+            option, equals, skip = option[:2], "=", 2
+        if option in valued:
             value = Span(word.column + skip, word.text[skip:]) if equals else next(rest, Span(0, ""))
             if option in runner.folders.split():
                 folder = joined(folder, value.text)
+            elif option in runner.files.split():
+                folder = joined(folder, posixpath.dirname(value.text))
             elif option in runner.packages.split():
                 package = value.text
             elif option in runner.named_by.split():
@@ -96,19 +134,30 @@ def requests(run: Invocation) -> Iterator[Request]:
             option.startswith("-")
             or equals
             or option.isdigit()
-            or runner.named_by
+            or (runner.named_by and not names)
             or (names and not runner.many)
         ):
             continue
         elif not verb and option in runner.verbs.split():
             verb = True
-        elif verb or _is_task(program, runner, option):
+        elif program == "just" and "/" in option:  # just docs/build
+            above, _, name = option.rpartition("/")
+            folder = joined(folder, above)
+            names.append(Span(word.end - len(name), name))
+        elif verb or names or _is_task(program, runner, option):
             names.append(word)
         else:
             if (program, option) == ("npm", "ci"):
                 yield Request("lockfile", Span(words[0].column, "npm ci"), folder)
             return
     yield from (Request(runner.tasks, name, folder, package) for name in names if _NAME.fullmatch(name.text))
+
+
+def _without_launcher(words: Sequence[Span]) -> Sequence[Span]:
+    for at, word in enumerate(words[:3]):
+        if " ".join(each.text for each in words[:at]) in _LAUNCHERS.get(word.text, ()):
+            return words[at:]
+    return words
 
 
 def _is_task(program: str, runner: Runner, word: str) -> bool:

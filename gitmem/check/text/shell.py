@@ -9,12 +9,12 @@ from gitmem.check.text.inline import Span
 _TOKEN = re.compile(r"""&&|\|\||[;|()]|(?:[^\s;|&()"']|"[^"]{0,500}"|'[^']{0,500}')++""")
 _SEPARATORS = frozenset({"&&", "||", ";", "|", "(", ")"})
 _PREFIXES = frozenset(
-    {"$", ">", "%", "❯", "!", "sudo", "time", "env", "exec", "nohup", "export", "then", "do"}
+    {"$", ">", "%", "❯", "!", "sudo", "time", "env", "exec", "nohup", "export", "then", "do", "corepack"}
 )
 #: Programs that run the rest of their line in the project's environment.
 _WRAPPERS = {
     **dict.fromkeys(["uv", "poetry", "pdm", "pipenv", "hatch", "rye", "pixi"], "run"),
-    **dict.fromkeys(["bundle", "direnv"], "exec"),
+    **dict.fromkeys(["bundle", "direnv", "mise"], "exec"),
 }
 _WRAPPER_OPTIONS = frozenset({"--with", "--python", "-p", "--extra", "--group", "--package", "--env-file"})
 _WRAPPER_FOLDERS = frozenset({"--directory", "--project", "-C"})
@@ -33,6 +33,7 @@ def read_commands(span: Span, folder: str = "") -> tuple[list[Invocation], str]:
     found = []
     words: list[Span] = []
     outer: list[str] = []
+    pushed: list[str] = []
     for match in [*_TOKEN.finditer(span.text), None]:
         text = match[0] if match else ";"
         if match and text not in _SEPARATORS and not text.startswith("#"):
@@ -41,8 +42,12 @@ def read_commands(span: Span, folder: str = "") -> tuple[list[Invocation], str]:
             continue
         if invocation := _invocation(words, folder):
             found.append(invocation)
-            if invocation.words[0].text in ("cd", "pushd"):
+            program = invocation.words[0].text
+            if program in ("cd", "pushd"):
+                pushed.append(folder)
                 folder = joined(folder, invocation.words[1].text) if invocation.words[1:] else ""
+            elif program == "popd":
+                folder = pushed.pop() if pushed else ""
         words = []
         if text == "(":
             outer.append(folder)
