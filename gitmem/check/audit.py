@@ -1,5 +1,6 @@
 """The audit: what is false in the work tree's memory, and which commit made it so."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -88,9 +89,11 @@ class Audit:
         line = self.readings[claim.file].lines[claim.line - 1]
         # The version or value "20" stands in many lines, so for those the whole line must have been there.
         needle = line.strip() if claim.kind in ("version", "value") else claim.token
-        if needle in change.after.text(claim.file):
+        alone = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(needle)}(?![A-Za-z0-9_])")
+        if alone.search(change.after.text(claim.file)):
             return breach
-        if needle in change.after.derive(_memory_text, self.config.include):  # The file had another name.
+        # The file may have had another name.
+        if alone.search(change.after.derive(_memory_text, self.config.include)):
             return breach
         written = first_to_write(self.repo, needle, claim.file, since=commit) if commit and recent else None
         if commit and written and not descends_from(self.repo, written, commit):  # on a branch, meanwhile

@@ -36,7 +36,7 @@ def not_ignored(claims: Iterable[Claim], config: Config) -> list[Claim]:
         claim
         for claim in claims
         if not any(
-            name == pattern or fnmatchcase(name, pattern)
+            name == pattern or fnmatchcase(name, pattern + "*" * pattern.endswith("/"))
             for pattern in config.ignore
             for name in (claim.token, claim.name, claim.name.rstrip("/"))
         )
@@ -83,7 +83,7 @@ def settled(findings: Iterable[Finding], readings: Mapping[str, Reading], config
     ordered = sorted(
         (found for line in kept.values() for found in line), key=lambda f: (f.file, f.line, f.column)
     )
-    return [_with_source(found, readings, config) for found in ordered]
+    return [_with_editor(_without_secrets(found), readings, config) for found in ordered]
 
 
 def _precedence(found: Finding) -> tuple[int, bool, int, int]:
@@ -98,10 +98,25 @@ def _overlap(one: Finding, other: Finding) -> bool:
     return any(one.column < at + len(other.token) and at < one.column + len(one.token) for at in columns)
 
 
-def _with_source(found: Finding, readings: Mapping[str, Reading], config: Config) -> Finding:
-    """A generated file is mended at its source, so say where that has the same line."""
+def _without_secrets(found: Finding) -> Finding:
+    """A setting's new value may be one, and must reach neither a report nor, through a fix, memory."""
+    from gitmem.memory.secrets import secret_in
+
+    if secret_in(found.message):
+        found = replace(found, message=f"{found.token} changed to what may be a secret", replacement=None)
+    return replace(found, text="") if secret_in(found.text) else found
+
+
+def _with_editor(found: Finding, readings: Mapping[str, Reading], config: Config) -> Finding:
+    """The brief is mended by its author. A generated file is mended at its source, which has the same line."""
     reading = readings[found.file]
-    if not found.text or found.level != "stale" or not reading.file.is_generated(config):
+    if reading.file.is_brief:
+        return replace(found, editable=False)
+    if (
+        not found.text
+        or not (found.level == "stale" or found.fixable)
+        or not reading.file.is_generated(config)
+    ):
         return found
     from gitmem.check.generated import source_of
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gitmem.check.claims import Claim
 from gitmem.check.kinds import KINDS, kind
@@ -10,13 +11,14 @@ from gitmem.check.reading import Fault
 from gitmem.check.text.passages import Passage, passages
 from gitmem.check.text.silence import ignored_lines, without_comments
 from gitmem.check.text.stance import Stance
-from gitmem.memory.document import FILE_LIMIT, UnreadableError, split_lines
+from gitmem.memory.document import FILE_LIMIT, Document, UnreadableError, split_lines
 from gitmem.memory.entries import watched
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.secrets import secret_lines
+from gitmem.memory.secrets import secret_in, secret_lines
 
 #: Skills are often shared between projects, so their stack and their snippets are not this one's.
 _NOT_IN_SKILLS = ("dependency", "version", "value", "snippet", "word")
+_ODD_SPACE = re.compile(r"(?<=\S)[\xa0\u202f]|(?<=\w)\t")
 _DIARIES = re.compile(r"(?i)(change-?log|history|journal|sessions?|roadmap|todo|backlog)\.md$")
 
 
@@ -28,19 +30,31 @@ def extract(file: MemoryFile) -> tuple[list[Claim], list[Fault], dict[str, str]]
         return [], _unreadable(file, error), {}
     ignored = ignored_lines(document)
     faults = [fault for fault in _faults(document.lines) if fault.line not in ignored]
-    if file.role in ("archive", "index") or _DIARIES.fullmatch(file.path.rpartition("/")[2]):
+    # An entry named sessions.md is about sessions.
+    is_diary = file.role != "entry" and _DIARIES.fullmatch(file.path.rpartition("/")[2])
+    if file.role in ("archive", "index") or is_diary:
         return [], faults, {}
     kinds = [kind(name) for name in KINDS if file.role != "skill" or name not in _NOT_IN_SKILLS]
     ignored.update(fault.line for fault in faults)
     claims = [
         claim
-        for passage in passages(without_comments(document))
+        for passage in passages(without_comments(_plainly_spaced(document)))
         if passage.line not in ignored
         for each in kinds
         for claim in each.claims(passage)
         if _is_meant(claim, passage) and not (file.role == "skill" and claim.form in _NOT_IN_SKILLS)
     ]
-    return list(dict.fromkeys(claims)), faults, watched(file) if file.role == "entry" else {}
+    watches = watched(file) if file.role == "entry" else {}
+    return (
+        list(dict.fromkeys(claims)),
+        faults,
+        {key: mark for key, mark in watches.items() if not secret_in(key)},
+    )
+
+
+def _plainly_spaced(document: Document) -> Document:
+    """A no-break space or a tab between words is a space. At the margin, a tab has meaning."""
+    return replace(document, lines=tuple(_ODD_SPACE.sub(" ", line) for line in document.lines))
 
 
 def _is_meant(claim: Claim, passage: Passage) -> bool:

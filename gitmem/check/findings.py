@@ -23,7 +23,7 @@ class Finding:
     hunk: str = ""  # for a suspect, the edit that raised the doubt
     personal: bool = False  # personal memory never blocks
     repeats: tuple[int, ...] = ()  # the columns at which the line has the token again
-    editable: bool = True  # False in a generated file
+    editable: bool = True  # False in the brief and in a generated file
 
     @property
     def fixable(self) -> bool:

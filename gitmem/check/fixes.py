@@ -1,5 +1,6 @@
 """Mends the names that have exactly one successor."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -21,7 +22,7 @@ class Fix:
 def planned(workspace: Workspace, findings: Sequence[Finding]) -> list[Fix]:
     """The edits to the work tree that would mend these findings. Each that is skipped gets a notice."""
     mendable = sorted(
-        (found for found in findings if found.fixable), key=lambda found: (found.file, found.line)
+        (found for found in findings if found.mended), key=lambda found: (found.file, found.line)
     )
     files = {file.path: file for file in workspace.files} if mendable else {}
     fixes = []
@@ -52,16 +53,13 @@ def fixed(workspace: Workspace, report: Report) -> Report:
 
 
 def _plan(workspace: Workspace, file: MemoryFile, findings: Sequence[Finding]) -> Fix | None:
-    lines = file.document.lines
+    places = _places(file.document.lines, findings)
     edits: dict[int, list[str]] = {}
     mended: list[Finding] = []
     for number, group in groupby(findings, lambda found: found.line):
         in_line = list(group)
         text = in_line[0].text
-        # The work tree may have unstaged edits, so the line is found by its text.
-        places = [index for index, line in enumerate(lines) if line == text and index not in edits]
-        wanted = {found.line for found in findings if found.text == text and found.line >= number}
-        index = number - 1 if number - 1 in places else places[0] if len(places) == len(wanted) else None
+        index = places.get(number)
         if index is None:
             workspace.notify(f"{file.path}:{number} was not fixed: the line differs in the work tree")
             continue
@@ -72,3 +70,20 @@ def _plan(workspace: Workspace, file: MemoryFile, findings: Sequence[Finding]) -
         mended += in_line
     old = file.read()
     return Fix(file, old, with_lines(old, edits), mended) if edits else None
+
+
+def _places(lines: Sequence[str], findings: Sequence[Finding]) -> dict[int, int]:
+    """Each line's index in the work tree, which may have unstaged edits, so it is found by its text."""
+    having: dict[str, list[int]] = defaultdict(list)
+    for index, line in enumerate(lines):
+        having[line].append(index)
+    wanted: dict[str, set[int]] = defaultdict(set)
+    for found in findings:
+        wanted[found.text].add(found.line)
+    places: dict[int, int] = {}
+    for text, numbers in wanted.items():
+        if len(having[text]) == len(numbers):
+            places.update(zip(sorted(numbers), having[text], strict=True))
+        else:
+            places.update({index + 1: index for index in having[text] if index + 1 in numbers})
+    return places

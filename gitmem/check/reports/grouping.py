@@ -7,6 +7,8 @@ def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
     """People see a line once, however many files repeat it. What blocks comes first."""
     groups: dict[object, list[Finding]] = {}
     for found in findings:
-        key = (found.text.strip() or (found.file, found.line), found.token, found.level, found.replacement)
+        line = found.text.strip() or (found.file, found.line)
+        # In two packages, one line may speak of two files, which its message tells apart.
+        key = (line, found.token, found.level, found.replacement, found.message.partition(";")[0])
         groups.setdefault(key, []).append(found)
     return sorted(groups.values(), key=lambda group: group[0].level == "suspect")

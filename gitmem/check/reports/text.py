@@ -25,14 +25,15 @@ def render(report: Report) -> str:
         )
     if report.mode == "audit":
         parts.append(_coverage(report))
-    return printable("\n".join(parts))
+    # A file's name may hold a line break, and so could start a line that a CI runner obeys.
+    return printable("\n".join(part.replace("\n", "\\n") for part in parts))
 
 
 def _finding(group: list[Finding]) -> list[str]:
     found = group[0]
     label = f"{found.level}{'' if found.level == 'error' else ' ' + found.kind}"
     since = f" (commit {found.commit[:10]})" if found.commit else ""
-    lines = [f"{found.file}:{found.line}: {label}: {found.message}{since}".replace("\n", "\\n")]
+    lines = [f"{found.file}:{found.line}: {label}: {found.message}{since}"]
     if found.text and found.token:
         start = max(min(found.column - _WIDTH // 3, len(found.text) - _WIDTH), 0)
         before = printable(("…" if start else "") + found.text[start : found.column].replace("\t", " "))

@@ -1,0 +1,102 @@
+import pytest
+
+from tests.check.stories import CODE, after_change, blocked, seen, stale_in_each
+
+FILES = {"src/shop/auth.py": CODE, "src/shop/app.py": "print(1)\n", "README.md": "Hello\n"}
+FULL = "src/shop/auth.py"
+WRITTEN = {
+    "See `src/shop/auth.py`.": FULL,
+    "See src/shop/auth.py.": FULL,
+    "See **src/shop/auth.py**, then ask.": FULL,
+    "See “src/shop/auth.py”.": FULL,
+    "(see src/shop/auth.py)": FULL,
+    "See `./src/shop/auth.py`.": f"./{FULL}",
+    "See @src/shop/auth.py": FULL,
+    "See `src/shop/auth.py:12`.": FULL,
+    "See `src/shop/auth.py#L3`.": FULL,
+    "Run `pytest src/shop/auth.py::test_it`.": FULL,
+    "See [the check](mdc:src/shop/auth.py).": FULL,
+    "See [the check](../../src/shop/auth.py).": f"../../{FULL}",
+    "See `src\\shop\\auth.py`.": "src\\shop\\auth.py",
+    "See `shop/auth.py`.": "shop/auth.py",
+    "See `auth.py`.": "auth.py",
+    "See `src/**/auth*.py`.": "src/**/auth*.py",
+    "Run `python -m shop.auth`.": "shop.auth",
+    "| Tokens | `src/shop/auth.py` |\n|---|---|": FULL,
+    "## `src/shop/`\n\n- `auth.py` checks tokens": "auth.py",
+    "```\nsrc/\n└── shop/\n    ├── app.py\n    └── auth.py  # tokens\n```": "auth.py",
+    "```sh\npython src/shop/auth.py --check\n```": FULL,
+    "---\nglobs: src/shop/auth.py\n---\nBe careful.": FULL,
+    "令牌在src/shop/auth.py中校验。": FULL,
+}
+
+
+def test_a_deleted_file_is_found_however_it_is_written(repo):
+    assert stale_in_each(repo, WRITTEN, FILES, {FULL: None}) == {
+        text: [token] for text, token in WRITTEN.items()
+    }
+
+
+def test_what_only_looks_like_a_path_is_left_alone(repo):
+    lines = ["`dist/app.js`", "`/api/users`", "`~/.config/x`", "`owner/repo`", "`path/to/file`", "`*.py`"]
+    lines += ["https://example.com/src/shop/auth.py", "`src/<name>/auth.py`", "`$HOME/auth.py`", "and/or"]
+    before = {**FILES, "src/api/users/list.py": "1\n", ".config/x": "2\n", "lib/app.js": "3\n"}
+
+    found = after_change(repo, "\n\n".join(lines), before, dict.fromkeys(set(before) - {"README.md"}))
+
+    assert found == []
+
+
+def test_a_nested_file_is_not_excused_by_a_sibling_package(repo):
+    files = {f"packages/{name}/src/index.ts": f"// {name}\n" for name in ("api", "web")}
+    repo.commit(
+        {**files, **{f"packages/{name}/AGENTS.md": "Start at `src/index.ts`.\n" for name in ("api", "web")}}
+    )
+    repo.stage({"packages/api/src/index.ts": None})
+
+    assert [(found.file, found.level) for found in repo.check("--staged")] == [
+        ("packages/api/AGENTS.md", "stale")
+    ]
+
+
+def test_one_name_in_two_branches_of_a_drawing(repo):
+    drawing = "```\ncmd/\n├── api/\n│   └── main.go\n└── cli/\n    ├── flags.go\n    └── main.go\n```"
+    files = {path: f"// {path}\n" for path in ("cmd/api/main.go", "cmd/cli/main.go", "cmd/cli/flags.go")}
+
+    assert [found.line for found in after_change(repo, drawing, files, {"cmd/cli/main.go": None})] == [7]
+
+
+def test_a_bare_name_survives_a_move_but_a_full_path_does_not(repo):
+    lines = ["See `auth.py`.", f"See `{FULL}`.", f"See [it](/{FULL})."]
+
+    assert blocked(repo, lines, FILES, {FULL: None, "lib/auth.py": CODE}) == lines[1:]
+
+
+def test_a_file_that_became_ignored_is_not_gone(repo):
+    repo.commit({**FILES, "AGENTS.md": f"See `{FULL}`.\n"})
+    repo.git("rm", "-q", "--cached", FULL)
+    repo.stage({".gitignore": "auth.py\n"})
+
+    assert repo.check("--staged") == repo.check() == []
+
+
+def test_a_folder_or_a_glob_holds_while_anything_is_left(repo):
+    lines = ["See `src/shop/`.", "See `src/shop/*.py`."]
+
+    assert blocked(repo, lines, FILES, {FULL: None}) == []
+    assert blocked(repo, lines, {}, {"src/shop/app.py": None}) == lines
+
+
+@pytest.mark.parametrize("link", ["docs/setup.md#first-run", "#first-run"])
+def test_a_link_to_a_heading(repo, link):
+    def files(title):
+        return {"docs/setup.md": f"# {title}\n", "AGENTS.md": f"See [how]({link}).\n\n## {title}\n"}
+
+    assert seen(after_change(repo, "", files("First run"), files("Starting"))) == [("stale", "path", link)]
+
+
+@pytest.mark.parametrize("path", ["docs/user guide.md", "app/[id]/page.tsx", "docs/café.md", "文档/说明.md"])
+def test_unusual_names(repo, path):
+    found = after_change(repo, f"See `{path}`.", {path: "text\n"}, {path: None})
+
+    assert seen(found) == [("stale", "path", path)]

@@ -1,0 +1,27 @@
+import pytest
+
+from tests.check.stories import after_change, edited
+
+CACHE = {"src/cache.py": "import redis\n\nstore = redis.connect()\nsize = 1\n"}
+SCRIPT = {"package.json": '{"scripts": {\n"ci": "eslint . && vitest"\n}}\n'}
+MODEL = {"a.py": "class OrderRow(Frozen):\n    pass\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "files", "old", "new"),
+    [
+        ("`src/cache.py` keeps sessions in Redis.", CACHE, "redis", "shelve"),
+        ("`npm run ci` runs eslint and the tests.", SCRIPT, "eslint", "biome"),
+        ("`OrderRow` is a frozen record.", MODEL, "Frozen", "Table"),
+    ],
+)
+def test_described_code_changes_under_its_line(repo, line, files, old, new):
+    [found] = after_change(repo, line, files, edited(files, old, new))
+    result = repo.gitmem("check", "--staged")
+
+    assert (found.level, result.code) == ("suspect", 0)
+    assert any("│ +" in shown and new in shown for shown in result.out.splitlines())
+
+
+def test_an_edit_that_the_line_does_not_describe(repo):
+    assert after_change(repo, "`src/cache.py` keeps sessions in Redis.", CACHE, edited(CACHE, "1", "2")) == []
