@@ -78,6 +78,8 @@ def settled(findings: Iterable[Finding], readings: Mapping[str, Reading], config
             if (found.token, found.replacement) == (other.token, other.replacement) and found.token:
                 beside[index] = replace(other, repeats=(*other.repeats, found.column))
                 break
+            if found.message == other.message and not found.replacement:  # a link's text, and its target
+                break
         else:
             beside.append(found)
     ordered = sorted(

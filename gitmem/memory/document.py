@@ -42,7 +42,7 @@ class Document:
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise UnreadableError(name, "is not UTF-8; save it as UTF-8", line) from None
-        if "\0" in text:
+        if text.count("\0") * 10 > len(text):  # UTF-16 without a BOM, or no text at all
             raise UnreadableError(name, "is not UTF-8 text, as it holds NUL bytes; save it as UTF-8")
         lines = split_lines(text)
         try:

@@ -92,7 +92,9 @@ def _is_variable(use: Use) -> bool:
         return bool(re.search(r"(\$\{?|env\.|env:\"|\bexport |-e )$", use.before))
     if ending(use.path) in _SETS_VARIABLES and re.match(r"[\"']?\s*[:=]", use.after):
         return True
-    return use.role is Role.QUOTED or bool(_ENVIRONMENT.search(use.before))
+    # A string that is compared or returned is an error code, or some such.
+    asked_for = use.role is Role.QUOTED and re.search(r"(^\s*|[(\[,]\s*|[A-Za-z_]\s*:?= )[\"']$", use.before)
+    return bool(asked_for or _ENVIRONMENT.search(use.before))
 
 
 def _unprefixed(name: str) -> list[str]:

@@ -99,7 +99,11 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
         return None
     for use in uses(now, key, seen.paths):
         counts = not is_test(use.path) and (use.path == path or not is_sample(use.path, claim.scope))
-        if counts and _same(_value(use), claim.value):
+        # A label may just as well mean a fallback: `settings.limit || 60`.
+        fallback = claim.form == "label" and re.match(
+            rf"\W*(\|\||\?\?|or) {re.escape(claim.value)}\b", use.after
+        )
+        if counts and (fallback or _same(_value(use), claim.value)):
             return None
     new = values[0] if len(values) == 1 else None
     return Breach(f"{key} is now {' or '.join(values)} in {path}, not {claim.value}", new)

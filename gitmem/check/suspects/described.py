@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from gitmem.check.claims import Breach, Claim
-from gitmem.check.code.sources import is_test
+from gitmem.check.code.sources import is_code, is_test
 from gitmem.check.engine import finding
 from gitmem.check.findings import Finding
 from gitmem.check.loss import Loss, gone_trigger, words
@@ -19,7 +19,7 @@ PLAIN = frozenset(
     "the and for with from this that not all any new use get set run has are was can each only also when"
     " then else true false none null self class async await const public private static final return"
     " import export default string str int bool void type func def function value name data list file"
-    " files path error option optional npm pnpm yarn bun npx".split()
+    " files path error option optional npm pnpm yarn bun npx cli".split()
 )
 _TERM = (
     r"`([\w.-]{5,60})(?:\(\))?`|(?<=[a-z,(|] )([A-Z][a-z]{2,20}\b|[A-Z]{3,}\b)"
@@ -56,7 +56,8 @@ def _file(claim: Claim, rest: str, loss: Loss, edited: set[str]) -> Iterator[tup
     for path in (path for path in sorted(edited) if f"/{path}".endswith("/" + claim.name.lstrip("./"))):
         for term in ("".join(groups) for groups in re.findall(_TERM, rest)):
             needle = term.lower().encode()
-            if term.lower() in PLAIN or needle not in loss.lines[path].lower():
+            is_word = term.isalpha() and (term.istitle() or term.isupper())
+            if term.lower() in PLAIN or (is_word and is_code(path)) or needle not in loss.lines[path].lower():
                 continue
             if needle not in (loss.change.after.read(path) or b"").lower():
                 from gitmem.check.code.places import resolve
@@ -93,7 +94,7 @@ def _symbol(claim: Claim, rest: str, loss: Loss, edited: set[str]) -> Iterator[t
         return
     said = _pieces([rest]) - _pieces([claim.name])
     defines = re.compile(
-        rf"(\b(class|struct|interface|enum|def|func|function|fn|fun|type|const) |option\(){re.escape(claim.name)}\b"
+        rf"(\b(class|struct|interface|enum|def|func|function|fn|fun|type) |^(export )?const |option\(){re.escape(claim.name)}\b"
     )
     for path in (path for path in loss.files_losing(claim.name) if path in edited and not is_test(path)):
         lines = [

@@ -9,6 +9,7 @@ from gitmem.check.code.places import is_glob, resolve, tail
 from gitmem.check.code.sources import is_code
 from gitmem.check.kinds import command
 from gitmem.check.text.cues import in_any_language
+from gitmem.check.text.paths import ENDINGS
 from gitmem.repo.ignores import is_ignored
 from gitmem.repo.snapshots import Snapshot
 
@@ -46,7 +47,7 @@ def _path(claim: Claim, snapshot: Snapshot) -> Breach | None:
         return None
     places = [posixpath.join(base, name) for base in dict.fromkeys([claim.scope, ""])]
     starts_here = any(posixpath.join(base, top) in snapshot.folders for base in (claim.scope, ""))
-    is_file = "." in last
+    is_file = "." in last and "," not in name and last.rpartition(".")[2] in ENDINGS
     if not (
         (starts_here and (is_file or claim.name.endswith("/")))
         or (is_file and claim.form == "link")
