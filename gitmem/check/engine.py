@@ -1,5 +1,6 @@
 """Judges claims against one loss. Every mode is this, run on the right changes."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -44,6 +45,7 @@ def not_ignored(claims: Iterable[Claim], config: Config) -> list[Claim]:
 
 
 def finding(claim: Claim, breach: Breach, reading: Reading, commit: str | None = None) -> Finding:
+    line = reading.lines[claim.line - 1]
     return Finding(
         claim.file,
         claim.line,
@@ -51,13 +53,24 @@ def finding(claim: Claim, breach: Breach, reading: Reading, commit: str | None =
         claim.kind,
         breach.level,
         breach.message,
-        breach.replacement,
+        breach.replacement if _would_read_right(line, claim, breach.replacement or "") else None,
         commit,
-        reading.lines[claim.line - 1],
+        line,
         claim.column,
         breach.hunk,
         reading.file.personal,
     )
+
+
+def _would_read_right(line: str, claim: Claim, new: str) -> bool:
+    """A successor may be certain, and still make nonsense of its line."""
+    before, after = line[: claim.column][-100:], line[claim.column + len(claim.token) :][:100]
+    if claim.kind in ("version", "value"):  # "3.10, 3.11 and 3.12", or "1024 (1 KB)"
+        listed = re.search(rf"(?<![\d.]){re.escape(new)}(?!\.?\d)", f"{before} {after}")
+        return not listed and not (claim.kind == "value" and re.match(r"[^\d.;]{0,15}\([~=≈ ]*\d", after))
+    if new.endswith("/") and not claim.token.endswith("/"):  # A folder has no line 12, and cannot be run.
+        return not (after.startswith((":", "#")) or (before.endswith(" ") and before.count("`") % 2))
+    return True
 
 
 def error(fault: Fault, reading: Reading) -> Finding:

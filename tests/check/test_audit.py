@@ -1,6 +1,7 @@
 import pytest
 
 from gitmem.check.modes import audit
+from gitmem.cli.main import run
 from gitmem.memory.workspace import Workspace
 from tests.check.stories import CODE, LINE, MOVE, PROJECT, edited, seen
 
@@ -152,3 +153,15 @@ def test_an_audit_that_runs_out_of_time_says_so(repo):
     repo.commit(MOVE)
 
     assert audit(Workspace(repo.root, print), seconds=0).cut_short
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(repo, monkeypatch, capsys, terminal):
+    repo.commit({"AGENTS.md": LINE})
+    for _ in range(26):
+        repo.git("commit", "-q", "--allow-empty", "-m", "Nothing")
+    monkeypatch.chdir(repo.root)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+
+    assert run(["check"]) == 0
+    assert ("Reading history: 25 of 26" in capsys.readouterr().err) == terminal

@@ -7,6 +7,9 @@ USERS = {"a.py": "def load_user(key):\n    return rows[key]\n", "b.py": "user = 
 FLAGS = {"cli.py": 'parser.add_argument("--dry-run")\n'}
 AUTH = {"src/auth.py": CODE, "src/app.py": "pass\n"}
 NEW_HOME = {"src/auth.py": None, "src/app.py": None, "lib/auth.py": CODE, "lib/app.py": "pass\n"}
+SPLIT = {"src/auth.py": None, "src/auth/__init__.py": CODE, "src/auth/keys.py": "keys = []\n"}
+TASKS = {"package.json": '{"scripts": {"test": "jest", "lint": "eslint"}}'}
+RENAMED_TASKS = {"package.json": '{"scripts": {"unit": "jest", "add": "eslint"}}'}
 
 
 def fix(repo, *mode):
@@ -26,6 +29,14 @@ def fix(repo, *mode):
         ("[it](src/auth.py)", AUTH, {"src/auth.py": None, "src/a b.py": CODE}, "[it](src/a%20b.py)"),
         ("`load_user()` 和 load_user", USERS, edited(USERS, "load", "get"), "`get_user()` 和 get_user"),
         ("Pass `--dry-run`.", FLAGS, edited(FLAGS, "dry-run", "preview"), "Pass `--preview`."),
+        ("`npm test`, `yarn lint`", TASKS, RENAMED_TASKS, "`npm run unit`, `yarn run add`"),
+        (
+            "`just db::up`",
+            {"justfile": "mod db\n", "db.just": "up:\n  a\n"},
+            {"db.just": "go:\n  a\n"},
+            "`just db::go`",
+        ),
+        ("See `src/auth.py`.", AUTH, SPLIT, "See `src/auth/`."),
         ("Node 20 takes 20 s.", {".nvmrc": "20.1.0\n"}, {".nvmrc": "22.3.0\n"}, "Node 22 takes 20 s."),
     ],
 )
@@ -48,6 +59,11 @@ SCRIPT = {"package.json": '{"scripts": {"lint": "eslint ."}}'}
         ("`src/auth.py`", AUTH, {"src/auth.py": None, "a/jwt.py": CODE, "b/jwt.py": CODE}),
         ("`src/auth.py`", AUTH, {"src/auth.py": None, "archive/auth.py": CODE}),
         ("`src/auth.py`", {"src/auth.py": ""}, {"src/auth.py": None, "logs/.keep": ""}),
+        ("`src/auth.py:12`", AUTH, SPLIT),
+        ("`python src/auth.py`", AUTH, SPLIT),
+        ("`npm run lint`", SCRIPT, edited(SCRIPT, '"lint"', '"lint all"')),
+        ("Python 3.10, 3.11 and 3.12", {".python-version": "3.10\n"}, {".python-version": "3.11\n"}),
+        ("`MAX_SIZE` is 1024 (1 KB).", {"a.py": "MAX_SIZE = 1024\n"}, {"a.py": "MAX_SIZE = 2048\n"}),
         ("`src/`", AUTH, {**dict.fromkeys(AUTH), "a/auth.py": CODE, "b/app.py": "pass\n"}),
         ("`npm run lint`", SCRIPT, {"package.json": '{"scripts": {"format": "prettier ."}}'}),
         ("`npm run lint`", SCRIPT, {"package.json": '{"scripts": {"a": "eslint .", "b": "eslint ."}}'}),

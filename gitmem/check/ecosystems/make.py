@@ -14,6 +14,7 @@ _DEPTH, _LENGTH_LIMIT = 3, 5000
 def read(manifest: Manifest, text: str) -> None:
     manifest.fragment = manifest.name not in ("makefile", "gnumakefile")
     text = text.replace("\\\n", " ")
+    manifest.includes = set(re.findall(r"(?m)^-?include[ \t]+(.*\S)", text))
     variables: dict[str, str] = {}
     for name, how, value in _VARIABLE.findall(text):
         variables[name] = f"{variables.get(name, '') if how == '+' else ''} {value}".strip()[:_LENGTH_LIMIT]

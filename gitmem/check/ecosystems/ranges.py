@@ -13,6 +13,7 @@ def floors(spec: str) -> list[Parts]:
     """The versions that a range starts from: `^8.4 || ^9` gives 8.4 and 9."""
     if re.match(r"[a-z]+:|.*[/${]", spec) and not spec.startswith("npm:"):
         return []
+    spec = spec.rpartition("@")[2]  # npm:vue2@^2.7
     found = re.finditer(r"(<=?|!=)?\s*v?(?<![\w.+-][-+])(?<![\w.](?<!v))(\d+(?:\.\d+)*)", spec)
     return [parts(match[2]) for match in found if not match[1]]
 

@@ -58,7 +58,15 @@ def claims(passage: "Passage") -> Iterator[Claim]:
         name = request.name
         context = (request.folder, request.package, *passage.folders)
         yield Claim(
-            "command", passage.line, name.column, name.text, name.text, triggers, request.runner, "", context
+            "command",
+            passage.line,
+            name.column,
+            name.text,
+            name.text,
+            triggers,
+            request.runner,
+            request.shorthand,
+            context,
         )
 
 
@@ -118,8 +126,18 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     ]
     rivals = [task for task in before if task.name not in names and task.body == seen.detail]
     if seen.detail and len(heirs) == len(rivals) == 1:
-        return Breach(f"`{claim.name}` in {path} was renamed to `{heirs[0]}`", heirs[0])
-    return Breach(f"{path} no longer defines `{claim.name}`")
+        from gitmem.check.text.runners import spelled
+
+        # The line may put the name of an included file before the task's own.
+        space = "" if claim.name in known else "".join(claim.name.rpartition(":")[:2])
+        message = f"`{claim.name}` in {path} was renamed to `{heirs[0]}`"
+        return Breach(message, spelled(space + heirs[0], claim.value))
+    message = f"{path} no longer defines `{claim.name}`"
+    read = {found.name for found in manifests(now, *HOMES[claim.form])}
+    for included in sorted(after.includes - manifest(loss.before, path).includes):
+        if not any(fnmatchcase(name, posixpath.basename(included).lower()) for name in read):
+            return Breach(f"{message}, unless {included} does", level="suspect")
+    return Breach(message)
 
 
 def defined(claim: Claim, snapshot: Snapshot, *, guess: bool, loosely: bool = False) -> list[Task]:

@@ -16,7 +16,8 @@ def render(report: Report) -> str:
         f"{found.file}:{found.line}: fixed: {found.token} is now {found.replacement}"
         for found in report.mended
     ]
-    left = replace(report, findings=[found for found in report.findings if found not in report.mended])
+    mended = set(report.mended)
+    left = replace(report, findings=[found for found in report.findings if found not in mended])
     parts += [line for group in grouped(left.findings) for line in _finding(group)] + _advice(left)
     if report.mended:
         files = shlex.join(sorted({found.file for found in report.mended if not found.personal}))

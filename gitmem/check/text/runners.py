@@ -90,6 +90,7 @@ class Request:
     name: Span
     folder: str
     package: str = ""  # a workspace package, EVERYWHERE or ROOT
+    shorthand: str = ""  # the program, where the line leaves out its `run`
 
 
 def requests(run: Invocation) -> Iterator[Request]:
@@ -141,16 +142,26 @@ def requests(run: Invocation) -> Iterator[Request]:
         elif not verb and option in runner.verbs.split():
             verb = True
         elif program == "just" and "/" in option:  # just docs/build
-            above, _, name = option.rpartition("/")
+            above, _, recipe = option.rpartition("/")
             folder = joined(folder, above)
-            names.append(Span(word.end - len(name), name))
+            names.append(Span(word.end - len(recipe), recipe))
         elif verb or names or _is_task(program, runner, option):
             names.append(word)
         else:
             if (program, option) == ("npm", "ci"):
                 yield Request("lockfile", Span(words[0].column, "npm ci"), folder)
             return
-    yield from (Request(runner.tasks, name, folder, package) for name in names if _NAME.fullmatch(name.text))
+    shorthand = program if runner.verbs and not verb else ""
+    for name in names:
+        if _NAME.fullmatch(name.text):
+            yield Request(runner.tasks, name, folder, package, shorthand)
+
+
+def spelled(task: str, shorthand: str) -> str | None:
+    """What to type for a task in the place of another's name: `npm test` becomes `npm run unit`."""
+    if not _NAME.fullmatch(task):
+        return None
+    return f"run {task}" if shorthand and not _is_task(shorthand, RUNNERS[shorthand], task) else task
 
 
 def _without_launcher(words: Sequence[Span]) -> Sequence[Span]:

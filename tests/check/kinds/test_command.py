@@ -154,6 +154,7 @@ MAKE = {"Makefile": "vet:\n\truff .\n"}
 STILL_RUNS = [
     ("make vet", MAKE, {"Makefile": "include mk/qa.mk\n", "mk/qa.mk": "vet:\n\truff .\n"}),
     ("make vet", MAKE, {"Makefile": "include Makefile.qa\n", "Makefile.qa": "vet:\n\truff .\n"}),
+    ("make vet", MAKE, {"Makefile": "include $(TOOLS)/shared.mk\n"}),
     ("make vet", MAKE, {"Makefile": "fmt vet:\n\truff .\n"}),
     ("make vet", MAKE, {"Makefile": "QA := fmt\nQA += vet\nALL = $(QA)\n$(ALL):\n\truff $@\n"}),
     ("make vet", MAKE, {"Makefile": "%:\n\t./run $@\n"}),
