@@ -26,8 +26,11 @@ def build(clone: Path, root: Path) -> None:
         git("add", "-A")
         git("commit", "-qm", message)
 
+    def code(path):
+        return (root / path).read_text("latin-1")
+
     def said(path):
-        method = _METHOD.search((root / path).read_text("utf-8"))
+        method = _METHOD.search(code(path))
         claim = f"`{path}` holds `{Path(path).stem}`" + (
             f", so call `{method[1]}()` on it." if method else "."
         )
@@ -44,10 +47,10 @@ def build(clone: Path, root: Path) -> None:
     folder = next(path.rpartition("/")[0] for path in paths if path.count("/") == 5)
     paths = [path for path in paths if not path.startswith(f"{folder}/")]
     victims = [paths.pop() for _ in BREAKS]
-    method = next(found[1] for path in paths if (found := _METHOD.search((root / path).read_text("utf-8"))))
+    method = next(found[1] for path in paths if (found := _METHOD.search(code(path))))
     text = f"# Symfony\n\n- Start in `{folder}/`.\n- Call `{method}()` first.\n"
     text += "".join(f"- Read `{path}` before you change its callers.\n" for path in victims)
-    paths = [path for path in paths if method not in (root / path).read_text("utf-8")]
+    paths = [path for path in paths if method not in code(path)]
     while len(text) < INSTRUCTION_BYTES:
         text += f"\n## {random.choice(NOUNS).title()}s\n\n" + "".join(said(paths.pop()) for _ in range(4))
     (root / "AGENTS.md").write_text(text)

@@ -64,7 +64,10 @@ ROWS = {
 
 def repository(size: str, options: argparse.Namespace) -> Path:
     """Built once for each version of the code that builds it."""
-    seeds = b"".join(path.read_bytes() for path in sorted(HERE.glob("seeded*.py")))
+    builders = [
+        path for path in sorted(HERE.glob("seeded*.py")) if size == "symfony" or "symfony" not in path.name
+    ]
+    seeds = b"".join(path.read_bytes() for path in builders)
     root = options.folder / f"{size}-{hashlib.sha256(seeds).hexdigest()[:8]}"
     if not root.exists():
         print(f"building {root}", file=sys.stderr)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from gitmem.check.claims import Breach, Claim
-from gitmem.check.code.uses import expect
+from gitmem.check.code.uses import expect, keep_roles
 from gitmem.check.engine import error, finding, not_ignored
 from gitmem.check.findings import Finding
 from gitmem.check.kinds import kind
@@ -39,6 +39,7 @@ class Audit:
         yield from watch_findings(readings, self.now)
         claims = not_ignored((claim for reading in readings for claim in reading.claims()), self.config)
         expect(self.now, (name for claim in claims for name in claim.sought))
+        roles = keep_roles(self.now)
         true, doubtful = set(), []
         for claim in claims:
             if deadline and time.monotonic() > deadline:
@@ -52,6 +53,7 @@ class Audit:
         search = Search(doubtful, self.now)
         if self.repo.head and not self.cut_short:
             yield from self._history(search, self.repo.head, deadline, progress)
+        roles.save()
         self.checked = len(true) + search.witnessed
         if self.repo.shallow and not self.cut_short:
             for claim in search.open_claims:
@@ -64,9 +66,11 @@ class Audit:
     ) -> Iterator[Finding]:
         for claim, breach in search.consider(Loss(Change(Tree(self.repo, head), self.now))):
             yield finding(claim, breach, self.readings[claim.file])
+        if not search.open_claims:
+            return
         steps, mainline = ancestry(self.repo, head)
         checkpoint = RECENT
-        for done, (change, broken) in enumerate(search.along(steps)):
+        for done, (change, broken) in enumerate(search.resuming(steps)):
             for claim, breach in broken:
                 if dated := self._dated(claim, breach, change, recent=done < RECENT):
                     yield finding(claim, dated, self.readings[claim.file], steps[done][0])

@@ -32,8 +32,10 @@ def command(
     elif base is not None:
         report = modes.check_range(workspace, base, only=only)
     else:
-        workspace.repo  # noqa: B018  Outside a repository there is nothing to audit.
-        report = modes.audit(workspace, only, progress=_progress if sys.stderr.isatty() else None)
+        from gitmem.recall.verdicts import whole_audit
+
+        progress = _progress if sys.stderr.isatty() else None
+        report = modes.audit(workspace, only, progress=progress) if only else whole_audit(workspace, progress)
         if sys.stderr.isatty():
             print("\r\033[K", end="", file=sys.stderr)
         if report.shallow and form != "text":

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
@@ -10,6 +11,8 @@ from hashlib import blake2b
 from typing import Any
 
 from gitmem import places
+
+_UNUSED_SECONDS = 30 * 24 * 3600
 
 
 def digest(*parts: str | bytes) -> str:
@@ -22,14 +25,27 @@ def digest(*parts: str | bytes) -> str:
 
 @cache
 def code_stamp() -> str:
-    """Changes with gitmem's own code, so that no answer outlives the code that gave it."""
+    """Changes with gitmem's code and its libraries, so that no answer outlives the code that gave it."""
     marks = [sys.version]
+    for libraries in (folder for folder in sys.path if folder.endswith("-packages")):
+        with suppress(OSError):
+            marks.append(str(os.stat(libraries).st_mtime_ns))
     for folder, subfolders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
         subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
         for name in sorted(name for name in names if name.endswith(".py")):
             facts = os.stat(os.path.join(folder, name))
             marks.append(f"{name} {facts.st_size} {facts.st_mtime_ns}")
     return digest(*marks)
+
+
+def expire_beside(path: str | os.PathLike[str]) -> None:
+    """Before a new cache file is made, removes those of its sort that have gone unused for a month."""
+    if not os.path.exists(path):
+        with suppress(OSError), os.scandir(os.path.dirname(path)) as others:
+            for other in others:
+                facts = other.stat()
+                if time.time() - max(facts.st_atime, facts.st_mtime) > _UNUSED_SECONDS:
+                    os.unlink(other)
 
 
 class Memo:
@@ -68,8 +84,9 @@ class Memo:
             return
         self._changed = False
         unused = [item for item in self._kept.items() if item[0] not in self._used]
-        data = json.dumps({**dict(unused[-self._spare :]), **self._used}).encode()
+        data = json.dumps({**dict(unused[max(len(unused) - self._spare, 0) :]), **self._used}).encode()
         temporary = f"{self._path}.{os.urandom(6).hex()}"
+        expire_beside(self._path)
         try:
             os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
             with open(temporary, "wb") as file:

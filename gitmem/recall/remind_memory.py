@@ -7,6 +7,7 @@ from gitmem.memory.entries import entries
 from gitmem.memory.secrets import secret_in
 from gitmem.printable import count
 from gitmem.recall.moves import Move
+from gitmem.recall.verdicts import verdicts
 from gitmem.repo.snapshots import Tree
 
 AUDIT_SECONDS = 1.5
@@ -46,9 +47,7 @@ def branch_entries(move: Move) -> Iterator[str]:
 def stale_lines(move: Move) -> Iterator[str]:
     if not (move.entered and move.now.head):
         return
-    from gitmem.check.modes import audit
-
-    report = audit(move.workspace, seconds=AUDIT_SECONDS)
+    report = verdicts(move.workspace, AUDIT_SECONDS)
     stale = [finding for finding in report.findings if finding.level == "stale"]
     if stale:
         lines = len({(finding.file, finding.line) for finding in stale})

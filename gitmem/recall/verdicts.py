@@ -1,12 +1,12 @@
 """The audit's findings, quickly: kept for as long as nothing that decides them changes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from gitmem.check.findings import Finding, Level
+from gitmem.check.findings import Finding, Level, Report
 from gitmem.errors import GitmemError
 from gitmem.memory.memo import Memo, digest
 from gitmem.memory.workspace import Workspace
@@ -43,11 +43,11 @@ def verdicts(workspace: Workspace, seconds: float = SECONDS) -> Verdicts:
     """A check that was cut short is tried again only by a caller that gives it more time."""
     if not workspace.in_repo or all(file.store == "global" for file in workspace.files):
         return Verdicts()
-    memo = Memo("verdicts", workspace.repo.root, spare=8)
-    key = digest(*_deciders(workspace))
+    memo, key = _place(workspace)
     kept = memo.find(key)
     if kept and (not kept["cut_short"] or kept["seconds"] >= seconds):
-        return Verdicts(tuple(Finding(**finding) for finding in kept["findings"]), kept["cut_short"])
+        findings = (Finding(**{**each, "repeats": tuple(each["repeats"])}) for each in kept["findings"])
+        return Verdicts(tuple(findings), kept["cut_short"])
 
     from gitmem.check.modes import audit
 
@@ -60,20 +60,34 @@ def verdicts(workspace: Workspace, seconds: float = SECONDS) -> Verdicts:
     except GitmemError as error:
         workspace.notify(f"memory could not be checked: {error}")
         return Verdicts(cut_short=True)
+    _keep(memo, key, report, seconds)
+    return Verdicts(tuple(report.findings), report.cut_short)
+
+
+def whole_audit(workspace: Workspace, progress: Callable[[int, int], None] | None = None) -> Report:
+    """The audit with no time limit. Its findings take the place of any that were cut short."""
+    from gitmem.check.modes import audit
+
+    memo, key = _place(workspace)
+    report = audit(workspace, progress=progress)
+    _keep(memo, key, report, None)
+    return report
+
+
+def _place(workspace: Workspace) -> tuple[Memo, str]:
+    return Memo("verdicts", workspace.repo.root, spare=8), digest(*_deciders(workspace))
+
+
+def _keep(memo: Memo, key: str, report: Report, seconds: float | None) -> None:
     findings = [asdict(finding) for finding in report.findings]
     memo.put(key, {"findings": findings, "cut_short": report.cut_short, "seconds": seconds})
     memo.save()
-    return Verdicts(tuple(report.findings), report.cut_short)
 
 
 def _deciders(workspace: Workspace) -> Iterator[str | bytes]:
     repo, tree, config = workspace.repo, workspace.work_tree, workspace.config
     yield repr((repo.head, config.include, config.exclude, config.generated, config.ignore, tree.ignored))
-    # A fetch can bring a shallow or partial clone the witness that it lacked.
-    with suppress(OSError):
-        yield (repo.common_dir / "shallow").read_bytes()
-    with suppress(OSError):
-        yield repr(sorted(n for n in os.listdir(repo.common_dir / "objects/pack") if n.endswith(".promisor")))
+    yield repo.reach()
     uncommitted = tree.uncommitted
     for path, code in uncommitted.items():
         yield f"{code} {tree.mode(path)} {path}"

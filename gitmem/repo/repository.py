@@ -1,6 +1,7 @@
 """A repository: where it is, and what its refs say."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -55,6 +56,16 @@ class Repo:
         import hashlib
 
         return hashlib.new(self.hash_name, b"%s %d\0%s" % (kind.encode(), len(data), data)).hexdigest()
+
+    def reach(self) -> bytes:
+        """Differs once a fetch has brought a shallow or partial clone some history that it lacked."""
+        marks = []
+        with suppress(OSError):
+            marks.append((self.common_dir / "shallow").read_bytes())
+        with suppress(OSError):
+            packs = os.listdir(os.fsencode(self.common_dir / "objects/pack"))
+            marks += sorted(name for name in packs if name.endswith(b".promisor"))
+        return b" ".join(marks)
 
     def branch(self) -> str | None:
         """None when HEAD is detached."""

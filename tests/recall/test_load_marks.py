@@ -82,3 +82,12 @@ def test_a_check_that_was_cut_short_is_tried_again_with_more_time(moved):
 
 def test_status_counts_stale_lines(moved):
     assert "AGENTS.md  (1 stale)" in moved.gitmem("status").out
+
+
+def test_a_whole_audit_mends_a_check_that_was_cut_short(moved):
+    assert verdicts(Workspace(moved.root, print), seconds=0).cut_short
+
+    moved.check()
+
+    after = verdicts(Workspace(moved.root, print), seconds=0)
+    assert (after.cut_short, after.count("stale")) == (False, 1)

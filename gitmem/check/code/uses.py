@@ -6,6 +6,7 @@ from itertools import islice
 from gitmem.check.code.roles import Role, Use
 from gitmem.check.code.sources import GRAMMARS, SKIPPED_GLOBS, ending, is_code, is_config, is_test
 from gitmem.check.loss import positions
+from gitmem.memory.memo import Memo, digest
 from gitmem.repo.snapshots import Snapshot
 
 #: A file above its size here was written by a program: data, or a bundle.
@@ -22,6 +23,7 @@ class _Scan:
         self.snapshot = snapshot
         self.waiting: set[str] = set()
         self.found: dict[str, list[str]] = {}
+        self.roles: Memo | None = None
 
     def files(self, name: str) -> list[str]:
         if name not in self.found:
@@ -63,24 +65,51 @@ def _source(snapshot: Snapshot, path: str) -> bytes:
     return b"" if len(data) > (_CONFIG_LIMIT if is_config(path) else _CODE_LIMIT) else data
 
 
+def keep_roles(snapshot: Snapshot) -> Memo:
+    """Spares the parse of each file that is as it was at an earlier run. The caller saves the memo."""
+    memo = snapshot.derive(_Scan).roles = Memo("roles", snapshot.repo.root, spare=2000)
+    return memo
+
+
 def _uses_in(snapshot: Snapshot, path: str, name: str) -> list[Use]:
     data, kind = source(snapshot, path), ending(path)
-    found = []
+    sightings = list(_sightings(data, name))
+
+    def parse() -> list[tuple[str, str | None]]:
+        roles = (_role(kind, data, *sighting) for sighting in sightings)
+        return [(role.name, parameters) for role, parameters in roles]
+
+    memo = snapshot.derive(_Scan).roles
+    roles = memo.get(digest(kind, name, snapshot.derive(_digest, path)), parse) if memo else parse()
+    return [
+        Use(path, name, Role[role], before, after.rstrip("\r"), parameters)
+        for (_, before, after), (role, parameters) in zip(sightings, roles, strict=True)
+        if Role[role] is not Role.COMMENT
+    ]
+
+
+def _digest(snapshot: Snapshot, path: str) -> str:
+    return digest(source(snapshot, path))
+
+
+def _sightings(data: bytes, name: str) -> Iterator[tuple[range, str, str]]:
+    """Each place of the name, with its line up to there and from there on."""
     for place in islice(positions(name.encode("utf-8", "replace"), data), _USES_PER_FILE):
         start = data.rfind(b"\n", max(place.start - _LINE_LIMIT, 0), place.start) + 1
-        if not start and place.start > _LINE_LIMIT:
-            continue
-        before = data[start : place.start].decode("utf-8", "replace")
-        after = data[place.stop : place.stop + _LINE_LIMIT].partition(b"\n")[0].decode("utf-8", "replace")
-        parameters = None
-        if kind in GRAMMARS:
-            from gitmem.check.code.parsed import role_in_tree
+        if start or place.start <= _LINE_LIMIT:
+            after = data[place.stop : place.stop + _LINE_LIMIT].partition(b"\n")[0]
+            yield (
+                place,
+                data[start : place.start].decode("utf-8", "replace"),
+                after.decode("utf-8", "replace"),
+            )
 
-            role, parameters = role_in_tree(GRAMMARS[kind], data, place)
-        else:
-            from gitmem.check.code.lexed import role_in_text
 
-            role = role_in_text(kind, data, place, before, after)
-        if role is not Role.COMMENT:
-            found.append(Use(path, name, role, before, after.rstrip("\r"), parameters))
-    return found
+def _role(kind: str, data: bytes, place: range, before: str, after: str) -> tuple[Role, str | None]:
+    if kind in GRAMMARS:
+        from gitmem.check.code.parsed import role_in_tree
+
+        return role_in_tree(GRAMMARS[kind], data, place)
+    from gitmem.check.code.lexed import role_in_text
+
+    return role_in_text(kind, data, place, before, after), None

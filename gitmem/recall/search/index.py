@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sqlite3
-import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from gitmem import places
 from gitmem.errors import GitmemError
 from gitmem.memory.document import UnreadableError
 from gitmem.memory.files import MemoryFile
+from gitmem.memory.memo import expire_beside
 from gitmem.memory.workspace import Workspace
 
 #: Raise it when the tables, the passages or their spelling change.
@@ -27,7 +27,6 @@ _TABLES = (
     "CREATE TABLE vectors (passage INTEGER PRIMARY KEY, model TEXT, vector BLOB)",
 )
 _WAIT_SECONDS = 3
-_UNUSED_SECONDS = 30 * 24 * 3600
 #: Errors that say nothing against the file's content.
 _PASSING = (
     "SQLITE_BUSY",
@@ -45,6 +44,7 @@ def consult(workspace: Workspace, ask: Callable[[sqlite3.Connection], T], *, arc
     """`ask` of an index that matches the files as they are now. If the cache fails, one in memory serves."""
     files = _fingerprinted(workspace, archive)
     cache = _cache_file(workspace, archive)
+    expire_beside(cache)
     try:
         cache.parent.mkdir(parents=True, exist_ok=True, mode=0o700)  # It holds personal memory.
         return _consult(str(cache), workspace, files, ask)
@@ -59,12 +59,9 @@ def consult(workspace: Workspace, ask: Callable[[sqlite3.Connection], T], *, arc
 
 
 def discard(workspace: Workspace) -> None:
-    """Removes this workspace's indexes, and any other that has not changed for a month."""
-    own = {_cache_file(workspace, archive) for archive in (False, True)}
-    for path in _cache_file(workspace, False).parent.glob("*.sqlite"):
+    for archive in (False, True):
         with suppress(OSError):
-            if path in own or time.time() - path.stat().st_mtime > _UNUSED_SECONDS:
-                path.unlink()
+            _cache_file(workspace, archive).unlink()
 
 
 def _cache_file(workspace: Workspace, archive: bool) -> Path:
