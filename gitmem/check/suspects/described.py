@@ -25,6 +25,7 @@ _TERM = (
     r"`([\w.-]{5,60})(?:\(\))?`|(?<=[a-z,(|] )([A-Z][a-z]{2,20}\b|[A-Z]{3,}\b)"
     r"|\b([a-z]+_\w+|[a-z]+[A-Z]\w+|\d\d?:\d\d)\b(?!\.\w)"
 )
+_DEFINER = r"(\b(class|struct|interface|enum|def|func|function|fn|fun|type) |^(export )?const |option\()"
 #: How far from the name its sentence is read.
 _REACH = 200
 _HUNK_LINES = 8
@@ -93,9 +94,7 @@ def _symbol(claim: Claim, rest: str, loss: Loss, edited: set[str]) -> Iterator[t
     if claim.form not in ("code", "call"):
         return
     said = _pieces([rest]) - _pieces([claim.name])
-    defines = re.compile(
-        rf"(\b(class|struct|interface|enum|def|func|function|fn|fun|type) |^(export )?const |option\(){re.escape(claim.name)}\b"
-    )
+    defines = re.compile(rf"{_DEFINER}{re.escape(claim.name)}\b")
     for path in (path for path in loss.files_losing(claim.name) if path in edited and not is_test(path)):
         lines = [
             line for line in loss.lines[path].decode("utf-8", "replace").split("\n") if defines.search(line)
