@@ -36,11 +36,11 @@ READERS = {
 }
 
 
-def read_by(host: str, files: Sequence[MemoryFile]) -> Mapping[str, int | None]:
+def read_by(host: str, files: Sequence[MemoryFile], instead: Sequence[str] = ()) -> Mapping[str, int | None]:
     """The real path of each file that the host reads, with the number of bytes after which it stops."""
     reader = READERS[host]
     found: dict[str, int | None] = {}
-    for group in reader.groups:
+    for group in [(name,) for name in instead] or reader.groups:
         choices = ([file.path for file in files if _is_called(file, name)] for name in group)
         found |= dict.fromkeys(next(filter(None, choices), []), reader.limit)
     while reader.imports and (

@@ -109,11 +109,13 @@ class _Answer:
         self._tasks()
 
     def _own_files(self) -> dict[str, int | None]:
-        return dict(read_by(self.dialect.reader, self.workspace.files))
+        return dict(
+            read_by(self.dialect.reader, self.workspace.files, self.dialect.told_to_read(self.workspace))
+        )
 
     def _note_size(self, moment: str) -> None:
         large = self.workspace.config.large_reply_tokens
-        full = moment == "compacting" or self.payload.number("context_share") >= quick.NEARLY_FULL
+        full = moment == "compacting" or self.payload.context_share >= quick.NEARLY_FULL
         if full and self.session.first_time("full", _IN_CONTEXT, unsure=False):
             self.session.keep(NUDGE, NEARLY_FULL)
         elif large and self.payload.reply_tokens >= large:

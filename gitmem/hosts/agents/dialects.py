@@ -1,7 +1,9 @@
 """How an agent wants to be answered. No one shape fits all: Codex drops a reply that has an unknown key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+from gitmem.memory.workspace import Workspace
 
 #: From a moment and a text to the hook's output: JSON, or a string that is printed as it stands.
 Shape = Callable[[str, str], dict[str, object] | str]
@@ -16,6 +18,8 @@ class Dialect:
     speaks: tuple[str, ...] = ("start", "prompt", "tool", "stop")
     exports_session: bool = True  # whether gitmem finds the session by itself in the agent's shell
     limit: int = 9500  # UTF-8 bytes of one text
+    #: The instruction files that its config names in place of the usual ones.
+    told_to_read: Callable[[Workspace], Sequence[str]] = lambda workspace: ()
 
 
 def nested(moment: str, text: str, events: dict[str, str] = NESTED_EVENTS) -> dict[str, object]:

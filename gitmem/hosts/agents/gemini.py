@@ -2,18 +2,36 @@
 
 from functools import partial
 
+from gitmem.errors import GitmemError
 from gitmem.hosts.agents.agent import Agent
 from gitmem.hosts.agents.dialects import Dialect, nested
 from gitmem.hosts.agents.nested_config import nested_hooks
+from gitmem.hosts.wiring import jsonc
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
 from gitmem.hosts.wiring.settings import JsonServer
+from gitmem.memory import disk
+from gitmem.memory.document import FILE_LIMIT
+from gitmem.memory.workspace import Workspace
 
 SETTINGS = ".gemini/settings.json"
 EVENTS = {"start": "SessionStart", "prompt": "BeforeAgent", "tool": "AfterTool", "stop": "AfterAgent"}
 MATCHERS = dict.fromkeys(EVENTS.values(), "") | {
     "AfterTool": "read_file|write_file|replace|run_shell_command"
 }
+
+
+def _context_files(workspace: Workspace) -> list[str]:
+    """Teams often point it at AGENTS.md."""
+    try:
+        text = (disk.read(workspace.locate(SETTINGS), FILE_LIMIT) or b"").decode("utf-8-sig")
+        named = jsonc.loads(text)["context"]["fileName"] if "fileName" in text else []
+        return (
+            [named] if isinstance(named, str) else [name for name in named if name and isinstance(name, str)]
+        )
+    except (GitmemError, OSError, ValueError, LookupError, TypeError):
+        return []
+
 
 HOST = Agent(
     "gemini",
@@ -25,6 +43,12 @@ HOST = Agent(
         JsonServer([SETTINGS]),
         Pointer("gemini", ("GEMINI.md",)),
     ),
-    dialect=Dialect("gemini", partial(nested, events=EVENTS), exports_session=False, limit=40_000),
+    dialect=Dialect(
+        "gemini",
+        partial(nested, events=EVENTS),
+        exports_session=False,
+        limit=40_000,
+        told_to_read=_context_files,
+    ),
     approval="trust this folder in Gemini CLI. It warns once of the new hooks, and then runs them.",
 )

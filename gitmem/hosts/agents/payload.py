@@ -29,6 +29,7 @@ _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
 _SHELL_WORD = r""""([^"\n]+)"|'([^'\n]+)'|([^\s"'|&;<>()=]+)"""
 _SCRIPT_LIMIT, _PATHS_LIMIT = 4000, 20
 _CHARACTERS_A_TOKEN = 4
+_TRANSCRIPT_TAIL = 128 * 1024
 
 
 def moment_of(event: str) -> str | None:
@@ -79,6 +80,13 @@ class Payload:
         return self.number("output_tokens") or len(self.text(*REPLY_KEYS)) / _CHARACTERS_A_TOKEN
 
     @property
+    def context_share(self) -> float:
+        """How full the context is, from 0 to 1. Our plugin says it, and Codex writes it in its transcript."""
+        if "turn_id" in self.fields and (transcript := self.text("transcript_path")):
+            return _share_in(transcript)
+        return self.number("context_share")
+
+    @property
     def paths(self) -> list[str]:
         """The files that a tool read or changed, as absolute paths."""
         given = self.fields.get("tool_input") or self.fields.get("toolArgs")
@@ -90,6 +98,20 @@ class Payload:
         base = self.text("cwd") or self.folder
         paths = dict.fromkeys(os.path.join(base, name) for name in _names(given, base) if "\0" not in name)
         return [path for path in paths if not os.path.isdir(path)][:_PATHS_LIMIT]
+
+
+def _share_in(transcript: str) -> float:
+    # The format is not documented, so whatever does not fit counts as unknown.
+    try:
+        with open(transcript, "rb") as file:
+            file.seek(max(0, os.fstat(file.fileno()).st_size - _TRANSCRIPT_TAIL))
+            lines = file.read(_TRANSCRIPT_TAIL).split(b"\n")
+        counts = json.loads([line for line in lines if b'"type":"token_count"' in line][-1])["payload"][
+            "info"
+        ]
+        return float(counts["last_token_usage"]["total_tokens"] / counts["model_context_window"])
+    except (OSError, ValueError, LookupError, TypeError, ZeroDivisionError):
+        return 0
 
 
 def _names(arguments: object, base: str) -> list[str]:

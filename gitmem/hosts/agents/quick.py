@@ -23,7 +23,7 @@ def is_silent(event: str, data: bytes) -> bool:
         payload = Payload(data)
         session = payload.session()
         large, tasks_file, tasks_mark, tasks = json.loads(session.read(_DIGEST) or "")
-        if (large and payload.reply_tokens >= large) or payload.number("context_share") >= NEARLY_FULL:
+        if (large and payload.reply_tokens >= large) or payload.context_share >= NEARLY_FULL:
             return False
         moment = moment_of(event)
         if moment == "reply":

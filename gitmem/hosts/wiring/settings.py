@@ -1,6 +1,7 @@
 """Pieces that go into an agent's JSON or TOML config, among the user's own settings."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any
@@ -105,13 +106,12 @@ class TomlServer:
     def removed(self, text: str) -> str | None:
         import tomlkit
 
-        for before in (text, ""):
-            if text.endswith(table := self._table(before)):
-                return text.removesuffix(table) or None
-        document: Any = tomlkit.parse(text)
         # tomlkit counts the comments above the next table as this one's, so they would go with it.
-        if (table := self._table(text)) in text and self._server(rest := text.replace(table, "", 1)) is None:
-            return rest
+        for table in (self._table(text), self._table(text).lstrip()):
+            with suppress(ValueError):
+                if self._server(rest := text.replace(table, "", 1)) is None:
+                    return rest or None
+        document: Any = tomlkit.parse(text)
         del document["mcp_servers"]["gitmem"]
         return tomlkit.dumps(document) or None
 
