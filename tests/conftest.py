@@ -22,6 +22,7 @@ _INHERITED = ("GIT_", "GITHEAD_", "GITMEM_", "GITHUB_", "PRE_COMMIT", "SKIP", "C
 _INHERITED += ("CURSOR_", "GEMINI_", "KIRO_", "OPENCODE", "NO_COLOR", "FORCE_COLOR")
 # Without bytecode, each process that a test starts would compile everything anew.
 _INHERITED += ("PYTHONDONTWRITEBYTECODE",)
+_NEW_GIT = Path(__file__).parents[1] / ".tools/git/bin"
 
 
 @pytest.fixture(autouse=True)
@@ -51,3 +52,11 @@ def home(tmp_path_factory, monkeypatch):
 def repo(tmp_path):
     """An empty repository on the unborn branch main."""
     return ScratchRepo.init(tmp_path / "project")
+
+
+@pytest.fixture
+def new_git(monkeypatch):
+    """Puts first on PATH a git that has reftable."""
+    if not (_NEW_GIT / "git").exists():
+        pytest.skip(".tools/git is missing; scripts/tools installs it with micromamba")
+    monkeypatch.setenv("PATH", f"{_NEW_GIT}{os.pathsep}{os.environ['PATH']}")

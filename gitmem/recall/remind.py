@@ -53,11 +53,10 @@ def remind(
         now = replace(before, folder=now.folder, operation=now.operation)
 
     start = before.head if before else came_from
-    if start == now.head:
-        start = None
-    elif repo and start and before and before.worktree == now.worktree:
-        start = jumped_from(repo, start)
-    move = Move(workspace, session, before, now, start)
+    if repo and start and before and before.worktree == now.worktree:
+        left = before.branch if before.branch != now.branch else None
+        start = jumped_from(repo, start, left) if left or start != now.head else None
+    move = Move(workspace, session, before, now, None if start == now.head else start)
     lines = [printable(line).replace("\n", "\\n") for part in parts for line in part(move)]
 
     # Some hosts fire one hook twice at once, and only one of the two may speak.

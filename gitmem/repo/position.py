@@ -42,8 +42,11 @@ def read_position(folder: str, repo: Repo | None) -> tuple[Position, str, list[s
     return position, stamp, files
 
 
-def jumped_from(repo: Repo, earlier: str) -> str | None:
-    """Where HEAD stood before its first switch, pull or reset since `earlier`. None if it only committed."""
+def jumped_from(repo: Repo, earlier: str, left: str | None = None) -> str | None:
+    """Where HEAD stood before its first switch, pull or reset since `earlier`. None if it only committed.
+
+    `left` is the branch that HEAD was on then, if it has left it: it may be back on the same commit.
+    """
     log = repo.git.maybe(
         *(
             "log",
@@ -57,9 +60,11 @@ def jumped_from(repo: Repo, earlier: str) -> str | None:
     )
     moves = [line.partition(" ")[::2] for line in (log or "").split("\n")]
     commits = [commit for commit, _ in moves]
-    if earlier not in commits:
+    leaving = f"checkout: moving from {left} to "
+    since = next((step + 1 for step, (_, what) in enumerate(moves) if left and what.startswith(leaving)), 0)
+    if earlier not in commits[since:]:
         return earlier
-    for step in reversed(range(commits.index(earlier))):
+    for step in reversed(range(commits.index(earlier, since))):
         if not moves[step][1].startswith(_OWN_COMMITS):
             return commits[step + 1]
     return None

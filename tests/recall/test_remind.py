@@ -48,10 +48,10 @@ def test_silence_costs_no_heavy_import(told, args):
 
 
 @pytest.mark.parametrize("layout", ["loose", "packed", "linked", "reftable"])
-def test_the_quick_answer_misses_no_move(tmp_path, layout):
-    repo = ScratchRepo.init(tmp_path / "first")
-    if layout == "reftable" and repo.spawn("git", "refs", "migrate", "--ref-format=reftable").code:
-        pytest.skip("this git has no reftable")
+def test_the_quick_answer_misses_no_move(tmp_path, layout, request):
+    if layout == "reftable":
+        request.getfixturevalue("new_git")
+    repo = ScratchRepo.init(tmp_path / "first", *["--ref-format=reftable"] * (layout == "reftable"))
     first, second = repo.commit(), repo.commit()
     if layout == "linked":
         repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
@@ -177,3 +177,13 @@ def test_it_still_answers_when_it_cannot_keep_state(told, home, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(home / ".gitconfig"))
 
     assert "On branch main." in told.gitmem("remind", "--format", "json").json["lines"]
+
+
+def test_going_back_to_the_commit_last_seen_tells_what_the_branch_had_added(repo):
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    repo.gitmem("remind")
+    repo.commit({"AGENTS.md": "Be brief.\n"})
+    repo.git("switch", "-q", "main")
+
+    assert "Memory that went away: AGENTS.md" in repo.gitmem("remind").out
