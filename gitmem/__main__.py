@@ -5,6 +5,9 @@ import sys
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        # Git's paths are read as UTF-8, so under another locale Python would name other files.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     args = sys.argv[1:]
     if "remind" in args and _is_silent_remind(args):
         return

@@ -115,8 +115,7 @@ def _made_by_merge(comparisons: Sequence[Comparison], each: Sequence[Sequence[Fi
 
 def _report(workspace: Workspace, report: Report, readings: Sequence[Reading], config: Config) -> Report:
     if gaps := workspace.repo.gaps:
-        workspace.notify(
-            f"this clone lacks content of {count(len(gaps), 'file')}, so the check may have missed something"
-        )
+        what = "part of its history" if "" in gaps else f"content of {count(len(gaps), 'file')}"
+        workspace.notify(f"this clone lacks {what}, so the check may have missed something")
     findings = settled(report.findings, {reading.file.path: reading for reading in readings}, config)
     return replace(report, findings=findings, fail_on=config.fail_on, files=len(readings))

@@ -54,6 +54,8 @@ class Reading:
         rows = json.loads(self.packed)
         if triggered_by is not None:
             rows = [row for row in rows if not triggered_by.isdisjoint(row[_TRIGGERS])]
+        if rows and not self.lines:  # The cache can know a blob that this clone has lost.
+            return []
         fields: list[Any] = [[tuple(each) if type(each) is list else each for each in row] for row in rows]
         place = {"file": self.file.path, "scope": self.file.scope, "in_skill": self.file.role == "skill"}
         return [Claim(*row, **place) for row in fields]  # type: ignore[arg-type]

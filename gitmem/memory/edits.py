@@ -26,7 +26,7 @@ def why_not_editable(workspace: Workspace, file: MemoryFile) -> str | None:
         return "it is the brief, which only its author edits"
     if file.is_generated(workspace.config):
         return "it is generated"
-    return None
+    return workspace.why_absent(file.path)
 
 
 def rewrite(workspace: Workspace, file: MemoryFile, old: bytes, new: bytes) -> None:

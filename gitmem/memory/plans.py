@@ -56,7 +56,12 @@ class Plan:
     def read(self, path: str) -> bytes | None:
         """The file as it would be once the plan so far is applied."""
         if path not in self._old:
-            self._old[path] = self._new[path] = disk.read(self.workspace.locate(path), FILE_LIMIT)
+            workspace = self.workspace
+            self._old[path] = self._new[path] = (
+                workspace.work_tree.read(path)
+                if workspace.why_absent(path)
+                else disk.read(workspace.locate(path), FILE_LIMIT)
+            )
         return self._new[path]
 
     def document(self, file: MemoryFile) -> Document:

@@ -58,8 +58,8 @@ def remember(
     always: bool = False,
     replaces: str | None = None,
 ) -> Remembered:
-    text = checked_text(text, *paths, category or "")
     branch = _current_branch(workspace) if this_branch else None
+    text = checked_text(text, *paths, *(watch or ()), category or "", branch or "")
     target = workspace.store(store)
     folder = category_folder(target, category)
     globs = [_from_root(workspace, glob) for glob in paths if glob.strip()]
@@ -75,7 +75,7 @@ def remember(
             for entry in entries(workspace)
             if entry.file.store == store and entry.branch in (None, branch) and _same(entry.text, text)
         ]
-        old = _replaced(workspace, replaces, twins) if replaces else None
+        old = _replaced(workspace, replaces, twins) if replaces is not None else None
         if twin := next((file for file in twins if file != old), None):
             result = Remembered(entry_id(workspace, twin), store, workspace.locate(twin.path), new=False)
         else:
@@ -120,7 +120,7 @@ def checked_text(text: str, *beside: str) -> str:
     if len(text.encode("utf-8", "replace")) > TEXT_LIMIT:
         raise GitmemError("the text is over the 64 KB limit for an entry; split it into separate facts")
     if re.search("[\0\ud800-\udfff]", "".join([text, *beside])):
-        raise GitmemError("the text is not UTF-8; convert it and retry")
+        raise GitmemError("the text, or a name that goes with it, is not UTF-8; convert it and retry")
     if len("".join(beside).encode()) > _OPTIONS_LIMIT:
         raise GitmemError("the options come to over 8 KB; name the files with fewer, wider globs")
     if what := secret_in("\n".join([text, *beside])):

@@ -125,6 +125,7 @@ def _items(lines: Sequence[str]) -> list[str]:
 
 def add_task(workspace: Workspace, task: Task) -> Task:
     """Appends it to the bank's file, and returns it as it is read back."""
+    from gitmem.memory.edits import why_not_editable
     from gitmem.memory.plans import Plan
 
     lines = _render(task)
@@ -138,7 +139,7 @@ def add_task(workspace: Workspace, task: Task) -> Task:
             )
         plan = Plan(workspace)
         if file and not plan.may_edit(file):
-            raise GitmemError(f"{path} is generated; add the task to its source")
+            raise GitmemError(f"{path} was left alone: {why_not_editable(workspace, file)}")
         old = file.document.lines if file else ()
         is_new = not (plan.read(path) or b"").strip()
         plan.append(

@@ -12,6 +12,7 @@ from gitmem.memory.discovery import TEAM_CONFIG, discover
 from gitmem.memory.document import FILE_LIMIT, UnreadableError
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.memo import Memo
+from gitmem.memory.names import CANDIDATE_ENDINGS
 from gitmem.memory.stores import Store
 from gitmem.repo.repository import NotARepositoryError, Repo
 from gitmem.repo.snapshots import WorkTree
@@ -70,9 +71,8 @@ class Workspace:
                 self.notify(f"{TEAM_CONFIG} leads outside the repository, so it is neither read nor written")
                 continue
             name = TEAM_CONFIG if store.name == "team" else str(store.config_file)
-            config = config.overlaid(
-                disk.read(path, FILE_LIMIT), name, self.notify, team=store.name == "team"
-            )
+            data = self.work_tree.read(name) if self.why_absent(name) else disk.read(path, FILE_LIMIT)
+            config = config.overlaid(data, name, self.notify, team=store.name == "team")
         return config
 
     @cached_property
@@ -111,7 +111,22 @@ class Workspace:
         """The real place on disk of a memory file's `path`, or of a new file in the work tree."""
         if Path(path).is_absolute():
             return Path(path).resolve()
-        return disk.inside(self.repo.root, self.repo.root / path)
+        if reason := self.why_absent(path):
+            raise GitmemError(f"{path} was left alone: {reason}")
+        real = disk.inside(self.repo.root, self.repo.root / path)
+        name = self.repo.relative(real)
+        # As in discovery, a link may not turn an ignored file of another sort, such as .env, into memory.
+        linked = name != path and not name.endswith(CANDIDATE_ENDINGS) and not real.is_dir()
+        if linked and name not in self.work_tree.files:
+            raise GitmemError(f"{path} is a link to {name}, which is not memory; make it a plain file")
+        return real
+
+    def why_absent(self, path: str) -> str | None:
+        """For a file that git holds and the disk does not: it can be read, but not written."""
+        if self.in_repo and path in self.work_tree.absent:
+            folder = path.rpartition("/")[0] or path
+            return f"it is outside this sparse checkout; `git sparse-checkout add {folder}` brings it in"
+        return None
 
     def relative(self, typed: str) -> str:
         """A path as the user typed it, from the repository's root."""

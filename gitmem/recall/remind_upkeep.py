@@ -7,6 +7,7 @@ from gitmem.memory.banks import find_bank
 from gitmem.recall.moves import Move
 from gitmem.recall.sessions import Session
 from gitmem.repo.commits import commits, last_change
+from gitmem.repo.git import GitError
 from gitmem.repo.significance import reasons
 
 OFFER = "Would you like me to update memory bank to reflect these changes?"
@@ -28,11 +29,14 @@ def update_offer(move: Move) -> Iterator[str]:
     files = find_bank(workspace).files or [
         file for file in workspace.files if file.path.lower() == "memory.md"
     ]
-    updated = last_change(repo, head, [file.path for file in files]) if files else None
-    if not updated:
+    try:
+        updated = last_change(repo, head, [file.path for file in files]) if files else None
+        if not updated:
+            return
+        seen = [before.head] if before and before.head and repo.find_commit(before.head) else []
+        news = commits(repo, head, [updated, *seen], _MOST_COMMITS)
+    except GitError:  # A clone without old trees cannot tell, and the rest of the reminder still counts.
         return
-    seen = [before.head] if before and before.head and repo.find_commit(before.head) else []
-    news = commits(repo, head, [updated, *seen], _MOST_COMMITS)
     if why := next(filter(None, (reasons(repo, commit) for commit in news)), None):
         first = Session(f"clone {repo.common_dir}").first_time(updated, "update", unsure=False)
         if (first or seen) and move.session.first_time(updated, "update", unsure=False):

@@ -76,11 +76,26 @@ class Change:
         # --text overrides `-diff` attributes, but is safe only for files that were asked for by name.
         options = [*PATCH, "--text"] if paths else PATCH
         try:
-            return removed_by_file(
+            return self.lines_lost(
                 self.repo.git.run(*SKIP_LARGE, *self._command(*options, paths=paths)), files
             )
         except GitError:  # A blob is missing. Whole files say more than is needed, never less.
             return {file.old: self.before.read(file.old) or b"" for file in files}
+
+    def lines_lost(self, patch: bytes, files: Collection[FileChange]) -> dict[str, bytes]:
+        """What each of these files lost, given git's patch of them."""
+        by_id = _removed_by_blob(patch)
+        lost = ((file, by_id.get(file.old_id, b"")) for file in files)
+        found = {file.old: self._compared(file) if lines is None else lines for file, lines in lost}
+        return {path: lines for path, lines in found.items() if lines}
+
+    def _compared(self, file: FileChange) -> bytes:
+        """For a file that git calls binary, which an attribute can make it say of any."""
+        old = self.before.read(file.old) or b""
+        if len(old) > READ_LIMIT or b"\0" in old:
+            return b""
+        kept = set(((self.after.read(file.new) if file.new else None) or b"").split(b"\n"))
+        return b"\n".join(line for line in old.split(b"\n") if line not in kept)
 
     def hunks(self, path: str) -> list[Hunk]:
         """The edits to one file, named as it was before, through a rename too."""
@@ -153,15 +168,18 @@ def raw_record(field: str, fields: Iterator[str]) -> FileChange:
     return FileChange("" if status == "A" else path, "" if status == "D" else path, old_id, new_id)
 
 
-def removed_by_file(patch: bytes, files: Collection[FileChange]) -> dict[str, bytes]:
-    """Sections are matched to files by blob id, since the names in a patch may be quoted."""
-    by_id: dict[bytes, bytes] = {}
+def _removed_by_blob(patch: bytes) -> dict[str, bytes | None]:
+    """By blob id, since the names in a patch may be quoted. None where git would show no lines."""
+    by_id: dict[str, bytes | None] = {}
     for section in patch.split(b"\ndiff --git "):
         header, _, body = section.partition(b"\n@@")
         if match := _SECTION.search(header):
+            blob = match[1].decode()
             lines = [line[1:] for line in body.split(b"\n") if line[:1] == b"-"]
-            by_id[match[1]] = b"\n".join([by_id[match[1]], *lines] if match[1] in by_id else lines)
-    return {file.old: lost for file in files if (lost := by_id.get(file.old_id.encode()))}
+            earlier = by_id.get(blob, b"")
+            hidden = earlier is None or b"\nBinary files " in header
+            by_id[blob] = None if hidden else b"\n".join([earlier, *lines] if earlier else lines)
+    return by_id
 
 
 def _without_names(patch: str) -> str:

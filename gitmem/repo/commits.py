@@ -23,7 +23,7 @@ class Commit:
 def messages(repo: Repo, *selection: str) -> list[Commit]:
     """The commits that `git rev-list` selects, newest first, without their files."""
     out = repo.git.run("rev-list", "--encoding=UTF-8", "--format=%x00%as%x00%B%x00", *selection, "--")
-    fields = decode(out).split("\0")
+    fields = out.decode("utf-8", "replace").split("\0")  # Messages are quoted in memory, which is UTF-8.
     return [
         Commit(header.split()[1], day, message.strip())
         for header, day, message in zip(fields[::3], fields[1::3], fields[2::3], strict=False)

@@ -16,9 +16,13 @@ _STEADY = {
     "GIT_NOGLOB_PATHSPECS": "0",
     "GIT_ICASE_PATHSPECS": "0",
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ATTR_NOSYSTEM": "1",
 }
 # A partial clone fetches what it lacks on demand. Git before 2.45 heeds only the second variable.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+#: A user's choice would re-encode all that `log` prints, commit ids included.
+_SETTINGS = ("-c", "i18n.logOutputEncoding=UTF-8")
+_LACKING = ("promisor remote", "unable to read", "bad object", "bad tree object", "missing blob")
 _NO_GIT = "git was not found; install it, or put it on PATH"
 
 
@@ -27,19 +31,19 @@ class GitError(GitmemError):
 
 
 class Git:
-    def __init__(self, folder: str, *, online: bool = False) -> None:
+    def __init__(self, folder: str, *, online: bool = False, env: Mapping[str, str] | None = None) -> None:
         try:
             from git.cmd import Git as Runner
         except ImportError:
             raise GitmemError(_NO_GIT) from None
         self._runner: Any = Runner(folder)
-        self._environment = _STEADY if online else _STEADY | _OFFLINE
+        self._environment = {**_STEADY, **({} if online else _OFFLINE), **(env or {})}
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
         """Start git with pipes on every stream. The process ends when the result is dropped."""
         from git.exc import GitCommandNotFound
 
-        command = [self._runner.GIT_PYTHON_GIT_EXECUTABLE or "git", *args]
+        command = [self._runner.GIT_PYTHON_GIT_EXECUTABLE or "git", *_SETTINGS, *args]
         environment = {**self._environment, **(env or {})}
         try:
             return self._runner.execute(command, as_process=True, istream=PIPE, env=environment)
@@ -56,6 +60,8 @@ class Git:
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         status, out, err = self.attempt(*args, stdin=stdin, env=env)
+        if status and any(words in err for words in _LACKING):
+            raise GitError(f"this clone lacks part of its history ({complaint(err)}); use a full clone")
         if status:
             raise GitError(f"git failed: {complaint(err)}")
         return out

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, raw_record, removed_by_file
+from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, raw_record
 from gitmem.repo.git import decode, literal
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
@@ -59,14 +59,17 @@ def walk(
     start, size = 0, _FIRST_BATCH
     while batch := steps[start : start + size]:
         start, size = start + size, min(size * 2, _LARGEST_BATCH)
-        for group in _groups(list(zip(batch, _raw(repo, batch), strict=True))):
+        listed = _raw(repo, batch)
+        for group in _groups(list(zip(batch, listed, strict=False))):
             edits = {
                 step: [file for file in files if file.edited and wanted(file.old)] for step, files in group
             }
             patches = _patches(repo, {step: files for step, files in edits.items() if files}, exclude)
             for step, files in group:
                 change = Change(Tree(repo, step[1]), Tree(repo, step[0]), files)
-                yield change, removed_by_file(patches.get(step, b""), edits[step])
+                yield change, change.lines_lost(patches.get(step, b""), edits[step])
+        if len(listed) < len(batch):
+            return
 
 
 def _feed(steps: Sequence[Step]) -> bytes:
@@ -74,7 +77,12 @@ def _feed(steps: Sequence[Step]) -> bytes:
 
 
 def _raw(repo: Repo, steps: Sequence[Step]) -> list[list[FileChange]]:
-    out = repo.git.run("diff-tree", "--stdin", "--always", "-r", *RAW, "-l1", stdin=_feed(steps))
+    """The files of each step, up to the first whose trees this clone lacks."""
+    status, out, _ = repo.git.attempt(
+        "diff-tree", "--stdin", "--always", "-r", *RAW, "-l1", stdin=_feed(steps)
+    )
+    if status:
+        repo.gaps.add("")
     changes: list[list[FileChange]] = []
     fields = iter(decode(out).split("\0")[:-1])
     for field in fields:

@@ -10,6 +10,8 @@ from gitmem.errors import GitmemError
 from gitmem.repo.blobs import Blobs
 from gitmem.repo.git import Git, complaint, decode
 
+_PLACES = {"GIT_WORK_TREE": "--show-toplevel", "GIT_DIR": "--git-dir", "GIT_COMMON_DIR": "--git-common-dir"}
+
 
 class NotARepositoryError(GitmemError):
     pass
@@ -26,14 +28,15 @@ class Repo:
     shallow: bool
     hash_name: str
     git: Git
-    #: Files that an answer needed and that this clone lacks.
+    #: Files that an answer needed and that this clone lacks. An empty name stands for unknown ones.
     gaps: set[str] = field(default_factory=set)
 
     @classmethod
     def open(cls, folder: Path, *, online: bool = False) -> "Repo":
         """`online` lets git reach a remote: for a fetch, or for the blobs that a partial clone lacks."""
-        status, out, err = Git(str(_starting_point(folder))).attempt(
-            *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"),
+        scout = Git(str(_starting_point(folder)))
+        status, out, err = scout.attempt(
+            *("rev-parse", "--path-format=absolute", *_PLACES.values()),
             *("--is-shallow-repository", "--show-object-format", "--verify", "--quiet", "HEAD"),
         )
         if "not a git repository" in err or "must be run in a work tree" in err:
@@ -42,11 +45,16 @@ class Repo:
             raise GitmemError(f"{complaint(err)}; if you trust it, add it to git's safe.directory")
         if status not in (0, 1):
             raise GitmemError(f"git cannot open this repository: {complaint(err)}")
-        root, git_dir, common_dir, shallow, hash_name, head, *_ = os.fsdecode(out).split("\n")
-        git = Git(root, online=online)
-        return cls(
-            Path(root), Path(git_dir), Path(common_dir), head or None, shallow == "true", hash_name, git
-        )
+        lines = decode(out).split("\n")[:-1]
+        head = None if status else lines.pop()
+        *places, shallow, hash_name = lines
+        if len(places) != len(_PLACES):  # A folder's name holds a line break.
+            places = [scout.text("rev-parse", "--path-format=absolute", one) for one in _PLACES.values()]
+        # Git runs from the root, where a relative value of these variables would lead elsewhere.
+        told = {name: place for name, place in zip(_PLACES, places, strict=True) if name in os.environ}
+        root, git_dir, common_dir = map(Path, places)
+        git = Git(str(root), online=online, env=told)
+        return cls(root, git_dir, common_dir, head, shallow == "true", hash_name, git)
 
     @cached_property
     def blobs(self) -> Blobs:

@@ -4,15 +4,18 @@ import os
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate, filterfalse
 from typing import Any, TypeVar, cast
 
-from gitmem.repo.git import decode, encode
+from gitmem.repo.git import decode
+from gitmem.repo.grep import Haystack, marked_binary, scan
 from gitmem.repo.repository import Repo
 
 LINK, SUBMODULE, PLAIN = "120000", "160000", "100644"
 READ_LIMIT = 2 * 1024 * 1024
 _LINK_HOPS = 8
+_NAMED_UNTRACKED = 400
 
 T = TypeVar("T")
 
@@ -31,9 +34,10 @@ class Snapshot(ABC):
     @abstractmethod
     def _blob_id(self, path: str) -> str: ...
 
+    @property
     @abstractmethod
-    def _grep_source(self) -> tuple[list[str], str]:
-        """What points `git grep` at this snapshot, and the prefix that it then puts before paths."""
+    def _haystacks(self) -> list[Haystack]:
+        """Together they hold all of the snapshot."""
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -84,31 +88,26 @@ class Snapshot(ABC):
         return None
 
     def grep(
-        self, names: Collection[str], *, exclude: Sequence[str] = (), ignore_case: bool = False
+        self,
+        names: Collection[str],
+        *,
+        exclude: Sequence[str] = (),
+        is_text: Callable[[str], bool] | None = None,
     ) -> dict[str, list[str]]:
-        """For each name, the files where it stands as a whole word. One scan serves them all."""
-        source, prefix = self._grep_source()
-        fold: Callable[[str], str] = str.lower if ignore_case else str
-        found: dict[str, dict[str, None]] = {fold(name): {} for name in names}
-        for batch in _batches_without_overlap(found):
-            # One alternation costs the same for any number of names, but a fixed string is quickest for one.
-            syntax, pattern = ("-F", batch[0]) if len(batch) == 1 else ("-E", "|".join(map(_quote, batch)))
-            _, out, err = self.repo.git.attempt(
-                *("grep", "-z", "-o", "-w", "-I", "--no-color", "--no-column", "--no-line-number"),
-                *("--full-name", "--no-recurse-submodules", "--no-textconv", syntax, "-f", "-"),
-                *(["-i"] if ignore_case else []),
-                *source,
-                "--",
-                *(f":(exclude){glob}" for glob in exclude),
-                stdin=encode(pattern),
-            )
-            for line in err.splitlines():
-                if line.startswith(("error:", "fatal:")):
-                    self.unread.add(line.partition("'")[2].rpartition("'")[0].removeprefix(prefix))
-            for hit in dict.fromkeys(decode(out).split("\n")):
-                path, _, name = hit.partition("\0")
-                found.get(fold(name), {})[path.removeprefix(prefix)] = None
-        return {name: list(found[fold(name)]) for name in names}
+        """For each name, the files where it stands as a whole word. One scan serves them all.
+
+        `is_text` picks the files to scan even though an attribute calls them binary.
+        """
+        haystacks = self._haystacks
+        if is_text and (hidden := list(filter(is_text, self._marked_binary))):
+            haystacks = [*haystacks, *(haystack.text_among(hidden) for haystack in haystacks)]
+        found, unread = scan(self.repo, haystacks, names, exclude)
+        self.unread |= unread
+        return found
+
+    @cached_property
+    def _marked_binary(self) -> list[str]:
+        return marked_binary(self.repo)
 
     def derive(self, make: Callable[..., T], *args: Hashable) -> T:
         """`make(snapshot, *args)`, worked out once for this snapshot."""
@@ -132,8 +131,9 @@ class Tree(Snapshot):
     def _blob_id(self, path: str) -> str:
         return self.files[path].split()[2]
 
-    def _grep_source(self) -> tuple[list[str], str]:
-        return [self.id], f"{self.id}:"
+    @property
+    def _haystacks(self) -> list[Haystack]:
+        return [Haystack([self.id], f"{self.id}:")]
 
     def read(self, path: str) -> bytes | None:
         if "files" in self.__dict__ or "\n" in path:
@@ -152,8 +152,9 @@ class Index(Snapshot):
     def _blob_id(self, path: str) -> str:
         return self.files[path].split()[1]
 
-    def _grep_source(self) -> tuple[list[str], str]:
-        return ["--cached"], ""
+    @property
+    def _haystacks(self) -> list[Haystack]:
+        return [Haystack(["--cached"])]
 
 
 class WorkTree(Index):
@@ -195,8 +196,27 @@ class WorkTree(Index):
                 files.pop(path, None)
         return files
 
-    def _grep_source(self) -> tuple[list[str], str]:
-        return ["--untracked"], ""
+    @cached_property
+    def absent(self) -> set[str]:
+        """The files that a sparse checkout leaves off the disk."""
+        if not (self.repo.git_dir / "info/sparse-checkout").exists():
+            return set()
+        records = decode(self.repo.git.run("ls-files", "-t", "-z")).split("\0")
+        skipped = (record[2:] for record in records if record.startswith("S "))
+        return {path for path in skipped if not os.path.lexists(os.path.join(self.repo.root, path))}
+
+    @cached_property
+    def _haystacks(self) -> list[Haystack]:
+        # `--untracked` alone would pass over tracked files that match an ignore rule.
+        many = len(self.untracked) > _NAMED_UNTRACKED
+        untracked = Haystack(["--untracked"], paths=None if many else self.untracked)
+        return [Haystack(), untracked, Haystack(["--cached"], paths=self._absent_roots())]
+
+    def _absent_roots(self) -> list[str]:
+        """The absent files, by their highest absent folder."""
+        on_disk = cache(lambda path: os.path.lexists(os.path.join(self.repo.root, path)))
+        chains = (accumulate(path.split("/"), "{}/{}".format) for path in self.absent)
+        return sorted({next(filterfalse(on_disk, chain), "") for chain in chains} - {""})
 
     def read(self, path: str) -> bytes | None:
         on_disk = os.path.join(self.repo.root, path)
@@ -219,21 +239,3 @@ class WorkTree(Index):
 def _listing(out: bytes) -> dict[str, str]:
     records = (record.partition("\t") for record in decode(out).split("\0")[:-1])
     return {path: facts for facts, _, path in records}
-
-
-def _quote(name: str) -> str:
-    return "".join(f"\\{char}" if char in "\\.[]{}()*+?^$|" else char for char in name)
-
-
-def _batches_without_overlap(names: Collection[str]) -> list[list[str]]:
-    """Under `grep -o`, `a-b` hides the `a` inside it, so plain words and the rest are sought apart."""
-    words = [name for name in names if name.replace("_", "").isalnum()]
-    batches = [words] if words else []
-    others: list[list[str]] = []
-    for name in sorted(set(names).difference(words), key=len):
-        home = next((batch for batch in others if not any(short in name for short in batch)), None)
-        if home is None:
-            others.append([name])
-        else:
-            home.append(name)
-    return batches + others

@@ -11,6 +11,7 @@ from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.names import NOTES, classify, is_local_form
 from gitmem.memory.plans import path_in
 from gitmem.memory.workspace import Workspace
+from gitmem.printable import printable
 from gitmem.repo.ignores import is_ignored
 from gitmem.upkeep.catalogue import write_index
 from gitmem.upkeep.outcome import Chore, Draft, Outcome, carry_out
@@ -122,7 +123,7 @@ def _as_spelled(workspace: Workspace, name: str) -> str:
 
 
 def _start(draft: Draft, path: str, text: str) -> bool:
-    created = draft.create(path, text.encode())
+    created = draft.create(path, printable(text).encode())
     draft.summary.append(f"Created {path}" if created else f"Kept {path}, which was already there")
     return created
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from gitmem.memory import marked
 from gitmem.memory.banks import Bank
+from gitmem.memory.edits import why_not_editable
 from gitmem.memory.entries import entries, render_entry
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.secrets import secret_in
@@ -27,7 +28,9 @@ def refresh_context(draft: Draft, bank: Bank, head: str, news: Sequence[Commit])
     """`news` is what came after the file last changed. A block that exists carries on from its top."""
     path, file = bank.path("context"), bank.file("context")
     if file and not draft.may_edit(file):
-        draft.summary.append(f"{path} is generated, so it gets no block of recent changes")
+        draft.summary.append(
+            f"{path} gets no block of recent changes: {why_not_editable(draft.workspace, file)}"
+        )
         return
     earlier = marked.content(draft.document(file).lines, BLOCK) if file else ()
     history = list_commits(draft.workspace.repo, head, [], _LOOK_BACK) if earlier else []

@@ -11,7 +11,7 @@ from gitmem.memory.banks import Bank, find_bank
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import bank_part
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
+from gitmem.printable import count, printable
 from gitmem.repo import commits as history
 from gitmem.repo.branches import default_branch
 from gitmem.repo.commits import Commit
@@ -114,6 +114,10 @@ def _refresh_block(draft: Draft, bank: Bank, head: str, news: Mapping[str, Seque
     branch, default = repo.branch(), default_branch(repo)
     if branch is None:
         draft.summary.append("HEAD is detached, so the block of recent changes is left as it is.")
+    elif printable(branch) != branch:
+        draft.summary.append(
+            "An entry cannot spell this branch's name, so it gets no block of recent changes."
+        )
     elif default and branch != default.name:
         own = history.commits(repo, head, default.tips, MOST_COMMITS)
         recent.refresh_branch_entry(draft, branch, own)

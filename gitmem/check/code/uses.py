@@ -28,7 +28,7 @@ class _Scan:
     def files(self, name: str) -> list[str]:
         if name not in self.found:
             names, self.waiting = self.waiting.difference(self.found) | {name}, set()
-            self.found.update(self.snapshot.grep(names, exclude=SKIPPED_GLOBS))
+            self.found.update(self.snapshot.grep(names, exclude=SKIPPED_GLOBS, is_text=is_code))
         return self.found[name]
 
 
