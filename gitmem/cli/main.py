@@ -48,6 +48,12 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"gitmem.cli.{cmd_name}").command
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            return 2  # Click would exit 1, which says that the check found something.
+
 
 @click.group("gitmem", cls=_Commands)
 @click.option("-C", "folders", metavar="DIR", multiple=True, help="Run as if started in DIR.")
@@ -66,20 +72,22 @@ def gitmem(folders: tuple[str, ...], session: str | None) -> None:
 
 
 def run(args: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _set_up_streams()
     try:
-        return int(gitmem.main(list(args), "gitmem", standalone_mode=False) or 0)
+        return _dispatch(args)
+    except BrokenPipeError:
+        pass  # The reader has all that it wants, as after `| head`.
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "gitmem"
         notice(f"{error.format_message()} See `{command} --help`.")
     except (GitmemError, click.ClickException) as error:
-        notice(str(error))
+        notice(str(error).replace("\n", "\\n"))  # A name in it may hold a line break.
     except OSError as error:
         notice(f"{error.filename or 'a file'}: {error.strerror or error}; mend that and retry")
+    except MemoryError:
+        notice("there was not enough memory; free some, or exclude the largest memory files, and retry")
     except click.Abort:
         return 130
     except Exception as error:
@@ -87,3 +95,25 @@ def run(args: Sequence[str]) -> int:
             raise
         notice(f"internal error: {error!r}; please report it, with the output of GITMEM_DEBUG=1")
     return 2
+
+
+def _set_up_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would lengthen each line end, and `load` keeps to a budget in bytes.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def _dispatch(args: Sequence[str]) -> int:
+    try:
+        return int(gitmem.main(list(args), "gitmem", standalone_mode=False) or 0)
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError as error:
+            # Python would try again on its way out, and print the failure as a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise OSError(error.errno, error.strerror, "standard output") from None

@@ -32,7 +32,10 @@ def add(
 ) -> None:
     """Write a workflow down, and print where it went."""
     workspace = open_workspace()
-    paths = [*map(workspace.relative, files), *(files_to_repeat(workspace, revision) if revision else ())]
+    paths = [
+        *map(workspace.relative, files),
+        *(files_to_repeat(workspace, revision) if revision is not None else ()),
+    ]
     task = add_task(workspace, Task(name, description, paths, steps, gotchas, text_argument(example)))
     say(_place(task))
 
