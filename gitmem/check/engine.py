@@ -101,9 +101,9 @@ def settled(findings: Iterable[Finding], readings: Mapping[str, Reading], config
     return [_with_editor(_without_secrets(found), readings, config) for found in ordered]
 
 
-def _precedence(found: Finding) -> tuple[int, bool, int, int]:
+def _precedence(found: Finding) -> tuple[int, bool, int, int, int]:
     rank = KINDS.index(found.kind) if found.kind in KINDS else len(KINDS)
-    return _SEVERITY[found.level], bool(found.hunk), rank, found.column
+    return _SEVERITY[found.level], bool(found.hunk), rank, -len(found.token or ""), found.column
 
 
 def _overlap(one: Finding, other: Finding) -> bool:

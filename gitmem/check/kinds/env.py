@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 #: Other programs read these, so memory stays true of them whatever the repository does.
 FOREIGN = re.compile(
     r"(GIT|GH|RUST|CARGO|NODE|NPM|UV|PIP|PYTEST|CGO|XDG|LC|LD|DYLD|DOCKER|SSH|SSL|CMAKE|ANDROID|JAVA|GRADLE|DOTNET"
-    r"|CUDA|HF|RAILS|BUNDLE|PLAYWRIGHT|CLAUDE|NO|FORCE|HTTPS?)_.*|GITHUB_(TOKEN|OUTPUT|ENV|ACTIONS|REF|SHA)"
+    r"|SPRING|ASPNETCORE|OTEL|CUDA|HF|RAILS|BUNDLE|PLAYWRIGHT|CLAUDE|NO|FORCE|HTTPS?)_.*|GITHUB_(TOKEN|OUTPUT|ENV|ACTIONS|REF|SHA)"
     r"|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|PROFILE)|VIRTUAL_ENV|PYTHON\w+|PATH|HOME|USER|SHELL|TERM|LANG|EDITOR"
 )
 _NAME = re.compile(
@@ -36,6 +36,7 @@ _PREFIX_SETTERS = (
     "with_prefix",
     "auto_envvar_prefix",
 )
+_BINDS_ANY = ("application.yml", "application.yaml", "application.properties", "appsettings.json")
 _SETS_VARIABLES = ("env", "dockerfile", "yml", "yaml", "sh", "toml", "jsonc", "json", "service", "envrc")
 
 
@@ -83,6 +84,8 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     sets_only = is_test(path) and not re.search(
         r"(?i)get|lookup|var\(|process\.env", loss.lines[path].decode("latin-1")
     )
+    # Spring and .NET bind any variable to a setting of a like name, which no code need spell.
+    sets_only = sets_only or (not is_code(path) and any(name.endswith(_BINDS_ANY) for name in now.files))
     message = f"nothing reads or sets {claim.name} any more; {path} did"
     return Breach(message, level="suspect" if sets_only else "stale")
 

@@ -159,7 +159,10 @@ def _defines(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:
     if use.role is Role.QUOTED:
         return is_code(use.path) and bool(_NAMES_A_THING.search(use.before))
     return use.role is Role.MEMBER or (
-        use.role is Role.KEY and "-" not in name and not use.path.startswith(".github/")
+        use.role is Role.KEY
+        and "-" not in name
+        and not name.isupper()
+        and not use.path.startswith(".github/")
     )
 
 

@@ -26,6 +26,7 @@ _TERM = (
     r"|\b([a-z]+_\w+|[a-z]+[A-Z]\w+|\d\d?:\d\d)\b(?!\.\w)"
 )
 _DEFINER = r"(\b(class|struct|interface|enum|def|func|function|fn|fun|type) |^(export )?const |option\()"
+_IMPORTS = rb"(?m)(^\s*(import|from|use|using|#include)\b|require).{0,200}"
 #: How far from the name its sentence is read.
 _REACH = 200
 _HUNK_LINES = 8
@@ -57,8 +58,11 @@ def _file(claim: Claim, rest: str, loss: Loss, edited: set[str]) -> Iterator[tup
     for path in (path for path in sorted(edited) if f"/{path}".endswith("/" + claim.name.lstrip("./"))):
         for term in ("".join(groups) for groups in re.findall(_TERM, rest)):
             needle = term.lower().encode()
+            if term.lower() in PLAIN or needle not in loss.lines[path].lower():
+                continue
+            # In code, a plain word is as likely to be a comment's, unless it was imported.
             is_word = term.isalpha() and (term.istitle() or term.isupper())
-            if term.lower() in PLAIN or (is_word and is_code(path)) or needle not in loss.lines[path].lower():
+            if is_word and is_code(path) and not re.search(_IMPORTS + needle, loss.lines[path].lower()):
                 continue
             if needle not in (loss.change.after.read(path) or b"").lower():
                 from gitmem.check.code.places import resolve

@@ -62,7 +62,7 @@ ENGLISH = {
     r"|(?<=§ )over\b|, not\b|\(not\b|^\W*(delete|remove|drop) (the )?§|❌",
     "example": r"\be\.g\b|\beg[.:,]|\b(for (example|instance)|such as|something like"
     r"|examples?( \w+)?\W{0,2}:)|\blike\W{1,3}(§|\w+[_./]\w)"
-    r"|\bnaming( conventions?| style| pattern)?\W{0,3}[:(]"
+    r"|\bnaming( conventions?| style| pattern|\W{0,2}:)"
     r"|\b(suppose|imagine|hypothetical)\b",
     "tag": rf"{_ENDED}|deprecated|obsolete|legacy|gone|planned|todo|future|proposed|optional|if present|unused",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",

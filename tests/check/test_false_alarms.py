@@ -1,0 +1,107 @@
+"""Kinds of line that look broken in real projects, and are not."""
+
+import pytest
+
+from tests.check.stories import after_change, seen
+
+PARSER = 'parser.add_argument("--warmup")\n'
+TREE = "```\nshop/\n├── docs/\n└── src/\n```"
+SETTINGS = "const defaults = {\n  retryMinutes: 60,\n};\n"
+
+STILL_TRUE = {
+    "another program's flag": (
+        "```sh\nhyperfine \\\n  --warmup 3 ./shop\n```",
+        {"bench.py": PARSER},
+        {"bench.py": ""},
+    ),
+    "a namespace": (
+        "Actions extend `Panel\\Actions\\`.",
+        {"app/Panel/Actions/A.php": ""},
+        {"app/Panel/Actions/A.php": None},
+    ),
+    "a platform's method": (
+        "Measure with `Runtime.textWidth(line)`.",
+        {"src/text.ts": "export function textWidth(line) {}\n"},
+        {"src/text.ts": None},
+    ),
+    "a word that starts a package's name": (
+        "**Purpose**: Detect drift in the schema.",
+        {"requirements.txt": "detect-secrets\nclick\n"},
+        {"requirements.txt": "click\n"},
+    ),
+    "a language that outlives its package": (
+        "It is written in TypeScript.",
+        {"package.json": '{"devDependencies": {\n"typescript": "5"\n}}'},
+        {"package.json": None, "deno.json": "{}"},
+    ),
+    "a package of the workspace": (
+        "Buttons come from `@shop/ui`.",
+        {
+            "package.json": '{"dependencies": {\n"@shop/ui": "*"\n}}',
+            "ui/package.json": '{"name": "@shop/ui"}',
+        },
+        {"package.json": "{}"},
+    ),
+    "a version that dates a feature": (
+        "Since Python 3.11, tomllib is built in.",
+        {".python-version": "3.11\n"},
+        {".python-version": "3.13\n"},
+    ),
+    "a naming convention": (
+        "Follow the naming convention (`job_001.txt`).",
+        {"jobs/job_001.txt": ""},
+        {"jobs/job_001.txt": None},
+    ),
+    "an error code": (
+        "Handle `QUEUE_FULL`.",
+        {"a.js": "fail({ code: 'QUEUE_FULL' });\n"},
+        {"a.js": "fail();\n"},
+    ),
+    "a fallback that keeps the value": (
+        "Retry after 60 minutes.",
+        {"a.js": SETTINGS, "b.js": "wait(settings.retryMinutes || 60);\n"},
+        {"a.js": SETTINGS.replace("60", "30")},
+    ),
+    "a variable that the framework binds": (
+        "Set `MAIL_SENDER` in production.",
+        {".env": "MAIL_SENDER=shop\n", "src/main/resources/application.yml": "mail:\n  sender: shop\n"},
+        {".env": None},
+    ),
+    "output whose files became ignored": (
+        "The bundle goes to `public/js/`.",
+        {"public/js/app.js": ""},
+        {"public/js/app.js": None, ".gitignore": "public/js/*.js\n"},
+    ),
+    "a stray NUL byte": ("Fine.", {}, {"CLAUDE.md": "Lines end with a \0 in this format.\n"}),
+}
+
+
+@pytest.mark.parametrize("name", STILL_TRUE)
+def test_it_does_not_block(repo, name):
+    assert [
+        found.message for found in after_change(repo, *STILL_TRUE[name]) if found.level != "suspect"
+    ] == []
+
+
+def test_a_drawing_may_start_with_a_project_name_that_a_folder_shares(repo):
+    repo.commit({"AGENTS.md": TREE, "docs/a.md": "", "docs/b.md": "", "src/a.py": ""})
+    repo.commit({"docs/b.md": None})
+    repo.commit({"plugins/shop/a.py": ""})
+    assert repo.check() == []
+
+    repo.commit({"docs/a.md": None})
+    assert seen(repo.check()) == [("stale", "path", "docs/")]
+
+
+def test_a_shared_skill_answers_only_for_full_paths(repo):
+    skill = "Put helpers under `scripts/`. Ours start in `scripts/start.sh`.\n"
+    repo.commit({".claude/skills/helpers/SKILL.md": skill, "scripts/start.sh": ""})
+    repo.stage({"scripts/start.sh": None})
+
+    assert seen(repo.check("--staged")) == [("stale", "path", "scripts/start.sh")]
+
+
+def test_a_link_is_reported_once_by_its_target(repo):
+    found = after_change(repo, "See [auth.py](src/auth.py).", {"src/auth.py": ""}, {"src/auth.py": None})
+
+    assert seen(found) == [("stale", "path", "src/auth.py")]
