@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from gitmem.memory.files import MemoryFile
 
@@ -13,6 +14,7 @@ class Reader:
     groups: tuple[tuple[str, ...], ...]
     imports: bool = False  # whether it follows `@file`
     limit: int | None = None  # in bytes; a limit above gitmem's own is left out
+    below: tuple[str, ...] = ()  # the names that it reads in a sub-folder, once it opens a file there
 
 
 READERS = {
@@ -20,17 +22,19 @@ READERS = {
         "Claude Code",
         (("CLAUDE.md",), (".claude/CLAUDE.md",), ("CLAUDE.local.md",), (".claude/rules/",)),
         imports=True,
+        below=("CLAUDE.md",),
     ),
     "codex": Reader("Codex", (("AGENTS.override.md", "AGENTS.md"),), limit=32 * 1024),
-    "gemini": Reader("Gemini CLI", (("GEMINI.md",),), imports=True),
+    "gemini": Reader("Gemini CLI", (("GEMINI.md",),), imports=True, below=("GEMINI.md",)),
     "copilot": Reader(
         "Copilot",
         ((".github/copilot-instructions.md",), ("AGENTS.md",), ("CLAUDE.md",), ("GEMINI.md",)),
         imports=True,
+        below=("AGENTS.md", "CLAUDE.md", "GEMINI.md"),
     ),
-    "cursor": Reader("Cursor", (("AGENTS.md",), (".cursor/rules/",))),
-    "opencode": Reader("OpenCode", (("AGENTS.md", "CLAUDE.md"),)),
-    "kilo": Reader("Kilo Code", (("AGENTS.md", "CLAUDE.md"), (".kilo/rules/",))),
+    "cursor": Reader("Cursor", (("AGENTS.md",), (".cursor/rules/",)), below=("AGENTS.md",)),
+    "opencode": Reader("OpenCode", (("AGENTS.md", "CLAUDE.md"),), below=("AGENTS.md",)),
+    "kilo": Reader("Kilo Code", (("AGENTS.md", "CLAUDE.md"), (".kilo/rules/",)), below=("AGENTS.md",)),
     "kiro": Reader("Kiro", (("AGENTS.md",), (".kiro/steering/",))),
     "cline": Reader("Cline", (("AGENTS.md",), (".clinerules/",))),
 }
@@ -48,6 +52,13 @@ def read_by(host: str, files: Sequence[MemoryFile], instead: Sequence[str] = ())
     ):
         found |= dict.fromkeys(more, reader.limit)
     return found
+
+
+def read_on_opening(host: str, files: Sequence[MemoryFile], paths: Sequence[str]) -> Mapping[str, int | None]:
+    """The same, for the instruction files in the folders above these paths."""
+    folders = {folder for path in paths for folder in PurePosixPath(path).parents[:-1]}
+    names = [f"{folder}/{name}" for folder in folders for name in READERS[host].below]
+    return {file.path: None for file in files if any(_is_called(file, name) for name in names)}
 
 
 def first_line_past(file: MemoryFile, limit: int | None) -> int | None:

@@ -172,6 +172,25 @@ def test_a_file_opened_five_times_gives_its_entries_once_and_again_after_compact
     assert [PATH_FACT in read(project) for _ in range(2)] == [True, False]
 
 
+def test_a_folders_own_file_comes_once_and_only_to_a_host_that_does_not_read_it(project):
+    parts = "".join(f"## Part {number}\n\n{f'Words about {number}. ' * 50}\n\n" for number in range(30))
+    project.commit({"src/CLAUDE.md": f"No globals here.\n\n{parts}"})
+
+    assert "No globals here." not in read(project, "claude")
+    assert "No globals here." in read(project, "codex", session_id="other")
+    assert read(project, "codex", session_id="other") == ""
+
+
+def test_an_edit_of_what_an_entry_watches_brings_the_entry_back_once_as_suspect(project):
+    project.remember("Verifying is a no-op.", "--watch", "src/auth.py#verify")
+    project.commit()
+    assert "no-op" in read(project)
+
+    project.write({"src/auth.py": "def verify(): return 1\n"})
+
+    assert ["SUSPECT" in read(project) for _ in range(2)] == [True, False]
+
+
 def test_what_a_sub_agent_was_told_its_parent_still_gets(project):
     assert PATH_FACT in read(project, agent_id="explorer")
     assert PATH_FACT in read(project)

@@ -14,7 +14,7 @@ from gitmem.memory.banks import find_bank
 from gitmem.memory.tasks import Task, read_tasks
 from gitmem.memory.workspace import Workspace
 from gitmem.recall import remind_place
-from gitmem.recall.host_files import read_by
+from gitmem.recall.host_files import read_by, read_on_opening
 from gitmem.recall.load.items import Request, size
 from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.load.marks import CLOSE, OPEN, marked, one_line
@@ -75,6 +75,8 @@ class _Answer:
 
     def _text(self) -> str:
         text = "\n\n".join(filter(None, self.parts))
+        if QUEUED in text:  # The queue is gone once it is taken, so none of it may be cut.
+            return text
         return text.encode("utf-8", "backslashreplace")[: self.dialect.limit].decode("utf-8", "ignore")
 
     def _room(self) -> int:
@@ -166,7 +168,10 @@ class _Answer:
             with suppress(GitmemError):  # It is outside the repository.
                 paths.append(workspace.relative(path))
         if paths and self._room() > min(_LEAST_ROOM, self.workspace.config.load_budget - 1):
-            request = Request(paths, budget=self._room(), host_files=self._own_files(), only_new=True)
+            own = self._own_files()
+            if self.payload.opens_a_file:
+                own |= read_on_opening(self.dialect.reader, workspace.files, paths)
+            request = Request(paths, budget=self._room(), host_files=own, only_new=True)
             loaded = load(workspace, self.session, request)
             self.parts.append(loaded.text)
             mark_given(self.session, loaded)

@@ -9,13 +9,15 @@ from gitmem.hosts.agents.dialects import Dialect, nested
 from gitmem.hosts.agents.nested_config import nested_hooks
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import skills
-from gitmem.hosts.wiring.settings import TomlServer
+from gitmem.hosts.wiring.settings import SERVER, TomlServer
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.workspace import Workspace
 
 HOOKS_FILE = ".codex/hooks.json"
 MATCHERS = dict.fromkeys(("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"), "")
+#: Codex gives a server few variables, and without these it would use other stores than the hooks do.
+PASSED_ON = ["GITMEM_HOME", "GITMEM_SESSION", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]
 
 
 def _unapproved(workspace: Workspace, event: str) -> str:
@@ -40,7 +42,7 @@ HOST = Agent(
     pieces=(
         *nested_hooks("codex", HOOKS_FILE, MATCHERS),
         *skills(),
-        TomlServer([".codex/config.toml"]),
+        TomlServer([".codex/config.toml"], {**SERVER, "env_vars": PASSED_ON}),
         Pointer("codex", ("AGENTS.md",)),
     ),
     dialect=Dialect("codex", nested),

@@ -87,16 +87,25 @@ class Payload:
         return self.number("context_share")
 
     @property
+    def arguments(self) -> object:
+        given = self.fields.get("tool_input") or self.fields.get("toolArgs")
+        try:
+            return json.loads(given) if isinstance(given, str) else given
+        except ValueError:
+            return {"command": given}
+
+    @property
+    def opens_a_file(self) -> bool:
+        """Whether the agent's own file tool ran, and not a shell command."""
+        return isinstance(arguments := self.arguments, dict) and any(map(arguments.get, PATH_KEYS))
+
+    @property
     def paths(self) -> list[str]:
         """The files that a tool read or changed, as absolute paths."""
-        given = self.fields.get("tool_input") or self.fields.get("toolArgs")
-        if isinstance(given, str):
-            try:
-                given = json.loads(given)
-            except ValueError:
-                given = {"command": given}
         base = self.text("cwd") or self.folder
-        paths = dict.fromkeys(os.path.join(base, name) for name in _names(given, base) if "\0" not in name)
+        paths = dict.fromkeys(
+            os.path.join(base, name) for name in _names(self.arguments, base) if "\0" not in name
+        )
         return [path for path in paths if not os.path.isdir(path)][:_PATHS_LIMIT]
 
 

@@ -4,8 +4,8 @@ import { execFile } from "node:child_process"
 import { randomBytes } from "node:crypto"
 
 const HOST = "{host}"
-// `opencode run` exits before another turn can start, so what is queued stays queued.
-const ONE_TURN = HOST === "opencode" && process.argv.slice(1, 4).includes("run")
+// The `run` command exits before another turn can start, so what is queued stays queued.
+const ONE_TURN = process.argv.slice(1, 4).includes("run")
 
 // An exception in a hook would kill the user's prompt.
 const guarded = (hook) => (input, output) => hook(input, output).catch(() => {})

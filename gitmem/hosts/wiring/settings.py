@@ -82,11 +82,12 @@ class JsonServer:
 @dataclass(frozen=True)
 class TomlServer:
     paths: Sequence[str]
+    value: Mapping[str, object]
     what: str = "MCP server"
     events: Sequence[str] = ()
 
     def is_in(self, text: str) -> bool:
-        return "gitmem" in text and bool(self._server(text) == SERVER)
+        return "gitmem" in text and bool(self._server(text) == self.value)
 
     def added(self, text: str | None) -> str:
         import tomlkit
@@ -99,7 +100,7 @@ class TomlServer:
             self._server(new := text + self._table(text))
         except ValueError:  # `mcp_servers` is an inline table, which no later header may add to.
             document: Any = tomlkit.parse(text)
-            document["mcp_servers"]["gitmem"] = dict(SERVER)
+            document["mcp_servers"]["gitmem"] = dict(self.value)
             return tomlkit.dumps(document)
         return new
 
@@ -118,7 +119,7 @@ class TomlServer:
     def _table(self, text: str) -> str:
         import tomlkit
 
-        table = "\n" * bool(text) + tomlkit.dumps({"mcp_servers": {"gitmem": SERVER}})
+        table = "\n" * bool(text) + tomlkit.dumps({"mcp_servers": {"gitmem": self.value}})
         return table.replace("\n", "\r\n") if "\r\n" in text else table
 
     def _server(self, text: str) -> object:

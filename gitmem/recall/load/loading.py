@@ -1,10 +1,12 @@
 """What an agent should know now, within a budget."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gitmem.errors import GitmemError
 from gitmem.memory import dream_clock
+from gitmem.memory.entries import entries
 from gitmem.memory.memo import digest
 from gitmem.memory.workspace import Workspace
 from gitmem.printable import count
@@ -15,7 +17,7 @@ from gitmem.recall.load.items import Item, Rank, Request, size
 from gitmem.recall.load.marks import CLOSE, OPEN, one_line
 from gitmem.recall.load.page import ACTIVE, MISSING, Frame, left_out
 from gitmem.recall.sessions import Session
-from gitmem.recall.verdicts import CUT_SHORT, verdicts
+from gitmem.recall.verdicts import CUT_SHORT, Verdicts, verdicts
 from gitmem.repo.commits import messages
 
 #: Below this budget, the frame gives up its explanations to leave room for notes.
@@ -23,6 +25,7 @@ _TERSE_BELOW = 1500
 _CONTENTS_SHARE = 0.17
 _RECENT_COMMITS = 5
 _GIVEN = "loaded"
+_MARKS = r"  \[(?:STALE|SUSPECT|ERROR): .*"
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,14 @@ def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
     if budget < size(MISSING) and not request.everything:
         raise GitmemError(f"a budget of {budget} bytes holds nothing; raise --budget, or `load_budget`")
     branch = workspace.repo.branch() if workspace.in_repo else None
+    if request.only_new and not _worth_a_check(workspace, session, request, branch):
+        return Loaded("", bool(workspace.files), [], [], cut_short=False)
     checked = verdicts(workspace)
     gathered = gather(workspace, request, checked, branch)
     terse = budget < _TERSE_BELOW and not request.everything
     notices = [CUT_SHORT] if checked.cut_short else []
     if request.only_new:
-        given = set((session.read(_GIVEN) or "").split())
-        items = [i for i in gathered.items if i.rank == Rank.MATCH and not given.issuperset(_keys(i))]
-        items = [replace(item, follows=None) for item in items]
+        items = [replace(item, follows=None) for item in _new(session, gathered.items)]
         if not items:
             return Loaded("", gathered.exists, [], [], checked.cut_short)
         frame = Frame("", terse, notices=notices)
@@ -72,9 +75,24 @@ def mark_given(session: Session, loaded: Loaded, *, afresh: bool = False) -> Non
     `afresh` is for a start or a compaction, after which the agent has nothing else.
     """
     earlier = [] if afresh else (session.read(_GIVEN) or "").split()
-    keys = [key for item in loaded.items for key in _keys(item)]
+    # In mid-session, the sections that did not fit have been named, and the next read must not go on with them.
+    told = [*loaded.items, *(item for item in loaded.left_out if item.kind == "section" and not afresh)]
+    told += [replace(item, text=re.sub(_MARKS, "", item.text)) for item in told if item.findings]
+    keys = [key for item in told for key in _keys(item)]
     if keys or afresh:
         session.keep(_GIVEN, " ".join(dict.fromkeys([*earlier, *keys])))
+
+
+def _worth_a_check(workspace: Workspace, session: Session, request: Request, branch: str | None) -> bool:
+    """Every edit outdates the verdicts, and an audit after each would keep the agent waiting."""
+    items = gather(workspace, request, Verdicts(), branch).items
+    watching = {entry.file.path for entry in entries(workspace) if entry.watch}
+    return bool(_new(session, items)) or any(i.rank == Rank.MATCH and i.file in watching for i in items)
+
+
+def _new(session: Session, items: Sequence[Item]) -> list[Item]:
+    given = set((session.read(_GIVEN) or "").split())
+    return [item for item in items if item.rank == Rank.MATCH and not given.issuperset(_keys(item))]
 
 
 def _keys(item: Item) -> list[str]:

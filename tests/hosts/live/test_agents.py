@@ -41,9 +41,9 @@ class Agent:
         self.env = {"HOME": str(home), "PATH": os.environ["PATH"], **env}
         assert project.gitmem("install", name).code == 0
 
-    def turn(self, *args, steps=()):
+    def turn(self, *args, steps=(), through=()):
         """Each request that the model got, as text."""
-        plan = {"command": [str(TOOLS / self.name), *args], "steps": steps, "env": self.env}
+        plan = {"command": [*through, str(TOOLS / self.name), *args], "steps": steps, "env": self.env}
         done = subprocess.run(
             [*ISOLATED, sys.executable, mock_model.__file__],
             cwd=self.project.root,
@@ -120,16 +120,20 @@ def test_gemini(project, home):
     assert REMINDER in resumed
 
 
-def test_opencode(project, home):
+@pytest.fixture
+def opencode(project, home):
     switches = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
     env = {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches}
     model = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{URL}/v1", "apiKey": "dummy"}}
     model["models"] = {"m": {"limit": {"context": 100_000, "output": 1000}}}
     settings = {"autoupdate": False, "share": "disabled", "model": "mock/m", "provider": {"mock": model}}
     project.write({"opencode.json": json.dumps(settings)})
-    opencode = Agent(
+    return Agent(
         "opencode", project, home, env | {"npm_config_offline": "true", "npm_config_fetch_retries": "0"}
     )
+
+
+def test_opencode(project, opencode):
     project.gitmem("install", "claude")  # OpenCode reads its skills too.
     read, pin = (
         call("read", filePath="src/auth.py"),
@@ -151,3 +155,20 @@ def test_opencode(project, home):
     assert second[2].count("The context is nearly full") == 1
     assert "1. Be brief." in second[-1]
     assert QUEUED in project.gitmem("pins").out  # `run` ends before another turn could start.
+
+
+def test_opencode_as_a_server_hands_over_the_queue_once(project, opencode):
+    project.gitmem("queue", QUEUED)
+    script = """
+        "$0" serve --port 8138 >~/served &
+        until grep -q listening ~/served; do sleep 0.2; done
+        "$0" run --attach http://127.0.0.1:8138 Hello
+        until [ -e asked ]; do sleep 0.2; done
+        sleep 3
+    """
+
+    requests = opencode.turn(
+        through=("sh", "-c", script), steps=[{}, call("bash", command="touch asked", description="Mark")]
+    )
+
+    assert [request.count(QUEUED) for request in requests] == [0, 1, 1]
