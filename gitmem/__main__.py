@@ -13,9 +13,15 @@ def main() -> None:
         return
     if len(args) > 2 and args[0] == "hook" and args[1] != "git" and _is_silent_hook(args):
         return
+    import gc
+
+    # Imports and listings make many objects and little garbage, and none needs collecting at the exit.
+    gc.set_threshold(100_000)
     from gitmem.cli.main import run
 
-    sys.exit(run(args))
+    code = run(args)
+    gc.freeze()
+    sys.exit(code)
 
 
 def _is_silent_remind(args: list[str]) -> bool:

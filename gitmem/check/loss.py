@@ -49,6 +49,7 @@ class Loss:
     def __init__(self, change: Change, lines: dict[str, bytes] | None = None) -> None:
         self.change, self.before = change, change.before
         self.lines = change.removed_lines(has_lines_that_count) if lines is None else lines
+        self._losing: dict[str, list[str]] = {}
 
     @cached_property
     def triggers(self) -> set[str]:
@@ -71,8 +72,13 @@ class Loss:
         return [file.old for file in self.change.files if file.old and ecosystem_of(file.old)]
 
     def files_losing(self, name: str) -> list[str]:
-        needle = name.encode("utf-8", "replace")
-        return [path for path, text in self.lines.items() if needle in text and any(positions(needle, text))]
+        if name not in self._losing:
+            needle = name.encode("utf-8", "replace")
+            losing = (
+                path for path, text in self.lines.items() if needle in text and any(positions(needle, text))
+            )
+            self._losing[name] = list(losing)
+        return self._losing[name]
 
 
 def positions(name: bytes, text: bytes) -> Iterator[range]:

@@ -226,7 +226,7 @@ class WorkTree(Index):
             return os.fsencode(os.readlink(on_disk))
         try:
             with open(on_disk, "rb") as file:
-                return file.read(READ_LIMIT + 1)
+                return file.read(min(os.fstat(file.fileno()).st_size, READ_LIMIT) + 1)
         except FileNotFoundError:
             return super().read(path)
         except OSError:

@@ -56,6 +56,11 @@ def uses(snapshot: Snapshot, name: str, first: Sequence[str] = ()) -> Iterator[U
             yield from uses_in(snapshot, path, name)
 
 
+def rests_of_lines(snapshot: Snapshot, path: str, name: str) -> Iterator[str]:
+    """What follows each occurrence, comments too. It needs no parse, and often shows that none is needed."""
+    return (after for _, _, after in _sightings(source(snapshot, path), name))
+
+
 def source(snapshot: Snapshot, path: str) -> bytes:
     return snapshot.derive(_source, path)
 

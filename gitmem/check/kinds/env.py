@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from gitmem.check.claims import Breach, Claim, Witness
 from gitmem.check.code.roles import Role, Use
-from gitmem.check.code.sources import ending, is_code, is_sample, is_test
+from gitmem.check.code.sources import GRAMMARS, ending, is_code, is_sample, is_test
 from gitmem.check.code.successors import renamed_to
-from gitmem.check.code.uses import source, uses, uses_in
+from gitmem.check.code.uses import expect, files_naming, rests_of_lines, source, uses, uses_in
 from gitmem.check.loss import Loss, word_trigger
 from gitmem.repo.snapshots import Snapshot
 
@@ -60,9 +60,7 @@ def witness(claim: Claim, loss: Loss) -> Witness | None:
             return Witness((path,))
     for spelling in _unprefixed(claim.name):
         for path in loss.files_losing(spelling):
-            if any(
-                _is_setting(claim, use, spelling, loss.before) for use in uses_in(loss.before, path, spelling)
-            ):
+            if _has_setting(claim, spelling, loss.before, path):
                 return Witness((path,), spelling)
     return None
 
@@ -74,8 +72,13 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
             continue
         if is_test(path) or not is_test(use.path):
             return None
+    # A spelling counts only where the code sets its prefix, or where it is a field with the whole name.
+    expect(now, [claim.name.lower()])
     for spelling in _unprefixed(claim.name):
-        if any(_is_setting(claim, use, spelling, now) for use in uses(now, spelling, seen.paths)):
+        counts = _prefix(claim, spelling) in now.derive(_prefixes) or spelling == claim.name.lower()
+        if counts and any(
+            _has_setting(claim, spelling, now, each) for each in (path, *files_naming(now, spelling))
+        ):
             return None
     new = None if seen.how else renamed_to(claim.name, path, loss)
     if new and new.isupper() and any(uses(now, new, [loss.change.renames.get(path, path)])):
@@ -107,18 +110,24 @@ def _unprefixed(name: str) -> list[str]:
     return list(dict.fromkeys(joint.join(tail) for tail in tails for joint in "_-"))
 
 
-def _is_setting(claim: Claim, use: Use, spelling: str, snapshot: Snapshot) -> bool:
-    if use.role not in (Role.QUOTED, Role.MEMBER) or is_test(use.path) or not is_code(use.path):
+def _has_setting(claim: Claim, spelling: str, snapshot: Snapshot, path: str) -> bool:
+    if is_test(path) or not is_code(path):
         return False
-    if use.role is Role.MEMBER and b"BaseSettings" not in source(snapshot, use.path):
-        return False
-    prefix = claim.name[: -len(spelling)].rstrip("_").lower()
-    return prefix in snapshot.derive(_prefixes) if prefix else use.role is Role.MEMBER
+    prefix = _prefix(claim, spelling)
+    roles = {Role.MEMBER} if b"BaseSettings" in source(snapshot, path) else set()
+    quoted = (rest.startswith(("'", '"', "`")) for rest in rests_of_lines(snapshot, path, spelling))
+    # Ruby's symbols count as strings.
+    if prefix and (GRAMMARS.get(ending(path)) == GRAMMARS["rb"] or any(quoted)):
+        roles.add(Role.QUOTED)
+    found = bool(roles) and any(use.role in roles for use in uses_in(snapshot, path, spelling))
+    return found and (not prefix or prefix in snapshot.derive(_prefixes))
+
+
+def _prefix(claim: Claim, spelling: str) -> str:
+    return claim.name[: -len(spelling)].rstrip("_").lower()
 
 
 def _prefixes(snapshot: Snapshot) -> set[str]:
-    from gitmem.check.code.uses import expect
-
     expect(snapshot, _PREFIX_SETTERS)
     lines = (use.after for setter in _PREFIX_SETTERS for use in uses(snapshot, setter))
     return {match[1].rstrip("_").lower() for line in lines if (match := re.search(r"[\"'](\w+)[\"']", line))}

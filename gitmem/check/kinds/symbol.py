@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from gitmem.check.claims import Breach, Claim, Witness
 from gitmem.check.code.roles import Role, Use
 from gitmem.check.code.sources import is_code, is_config, is_sample, is_test, within
 from gitmem.check.code.successors import renamed_to
-from gitmem.check.code.uses import source, uses, uses_in
+from gitmem.check.code.uses import files_naming, source, uses, uses_in
 from gitmem.check.loss import Loss, positions, squashed, word_trigger
 from gitmem.repo.snapshots import Snapshot
 
@@ -56,7 +57,10 @@ def holds(claim: Claim, snapshot: Snapshot) -> bool:
     if claim.form in ("word", "subcommand"):
         return False
     if claim.form == "parameter":
-        return any(_takes(use, [claim.token]) for use in uses(snapshot, claim.name))
+        paths = (p for p in files_naming(snapshot, claim.name) if claim.token.encode() in source(snapshot, p))
+        return any(
+            _takes(use, [claim.token]) for path in paths for use in uses_in(snapshot, path, claim.name)
+        )
     return any(_survives(claim, use, Witness(("",))) for name in claim.sought for use in uses(snapshot, name))
 
 
@@ -68,7 +72,9 @@ def witness(claim: Claim, loss: Loss) -> Witness | None:
         ):
             if is_sample(path, claim.scope) or (claim.form == "word" and _still_names(loss, path, name)):
                 continue
-            if not _may_have_defined(claim, name, loss.lines[path]):
+            if is_test(path) and claim.form not in ("code", "call"):
+                continue
+            if not _may_have_defined(claim.form, name, loss.lines[path]):
                 continue
             for use in uses_in(loss.before, path, name):
                 if _defines(claim, use, name, loss.before):
@@ -98,16 +104,17 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     return Breach(f"{claim.token} is gone from the code; {path} defined it")
 
 
-def _may_have_defined(claim: Claim, name: str, lost: bytes) -> bool:
+@lru_cache(maxsize=256)
+def _may_have_defined(form: str, name: str, lost: bytes) -> bool:
     """Most lost lines merely used the name, and their text shows it without the cost of a parse."""
-    if claim.form in ("word", "parameter"):
+    if form in ("word", "parameter"):
         return True
     for place in positions(name.encode(), lost):
         start = max(lost.rfind(b"\n", 0, place.start) + 1, place.start - 200)
         before = lost[start : place.start].decode("latin-1")
-        if claim.form == "subcommand":
+        if form == "subcommand":
             found = before.endswith(("'", '"')) and bool(_DECLARES_COMMAND.search(before))
-        elif claim.form == "flag":
+        elif form == "flag":
             found = name.startswith("--") or before.endswith(("'", '"')) or before.strip() in ("", "pub")
         else:
             found = not _PLAINLY_A_USE.search(before)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from gitmem.check.claims import Breach, Claim, Witness
 from gitmem.check.code.roles import Role, Use
 from gitmem.check.code.sources import is_config, is_sample, is_test, within
-from gitmem.check.code.uses import uses, uses_in
+from gitmem.check.code.uses import files_naming, rests_of_lines, uses, uses_in
 from gitmem.check.loss import Loss, word_trigger
 from gitmem.repo.snapshots import Snapshot
 
@@ -76,7 +76,8 @@ def claims(passage: "Passage") -> Iterator[Claim]:
 
 
 def holds(claim: Claim, snapshot: Snapshot) -> bool:
-    return claim.form == "key" and any(_same(_value(use), claim.value) for use in uses(snapshot, claim.name))
+    paths = files_naming(snapshot, claim.name) if claim.form == "key" else ()
+    return any(_uses_with_value(claim, snapshot, path, claim.name) for path in paths)
 
 
 def witness(claim: Claim, loss: Loss) -> Witness | None:
@@ -84,8 +85,7 @@ def witness(claim: Claim, loss: Loss) -> Witness | None:
         if is_test(path) or not (within(claim.scope, path) or "/" not in path):
             continue
         for key in [claim.name] if claim.form == "key" else _labelled_keys(claim, loss.lines[path]):
-            settings = [use for use in uses_in(loss.before, path, key) if _is_setting(use)]
-            if any(_same(_value(use), claim.value) for use in settings):
+            if any(map(_is_setting, _uses_with_value(claim, loss.before, path, key))):
                 return Witness((path,), detail=key)
     return None
 
@@ -109,11 +109,19 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     return Breach(f"{key} is now {' or '.join(values)} in {path}, not {claim.value}", new)
 
 
+def _uses_with_value(claim: Claim, snapshot: Snapshot, path: str, key: str) -> list[Use]:
+    stated = _plain(claim.value)
+    if not any(stated in rest.lower().replace("_", "") for rest in rests_of_lines(snapshot, path, key)):
+        return []
+    return [use for use in uses_in(snapshot, path, key) if _same(_value(use), claim.value)]
+
+
 def _labelled_keys(claim: Claim, lost: bytes) -> Iterator[str]:
     """Keys that had this value, and whose words all stand near it in the line."""
     pattern = re.compile(_SETTING + re.escape(claim.value) + r"(?![\w.-])")
+    given = re.compile(r"[=:>\"']\s*" + re.escape(claim.value))  # the pattern's end, which is quick to find
     for line in lost.decode("utf-8", "replace").split("\n"):
-        for match in pattern.finditer(line[:500]) if claim.value in line else ():
+        for match in pattern.finditer(line[:500]) if claim.value in line and given.search(line) else ():
             words = _words(match[1])
             # `--min=99.9` is named by the rest of its line.
             if words <= set(claim.context) if words else len(_words(line).intersection(claim.context)) > 1:
@@ -138,9 +146,11 @@ def _value(use: Use) -> str:
 
 
 def _same(found: str, stated: str) -> bool:
-    return bool(found) and found.lower().replace("_", "").removesuffix(".0") == stated.lower().replace(
-        "_", ""
-    ).removesuffix(".0")
+    return bool(found) and _plain(found) == _plain(stated)
+
+
+def _plain(value: str) -> str:
+    return value.lower().replace("_", "").removesuffix(".0")
 
 
 def _words(text: str) -> set[str]:
