@@ -29,9 +29,7 @@ def command(query: tuple[str, ...], limit: int, archive: bool, form: str) -> Non
 
 def _as_text(hit: Hit, findings: list[Finding]) -> str:
     marks = [f"  [{finding.level}: {finding.message}]" for finding in findings]
-    return "\n".join(
-        [f"{hit.file}:{hit.line}: {hit.heading}".rstrip(), textwrap.indent(hit.text, "    "), *marks]
-    )
+    return "\n".join([hit.title, textwrap.indent(hit.text, "    "), *marks])
 
 
 def _as_json(hit: Hit, findings: list[Finding]) -> dict[str, object]:

@@ -101,7 +101,7 @@ class _Tools:
 
         def job(workspace: Workspace) -> str:
             passages = [
-                inert("\n".join([f"{hit.file}:{hit.line}: {hit.heading}", hit.text, *map(mark, findings)]))
+                inert("\n".join([hit.title, hit.text, *map(mark, findings)]))
                 for hit, findings in marked(workspace, queries.search(workspace, query, limit=limit))
             ]
             return "\n\n".join(passages) or "Nothing matches; try other words."

@@ -1,6 +1,8 @@
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -167,3 +169,28 @@ def test_embeddings_find_other_words_for_the_same_thing(repo):
     for model in (name, os.path.dirname(files[0])):
         repo.write({".git/gitmem/config.toml": f"search = 'best'\nsearch_model = '{model}'"})
         assert search_workspace(Workspace(repo.root, print), "billing payments")[0].line == 13
+
+
+def test_an_entry_of_another_branch_says_so(repo):
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    repo.remember("--branch", "The importer is half written.")
+    assert "only for" not in repo.gitmem("search", "importer").out
+
+    repo.git("switch", "-q", "main")
+
+    assert "(only for the branch work)" in repo.gitmem("search", "importer").out
+    assert repo.gitmem("search", "--format=json", "importer").json["results"][0]["other_branch"] == "work"
+
+
+def test_a_dream_rebuilds_the_index(repo, home):
+    repo.commit({"MEMORY.md": "Migrations run before a deploy.\n"})
+    repo.gitmem("search", "migrations")
+    [index] = home.glob(".cache/gitmem/search/*.sqlite")
+    with closing(sqlite3.connect(index)) as db, db:
+        db.execute("UPDATE passages SET text = 'damaged'")
+
+    repo.gitmem("dream", "--apply")
+
+    with closing(sqlite3.connect(index)) as db:
+        assert db.execute("SELECT text FROM passages").fetchall() == [("Migrations run before a deploy.",)]

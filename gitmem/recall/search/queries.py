@@ -3,9 +3,11 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gitmem.errors import GitmemError
+from gitmem.memory.entries import read_entry
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.search import index, ranking
 from gitmem.recall.search.ranking import Hit
@@ -37,7 +39,17 @@ def search(workspace: Workspace, query: str, *, limit: int = LIMIT, archive: boo
             scores = ranking.fused(scores, embeddings.by_meaning(db, model, query))
         return ranking.best(db, scores, limit)
 
-    return index.consult(workspace, ask, archive=archive)
+    return _with_branches(workspace, index.consult(workspace, ask, archive=archive))
+
+
+def _with_branches(workspace: Workspace, hits: list[Hit]) -> list[Hit]:
+    """What holds on another branch is worth finding, but must not pass for true here."""
+    found = {hit.file for hit in hits}
+    files = workspace.readable(f for f in workspace.files if f.role == "entry" and f.path in found)
+    branches = {file.path: branch for file in files if (branch := read_entry(workspace, file).branch)}
+    here = workspace.repo.branch() if branches and workspace.in_repo else None
+    others = {path: branch for path, branch in branches.items() if branch != here}
+    return [replace(hit, other_branch=others.get(hit.file)) for hit in hits]
 
 
 def nearest(workspace: Workspace, fact: str, *, apart_from: Collection[str] = ()) -> list[Hit]:

@@ -21,6 +21,12 @@ class Hit:
     text: str
     heading: str
     score: float  # from 0 to 1, comparable only within one search
+    other_branch: str | None = None  # the branch that this entry is kept for, unless it is the current one
+
+    @property
+    def title(self) -> str:
+        aside = f"(only for the branch {self.other_branch})" if self.other_branch else ""
+        return " ".join(filter(None, [f"{self.file}:{self.line}:", self.heading, aside]))
 
 
 def by_words(db: sqlite3.Connection, phrases: Sequence[str]) -> dict[int, float]:
