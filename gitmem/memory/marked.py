@@ -10,6 +10,8 @@ from gitmem.memory.plans import appended
 
 #: The block that tells an agent to ask gitmem. It is no memory of its own.
 POINTER = "agents"
+#: What opens the stamp in each skill and command that `install` wrote.
+INSTALLED = "From `gitmem install`"
 _MARK = re.compile(r"<!-- gitmem:([a-z-]+):(start|end) -->")
 
 

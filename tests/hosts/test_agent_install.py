@@ -108,6 +108,7 @@ def test_every_agent_at_once_passes_the_check_and_leaves_nothing_behind(repo):
     repo.stage()
 
     assert repo.check("--staged") == []
+    assert repo.gitmem("search", "gitmem memory session").out == ""
     assert repo.gitmem("load").out.startswith("[Memory Bank: Missing]")
     assert {hook["host"] for hook in repo.gitmem("status", "--format", "json").json["hooks"]} == set(AGENTS)
     assert tomllib.loads(repo.read(".gemini/commands/pin.toml"))["prompt"].endswith("{{args}}")

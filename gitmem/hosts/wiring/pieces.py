@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Protocol
 
+from gitmem.memory.marked import INSTALLED
+
 
 class LeftAloneError(Exception):
     """This piece stays out, for the reason given. The others still go in."""
@@ -35,7 +37,7 @@ class Piece(Protocol):
 
 #: A file of ours has this once, in a comment. The digest that replaces it shows whether someone edited the file.
 STAMP = "{stamp}"
-_STAMPED = re.compile(r"From `gitmem install` \((\w{8})\); an edited copy is left alone\.")
+_STAMPED = re.compile(rf"{INSTALLED} \((\w{{8}})\); an edited copy is left alone\.")
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class WholeFile:
     def added(self, text: str | None) -> str:
         if text is not None and not _is_unedited(text):
             raise LeftAloneError("it was edited" if self.is_in(text) else "it is not gitmem's")
-        stamp = f"From `gitmem install` ({_digest(self.template)}); an edited copy is left alone."
+        stamp = f"{INSTALLED} ({_digest(self.template)}); an edited copy is left alone."
         new = self.template.replace(STAMP, stamp)
         return text if text and text.replace("\r\n", "\n") == new else new
 

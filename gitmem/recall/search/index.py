@@ -16,7 +16,7 @@ from gitmem.memory.memo import expire_beside
 from gitmem.memory.workspace import Workspace
 
 #: Raise it when the tables, the passages or their spelling change.
-_VERSION = 1
+_VERSION = 2
 _TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 _TABLES = (
     "CREATE TABLE files (path BLOB PRIMARY KEY, digest BLOB, problem TEXT)",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.markdown import Block, blocks
+from gitmem.memory.marked import INSTALLED, pointer_lines
 from gitmem.memory.secrets import secret_lines
 
 PASSAGE_LENGTH = 700
@@ -31,6 +32,11 @@ class Section:
 def sections(file: MemoryFile) -> list[Section]:
     document = file.document
     lines = list(document.lines)
+    # What gitmem says of its own use is no memory, and each agent has a copy.
+    if file.role == "skill" and any(INSTALLED in line for line in lines):
+        return []
+    for index in pointer_lines(lines):
+        lines[index] = ""
     _hide_secrets(lines)
     about = _about(file)
     text = [index for index, line in enumerate(lines) if line.strip() and index not in document.front]
