@@ -10,6 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gitmem.errors import GitmemError
+from gitmem.memory import disk
+from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.entries import (
     TEXT_LIMIT,
     entries,
@@ -76,6 +78,8 @@ def remember(
             if entry.file.store == store and entry.branch in (None, branch) and _same(entry.text, text)
         ]
         old = _replaced(workspace, replaces, twins) if replaces is not None else None
+        if old:
+            _whole(workspace, old)  # One that cannot be archived is refused before its successor is written.
         if twin := next((file for file in twins if file != old), None):
             result = Remembered(entry_id(workspace, twin), store, workspace.locate(twin.path), new=False)
         else:
@@ -202,15 +206,19 @@ def _same(one: str, other: str) -> bool:
 def _committed(workspace: Workspace, file: MemoryFile) -> bool:
     if file.personal or not workspace.repo.head:
         return False
-    return (
-        Tree(workspace.repo, workspace.repo.head).read(file.path) == workspace.locate(file.path).read_bytes()
-    )
+    return Tree(workspace.repo, workspace.repo.head).read(file.path) == _whole(workspace, file)
+
+
+def _whole(workspace: Workspace, file: MemoryFile) -> bytes:
+    data = disk.read(workspace.locate(file.path), FILE_LIMIT) or b""
+    if len(data) > FILE_LIMIT:
+        raise GitmemError(f"{file.path} is over the 2 MB limit for a memory file; move or delete it yourself")
+    return data
 
 
 def _remove(workspace: Workspace, file: MemoryFile, archive: Store | None) -> Path | None:
     """The copy is whole before the original goes."""
-    path = workspace.locate(file.path)
-    kept = archive.archive(f"{entry_id(workspace, file)}.md", path.read_bytes()) if archive else None
+    kept = archive.archive(f"{entry_id(workspace, file)}.md", _whole(workspace, file)) if archive else None
     try:
         # An entry that is a link goes alone: the file behind it may be the project's README.
         name = Path(entry_path(file))

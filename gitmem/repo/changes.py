@@ -73,12 +73,8 @@ class Change:
         if not files:
             return {}
         paths = [file.old for file in files] if len(files) <= _PATHSPEC_LIMIT else []
-        # --text overrides `-diff` attributes, but is safe only for files that were asked for by name.
-        options = [*PATCH, "--text"] if paths else PATCH
         try:
-            return self.lines_lost(
-                self.repo.git.run(*SKIP_LARGE, *self._command(*options, paths=paths)), files
-            )
+            return self.lines_lost(self.repo.git.run(*SKIP_LARGE, *self._command(*PATCH, paths=paths)), files)
         except GitError:  # A blob is missing. Whole files say more than is needed, never less.
             return {file.old: self.before.read(file.old) or b"" for file in files}
 
@@ -90,9 +86,9 @@ class Change:
         return {path: lines for path, lines in found.items() if lines}
 
     def _compared(self, file: FileChange) -> bytes:
-        """For a file that git calls binary, which an attribute can make it say of any."""
+        """For a file that git calls binary, for its size, an attribute or one NUL byte."""
         old = self.before.read(file.old) or b""
-        if len(old) > READ_LIMIT or b"\0" in old:
+        if len(old) > READ_LIMIT:
             return b""
         kept = set(((self.after.read(file.new) if file.new else None) or b"").split(b"\n"))
         return b"\n".join(line for line in old.split(b"\n") if line not in kept)

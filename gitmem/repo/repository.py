@@ -1,6 +1,8 @@
 """A repository: where it is, and what its refs say."""
 
 import os
+import sys
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -113,7 +115,9 @@ class Repo:
         """An absolute path as git spells it. The root is the empty string."""
         for candidate in (os.path.normpath(path), os.path.realpath(path)):
             if Path(candidate).is_relative_to(self.root):
-                return "/".join(Path(candidate).relative_to(self.root).parts)
+                name = "/".join(Path(candidate).relative_to(self.root).parts)
+                # macOS may spell an accent as two characters, and git there composes them.
+                return unicodedata.normalize("NFC", name) if sys.platform == "darwin" else name
         raise GitmemError(f"{path} is outside the repository; name a path under {self.root}")
 
 

@@ -82,6 +82,8 @@ class Snapshot(ABC):
             if link is None:
                 return "" if parts == ["."] else "/".join(parts)
             target = decode(self.read(link) or b"..")
+            if os.path.splitdrive(target)[0].lower() not in ("", self.repo.root.drive.lower()):
+                return None
             if os.path.isabs(target):
                 target = "/".join(os.path.relpath(target, self.repo.root / link / "..").split(os.sep))
             path = posixpath.join(posixpath.dirname(link), target, *parts[link.count("/") + 1 :])

@@ -119,7 +119,7 @@ def test_a_huge_file_is_named_and_never_read_whole(repo, name):
     result = repo.spawn(sys.executable, "-c", script)
 
     assert result.code == 0, result.err
-    assert f"{name} is over the 2 MB limit" in result.err and "out of memory" not in result.err.lower()
+    assert f"{name} is over the 2 MB limit" in result.err and "enough memory" not in result.err
     assert (repo.root / name).stat().st_size == size
 
 

@@ -133,3 +133,15 @@ def test_a_successor_that_memory_cannot_spell_is_not_written(repo):
         assert repo.gitmem("check", "--staged", "--fix", f"--format={form}").code == 1
 
     assert repo.read("AGENTS.md") == shop.FILES["AGENTS.md"]
+
+
+def test_source_with_a_nul_byte_is_still_source(repo):
+    marker = 'SEPARATOR = "\0"\n'
+    memory = "Cards are charged by `charge_card()`.\n\nTokens are checked by `verify_token()`.\n"
+    files = {"old.py": shop.BILLING, "cards.py": marker + shop.BILLING, "auth.py": marker + shop.AUTH}
+    repo.commit({**files, "AGENTS.md": memory})
+    repo.stage({"old.py": None, "auth.py": marker})
+
+    assert [each.token for each in repo.check("--staged")] == ["verify_token"]
+    repo.commit()
+    assert [each.token for each in repo.check()] == ["verify_token"]

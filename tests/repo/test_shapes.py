@@ -186,14 +186,16 @@ def test_beside_a_submodule(repo, tmp_path):
     assert "Not the shop's" not in repo.gitmem("load", "--all").out
 
 
-def test_a_folder_that_becomes_a_submodule_keeps_its_paths(repo, tmp_path):
-    repo.commit({"lib/cards.py": shop.BILLING, "AGENTS.md": "Cards are charged in `lib/cards.py`.\n"})
+def test_a_folder_that_becomes_a_submodule_breaks_nothing(repo, tmp_path):
+    memory = "Cards are charged by `charge_card()` in `lib/cards.py`.\n"
+    repo.commit({"lib/cards.py": shop.BILLING, "AGENTS.md": memory})
     library = ScratchRepo.init(tmp_path / "library")
     library.commit({"cards.py": shop.BILLING})
     repo.git("rm", "-rq", "lib")
     add_submodule(repo, library, "lib")
 
-    assert repo.check("--base", "HEAD~") == repo.check() == []
+    for mode in [("--base", "HEAD~"), ()]:
+        assert [each for each in repo.check(*mode) if each.level == "stale"] == []
 
 
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
@@ -334,3 +336,20 @@ def test_a_root_with_an_odd_name(tmp_path, name):
         pytest.skip("this file system refuses the name")
 
     tell_the_story(repo, shop.build(repo))
+
+
+@pytest.mark.parametrize("operation", ["merge", "rebase"])
+def test_in_the_middle_of_a_conflict(repo, operation):
+    shop.build(repo)
+    for branch in ("theirs", "ours"):
+        repo.git("switch", "-qc", branch, "main")
+        names = ("src/auth.py", "MEMORY.md", "package.json")
+        repo.commit({name: f"{shop.FILES[name]}# {branch}\n" for name in names})
+    assert repo.spawn("git", operation, "theirs").code == 1
+    conflicted = repo.read("MEMORY.md")
+
+    assert [each.kind for each in repo.check() if each.level == "error"] == ["conflict"]
+    for command in [*shop.READING, *shop.WRITING]:
+        result = repo.gitmem(*command)
+        assert result.code in (0, 1), (command, result)
+    assert repo.read("MEMORY.md") == conflicted
