@@ -12,7 +12,7 @@ from gitmem.check.kinds import KINDS, kind
 from gitmem.check.loss import Loss
 from gitmem.check.reading import Fault, Reading
 from gitmem.memory.config import Config
-from gitmem.repo.snapshots import Snapshot
+from gitmem.repo.snapshots import SUBMODULE, Snapshot
 
 _SEVERITY = {"error": 0, "stale": 1, "suspect": 2}
 
@@ -29,7 +29,14 @@ def judge(claims: Iterable[Claim], loss: Loss, now: Snapshot) -> Iterator[tuple[
         breach = kind(claim.kind).breach(claim, seen, loss, now)
         if breach and claim.sought and any(not path or is_code(path) for path in now.unread):
             breach = Breach(f"{breach.message}, as far as this partial clone shows", level="suspect")
+        elif breach and claim.sought and not breach.replacement and (submodule := _new_submodule(loss, now)):
+            breach = Breach(f"{breach.message}, unless the submodule {submodule} has it", level="suspect")
         yield claim, breach
+
+
+def _new_submodule(loss: Loss, now: Snapshot) -> str | None:
+    """Code that leaves as a submodule arrives may have moved into it, where no snapshot sees."""
+    return min((path for path in loss.change.added if now.mode(path) == SUBMODULE), default=None)
 
 
 def not_ignored(claims: Iterable[Claim], config: Config) -> list[Claim]:

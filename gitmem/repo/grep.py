@@ -1,7 +1,7 @@
-"""Finds the files in which names stand as whole words, whatever git is told to overlook."""
+"""Finds the files in which names stand as whole words."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gitmem.repo.git import decode, encode, literal
@@ -11,11 +11,9 @@ _OPTIONS = (
     *("-z", "-o", "-w", "--no-color", "--no-column", "--no-line-number"),
     *("--full-name", "--no-recurse-submodules", "--no-textconv"),
 )
-#: A user's own attributes could make any file binary, and everyone is to get the same answer.
-_OWN_ATTRIBUTES_OFF = ("-c", "core.attributesFile=")
 #: Few enough to fit a command line on Windows.
 _PATHS_PER_RUN = 200
-_HIT = re.compile(r"([^\0]*)\0([^\n]*)\n")
+_HIT = re.compile(r"Binary file ([^\0]*?) matches\n|([^\0]*)\0([^\n]*)\n")
 
 
 @dataclass(frozen=True)
@@ -23,46 +21,47 @@ class Haystack:
     source: Sequence[str] = ()  # what points `git grep` at it
     prefix: str = ""  # what git then puts before each path
     paths: Sequence[str] | None = None  # None for all
-    as_text: bool = False
-
-    def text_among(self, paths: Sequence[str]) -> "Haystack":
-        """The part of it that has these files, read as text whatever their attributes say."""
-        if self.paths is not None:
-            starts = tuple(f"{own}/" for own in self.paths)
-            paths = [path for path in paths if f"{path}/".startswith(starts)]
-        return replace(self, paths=paths, as_text=True)
 
 
-def scan(
-    repo: Repo, haystacks: Sequence[Haystack], names: Collection[str], exclude: Sequence[str]
-) -> tuple[dict[str, list[str]], set[str]]:
-    """Each name's files, and the files that this clone lacks. An empty name stands for unknown ones."""
-    found: dict[str, dict[str, None]] = {name: {} for name in names}
-    unread = set()
-    for batch in _batches_without_overlap(found):
+@dataclass(frozen=True)
+class Grep:
+    repo: Repo
+    exclude: Sequence[str]
+    #: Picks the files to read though git calls them binary, as it does for an attribute or one NUL byte.
+    is_text: Callable[[str], bool]
+    #: Gains the files that this clone lacks. An empty name stands for unknown ones.
+    unread: set[str]
+
+    def find(self, haystacks: Sequence[Haystack], names: Collection[str]) -> dict[str, list[str]]:
+        found: dict[str, dict[str, None]] = {name: {} for name in names}
+        for batch in _batches_without_overlap(found):
+            for haystack in haystacks:
+                binary = []
+                for path, name in self._hits(haystack, batch):
+                    if name is None:
+                        binary.append(path)
+                    else:
+                        found.get(name, {})[path] = None
+                hidden = replace(haystack, paths=list(filter(self.is_text, binary)))
+                for path, name in self._hits(hidden, batch, "--text"):
+                    found.get(name or "", {})[path] = None
+        return {name: list(paths) for name, paths in found.items()}
+
+    def _hits(self, haystack: Haystack, names: list[str], *options: str) -> Iterator[tuple[str, str | None]]:
+        """Each path with a name in it. Of a binary file, git does not say which."""
         # One alternation costs the same for any number of names, but a fixed string is quickest for one.
-        syntax, pattern = ("-F", batch[0]) if len(batch) == 1 else ("-E", "|".join(map(_quote, batch)))
-        for haystack in haystacks:
-            for pathspecs in _pathspecs(haystack):
-                _, out, err = repo.git.attempt(
-                    *(*_OWN_ATTRIBUTES_OFF, "grep", *_OPTIONS, "-a" if haystack.as_text else "-I"),
-                    *(syntax, "-f", "-", *haystack.source, "--", *pathspecs),
-                    *(f":(exclude){glob}" for glob in exclude),
-                    stdin=encode(pattern),
-                )
-                for line in err.splitlines():
-                    if line.startswith(("error:", "fatal:")):
-                        unread.add(line.partition("'")[2].rpartition("'")[0].removeprefix(haystack.prefix))
-                for hit in _HIT.finditer(decode(out)):
-                    found.get(hit[2], {})[hit[1].removeprefix(haystack.prefix)] = None
-    return {name: list(paths) for name, paths in found.items()}, unread
-
-
-def marked_binary(repo: Repo) -> list[str]:
-    """The files that `-diff` or `binary` hides from a scan for text. Generated code is often among them."""
-    return decode(repo.git.run(*_OWN_ATTRIBUTES_OFF, "ls-files", "-z", "--", ":(attr:-diff)")).split("\0")[
-        :-1
-    ]
+        syntax, pattern = ("-F", names[0]) if len(names) == 1 else ("-E", "|".join(map(_quote, names)))
+        for pathspecs in _pathspecs(haystack):
+            _, out, err = self.repo.git.attempt(
+                *("grep", *_OPTIONS, *options, syntax, "-f", "-", *haystack.source, "--", *pathspecs),
+                *(f":(exclude){glob}" for glob in self.exclude),
+                stdin=encode(pattern),
+            )
+            for line in err.splitlines():
+                if line.startswith(("error:", "fatal:")):
+                    self.unread.add(line.partition("'")[2].rpartition("'")[0].removeprefix(haystack.prefix))
+            for hit in _HIT.finditer(decode(out)):
+                yield (hit[1] or hit[2]).removeprefix(haystack.prefix), hit[3]
 
 
 def _pathspecs(haystack: Haystack) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from itertools import accumulate, filterfalse
 from typing import Any, TypeVar, cast
 
 from gitmem.repo.git import decode
-from gitmem.repo.grep import Haystack, marked_binary, scan
+from gitmem.repo.grep import Grep, Haystack
 from gitmem.repo.repository import Repo
 
 LINK, SUBMODULE, PLAIN = "120000", "160000", "100644"
@@ -94,22 +94,13 @@ class Snapshot(ABC):
         names: Collection[str],
         *,
         exclude: Sequence[str] = (),
-        is_text: Callable[[str], bool] | None = None,
+        is_text: Callable[[str], bool] = lambda _: False,
     ) -> dict[str, list[str]]:
         """For each name, the files where it stands as a whole word. One scan serves them all.
 
-        `is_text` picks the files to scan even though an attribute calls them binary.
+        `is_text` picks the files to scan even though git calls them binary.
         """
-        haystacks = self._haystacks
-        if is_text and (hidden := list(filter(is_text, self._marked_binary))):
-            haystacks = [*haystacks, *(haystack.text_among(hidden) for haystack in haystacks)]
-        found, unread = scan(self.repo, haystacks, names, exclude)
-        self.unread |= unread
-        return found
-
-    @cached_property
-    def _marked_binary(self) -> list[str]:
-        return marked_binary(self.repo)
+        return Grep(self.repo, exclude, is_text, self.unread).find(self._haystacks, names)
 
     def derive(self, make: Callable[..., T], *args: Hashable) -> T:
         """`make(snapshot, *args)`, worked out once for this snapshot."""

@@ -94,6 +94,7 @@ SKIPPED_GLOBS = tuple(
         ".snap",
         ".map",
         ".po",
+        *(".png", ".jpg", ".gif", ".webp", ".pdf", ".mp4"),
         *DATA_ENDINGS[:4],
     )
 )

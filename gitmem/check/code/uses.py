@@ -28,7 +28,7 @@ class _Scan:
     def files(self, name: str) -> list[str]:
         if name not in self.found:
             names, self.waiting = self.waiting.difference(self.found) | {name}, set()
-            self.found.update(self.snapshot.grep(names, exclude=SKIPPED_GLOBS, is_text=is_code))
+            self.found.update(self.snapshot.grep(names, exclude=SKIPPED_GLOBS, is_text=_can_vouch))
         return self.found[name]
 
 
@@ -38,8 +38,11 @@ def expect(snapshot: Snapshot, names: Iterable[str]) -> None:
 
 def files_naming(snapshot: Snapshot, name: str) -> list[str]:
     """Code and config files in which the name stands, if only in a comment. Tests come last."""
-    found = [path for path in snapshot.derive(_Scan).files(name) if is_code(path) or is_config(path)]
-    return sorted(found, key=is_test)
+    return sorted(filter(_can_vouch, snapshot.derive(_Scan).files(name)), key=is_test)
+
+
+def _can_vouch(path: str) -> bool:
+    return is_code(path) or is_config(path)
 
 
 def uses_in(snapshot: Snapshot, path: str, name: str) -> list[Use]:
@@ -67,6 +70,7 @@ def source(snapshot: Snapshot, path: str) -> bytes:
 
 def _source(snapshot: Snapshot, path: str) -> bytes:
     data = (snapshot.read(path) or b"").removeprefix(b"\xef\xbb\xbf")
+    data = data.replace(b"\0", b" ")  # A parser would take it for the end of the file.
     return b"" if len(data) > (_CONFIG_LIMIT if is_config(path) else _CODE_LIMIT) else data
 
 
