@@ -37,6 +37,12 @@ def fix(repo, *mode):
             "`just db::go`",
         ),
         ("See `src/auth.py`.", AUTH, SPLIT, "See `src/auth/`."),
+        (
+            "`strict` is true.",
+            {"a.py": "strict = True\n"},
+            {"a.py": "strict = False\n"},
+            "`strict` is false.",
+        ),
         ("Node 20 takes 20 s.", {".nvmrc": "20.1.0\n"}, {".nvmrc": "22.3.0\n"}, "Node 22 takes 20 s."),
     ],
 )
@@ -49,6 +55,7 @@ def test_the_one_successor_is_written_the_way_the_line_wrote_the_name(repo, line
     assert repo.check("--staged") == []
 
 
+RANGE = {"package.json": '{"engines": {"node": ">=18"}}', "Dockerfile": "FROM node:20\n"}
 SCRIPT = {"package.json": '{"scripts": {"lint": "eslint ."}}'}
 
 
@@ -64,6 +71,12 @@ SCRIPT = {"package.json": '{"scripts": {"lint": "eslint ."}}'}
         ("`npm run lint`", SCRIPT, edited(SCRIPT, '"lint"', '"lint all"')),
         ("Python 3.10, 3.11 and 3.12", {".python-version": "3.10\n"}, {".python-version": "3.11\n"}),
         ("`MAX_SIZE` is 1024 (1 KB).", {"a.py": "MAX_SIZE = 1024\n"}, {"a.py": "MAX_SIZE = 2048\n"}),
+        ("`auth.py`", {"auth.py": CODE, "web/auth.py": "pass\n"}, {"auth.py": None, "jwt.py": CODE}),
+        ("Node 20", RANGE, {"Dockerfile": "FROM node:22\n"}),
+        ("`MAX_USERS`", {"a.py": "MAX_USERS = 5\n"}, {"a.py": "RETRY_DELAY = 5\n"}),
+        ("`API_TOKEN`", {".env.example": "API_TOKEN=\n"}, {".env.example": "API_URL=\n"}),
+        ("`DARK_RED`", {"a.ts": "enum A {\n  DARK_RED,\n}\n"}, {"a.ts": "enum A {\n  DARK_BLUE,\n}\n"}),
+        ("`wait` is 30 seconds.", {"a.yml": "wait: 30\n"}, {"a.yml": "wait: 2m\n"}),
         ("`src/`", AUTH, {**dict.fromkeys(AUTH), "a/auth.py": CODE, "b/app.py": "pass\n"}),
         ("`npm run lint`", SCRIPT, {"package.json": '{"scripts": {"format": "prettier ."}}'}),
         ("`npm run lint`", SCRIPT, {"package.json": '{"scripts": {"a": "eslint .", "b": "eslint ."}}'}),

@@ -8,6 +8,8 @@ from gitmem.check.loss import Loss, positions
 
 _FILES_READ = 6
 _HUNK_LIMIT = 60
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_OPENS_BODY = re.compile(r"[{:]\s*$|\b(class|module|def|struct|interface|enum|type)\b")
 
 
 def renamed_to(name: str, defined_in: str, loss: Loss) -> str | None:
@@ -24,7 +26,11 @@ def renamed_to(name: str, defined_in: str, loss: Loss) -> str | None:
                 for added in hunk.added if rest and any([first, *rest]) else ():
                     if (match := re.fullmatch(pattern, added.strip()[:500])) and match[1] != name:
                         evidence[match[1]].add(line.strip())
-                        if path == defined_in and len(hunk.removed) == len(hunk.added) == 1:
+                        if (
+                            path == defined_in
+                            and len(hunk.removed) == len(hunk.added) == 1
+                            and _convinces(line, name, match[1])
+                        ):
                             alone.add(match[1])
         if not evidence:
             return None
@@ -33,3 +39,11 @@ def renamed_to(name: str, defined_in: str, loss: Loss) -> str | None:
     [(new, lines)] = evidence.items()
     was_there = any(positions(new.encode(), source(loss.before, defined_in)))
     return new if (new in alone or len(lines) > 1) and not was_there else None
+
+
+def _convinces(line: str, old: str, new: str) -> bool:
+    """A variable or an enum case that takes another's line is as likely to be a stranger as its heir."""
+    if "(" in line or _OPENS_BODY.search(line):
+        return True
+    akin = {word.lower() for word in _WORD.findall(old)} & {word.lower() for word in _WORD.findall(new)}
+    return bool(akin) and bool(re.search(r"\w", line.replace(old, "")))

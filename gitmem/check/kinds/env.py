@@ -100,7 +100,8 @@ def _is_variable(use: Use) -> bool:
         return True
     # A string that is compared or returned is an error code, or some such.
     asked_for = use.role is Role.QUOTED and re.search(r"(^\s*|[(\[,]\s*|[A-Za-z_]\s*:?= )[\"']$", use.before)
-    return bool(asked_for or _ENVIRONMENT.search(use.before))
+    unpacked = re.match(r"[^{}]*\}\s*=\s*[\w.]*\benv\b", use.after)  # const { PORT } = process.env
+    return bool(asked_for or unpacked or _ENVIRONMENT.search(use.before))
 
 
 def _unprefixed(name: str) -> list[str]:

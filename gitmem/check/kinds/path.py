@@ -109,7 +109,9 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
         what = "was deleted" if old not in loss.change.renames and not is_folder else "is gone"
         return Breach(f"{old}{'/' * is_folder} {what}", level="stale" if level == "stale" else "suspect")
     message = f"{old}{'/' * is_folder} moved to {new}{'/' * (new not in now.files)}"
-    return Breach(message, _respelled(claim, old, new, now), "stale" if level == "stale" else "suspect")
+    if level == "suspect":  # The line may mean the other file of that name.
+        return Breach(message, level="suspect")
+    return Breach(message, _respelled(claim, old, new, now))
 
 
 def _is_bare(claim: Claim) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gitmem.check.claims import Breach, Claim, Witness
 from gitmem.check.code.roles import Role, Use
-from gitmem.check.code.sources import is_config, is_sample, is_test, within
+from gitmem.check.code.sources import ending, is_config, is_sample, is_test, within
 from gitmem.check.code.uses import files_naming, rests_of_lines, uses, uses_in
 from gitmem.check.loss import Loss, word_trigger
 from gitmem.repo.snapshots import Snapshot
@@ -105,8 +105,25 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
         )
         if counts and (fallback or _same(_value(use), claim.value)):
             return None
-    new = values[0] if len(values) == 1 else None
-    return Breach(f"{key} is now {' or '.join(values)} in {path}, not {claim.value}", new)
+    message = f"{key} is now {' or '.join(values)} in {path}, not {claim.value}"
+    if any(_in_another_unit(value, claim.value) for value in values):
+        return Breach(message, level="suspect")
+    return Breach(message, _respelled(values[0], claim.value) if len(values) == 1 else None)
+
+
+def _in_another_unit(found: str, stated: str) -> bool:
+    """30 may have become `30s`, or 30_000 of a smaller unit."""
+    if not stated.isdecimal():
+        return False
+    scaled = {str(int(stated[:20]) * factor) for factor in (1000, 1024)}
+    return found.replace("_", "") in scaled or (found.startswith(stated) and found[len(stated) :].isalpha())
+
+
+def _respelled(found: str, stated: str) -> str | None:
+    if stated in ("true", "false") and found.lower() in ("true", "false"):
+        return found.lower()
+    is_number = [bool(re.fullmatch(r"-?[\d_.]+", value)) for value in (found, stated)]
+    return found if is_number[0] == is_number[1] else None
 
 
 def _uses_with_value(claim: Claim, snapshot: Snapshot, path: str, key: str) -> list[Use]:
@@ -129,13 +146,20 @@ def _labelled_keys(claim: Claim, lost: bytes) -> Iterator[str]:
 
 
 def _is_setting(use: Use) -> bool:
+    if use.before.startswith("FROM "):  # An image's tag is a version, which has rules of its own.
+        return False
     return use.role in (Role.KEY, Role.MEMBER) or is_config(use.path) or use.before.strip() == ""
 
 
 def _value(use: Use) -> str:
     """The literal that the key is given here. Empty if it is given none, or an expression."""
-    match = re.match(_SETTING + rf"({_LITERAL})([\"']?)\s*(.?)", f"key{use.after}")
-    if match is None or (not match[3] and match[4] and match[4] in "*+/([<"):
+    assigned = "=" if re.fullmatch(r"\s*#\s*define\s+", use.before) else ""
+    match = re.match(_SETTING + rf"({_LITERAL})([\"']?)\s*(/[/*]|\S?)", f"key{assigned}{use.after}")
+    runs_on = match and (
+        match[4] in ("*", "+", "-", "/", "(", "[", "<")
+        or (match[4].isalpha() and ending(use.path) in ("yml", "yaml"))
+    )
+    if match is None or (not match[3] and runs_on):
         # A default that an environment variable can override: getenv("PORT", "8080").
         default = re.match(
             rf"[\"']?(?:,|\)?\s*(?:\|\||\?\?|or\b)|:-)\s*[\"']?({_LITERAL})[\"']?\s*[);,}}]", use.after

@@ -30,6 +30,10 @@ _AT_LEAST = re.compile(
 _DATES_A_FEATURE = re.compile(
     r"(?i)(\b(since|before|until|after|prior to|as of|(new|added|introduced|fixed|bug) in)|(^\W*|[.;] )in)\W{1,3}$"
 )
+#: And "Node 20 breaks the build" stays true of 20.
+_HAS_A_FAULT = re.compile(
+    r"(?i)[*`]* (breaks|broke|crashes|fails|lacks|has (a bug|no)|does(n.t| not)|can(not|.t))\b"
+)
 _LOOK_BACK = 80
 
 
@@ -42,7 +46,11 @@ def claims(passage: "Passage") -> Iterator[Claim]:
             continue
         before = text[max(match.start() - _LOOK_BACK, 0) : match.start()]
         named = _NAME_BEFORE.search(before)
-        if not named or _DATES_A_FEATURE.search(before[: named.start(2)]):
+        if (
+            not named
+            or _DATES_A_FEATURE.search(before[: named.start(2)])
+            or _HAS_A_FAULT.match(text, match.end())
+        ):
             continue
         names = dict.fromkeys(canonical(name) for name in (named[2], f"{named[1] or ''}{named[2]}"))
         if named[2] in ("SDK", "CSS", "Framework", "LTS", "ORM", "runtime") and named[1]:
@@ -103,9 +111,11 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     # What stands under "Laravel 12" is about 12, and a new number in the heading would not change that.
     new = shown.pop() if len(shown) == 1 and claim.form != "heading" else None
     only_patch = len(stated) > 2 and all(floor[:2] == stated[:2] for floor in found)
-    still_fits = seen.how == "uses" and any(
+    # A range that was widened, or that CI moved within, still has room for the stated version.
+    still_fits = (seen.how == "uses" or (seen.how == "requires" and max(found) < stated)) and any(
         each.role in ("requires", "depends") and admits(each.spec, stated) for each in everywhere
     )
+    new = None if still_fits else new
     message = f"{seen.detail} is now {moved[0].spec} in {moved[0].path}, not {claim.value}"
     return Breach(message, new, "suspect" if only_patch or still_fits or seen.how == "own" else "stale")
 

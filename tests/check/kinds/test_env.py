@@ -5,6 +5,7 @@ from tests.check.stories import after_change, blocked, edited, seen
 READERS = {
     "a.py": 'url = os.environ.get("QUEUE_URL")\n',
     "a.js": "const url = process.env.QUEUE_URL;\n",
+    "a.ts": "const { QUEUE_URL } = process.env;\n",
     "a.go": 'package a\nvar url = os.Getenv("QUEUE_URL")\n',
     "a.rs": 'fn url() { std::env::var("QUEUE_URL"); }\n',
     "a.rb": 'url = ENV.fetch("QUEUE_URL")\n',

@@ -6,7 +6,7 @@ SETTINGS = {
     "a.py": "MAX_RETRIES: int = 30\n",
     "a.js": "export const MAX_RETRIES = 30;\n",
     "a.ts": "const MAX_RETRIES: number = 30;\n",
-    "a.go": "package a\nconst MAX_RETRIES = 30\n",
+    "a.go": "package a\nconst MAX_RETRIES = 30 // tuned\n",
     "a.rs": "const MAX_RETRIES: u32 = 30;\n",
     "a.rb": "MAX_RETRIES = 30\n",
     "a.php": "<?php\nconst MAX_RETRIES = 30;\n",
@@ -14,6 +14,7 @@ SETTINGS = {
     "a.kt": "const val MAX_RETRIES = 30\n",
     "a.cs": "class A { const int MAX_RETRIES = 30; }\n",
     "a.swift": "let MAX_RETRIES = 30\n",
+    "a.c": "#define MAX_RETRIES 30\n",
     "a.cpp": "constexpr int MAX_RETRIES = 30;\n",
     "a.toml": "MAX_RETRIES = 30\n",
     "a.yml": "MAX_RETRIES: 30\n",
@@ -46,7 +47,13 @@ def test_a_number_that_does_not_state_the_setting(repo):
 
 
 @pytest.mark.parametrize(
-    "after", ["MAX_RETRIES = 3 * 10\n", "MAX_RETRIES = 30  # tuned\n", "MAX_RETRIES = 30.0\n"]
+    ("path", "setting", "new"),
+    [
+        *(("a.py", "MAX_WAIT = {}\n", new) for new in ("3 * 10", "40 - 10", "30  # tuned", "30.0", "30_000")),
+        *(("a.yml", "MAX_WAIT: {}\n", new) for new in ("30s", "half a minute", "${WAIT}")),
+    ],
 )
-def test_a_value_that_is_only_spelled_anew(repo, after):
-    assert blocked(repo, ["`MAX_RETRIES` is 30."], {"a.py": "MAX_RETRIES = 30\n"}, {"a.py": after}) == []
+def test_a_value_that_may_only_be_spelled_anew(repo, path, setting, new):
+    before, after = ({path: setting.format(value)} for value in (30, new))
+
+    assert blocked(repo, ["`MAX_WAIT` is 30 seconds."], before, after) == []

@@ -82,3 +82,15 @@ def test_a_floor_is_false_once_it_is_raised(repo):
 
     assert blocked(repo, ["Python 3.10+"], files, edited(files, "3.10", "3.9")) == []
     assert missed(repo, ["Python 3.10+"], files, edited(files, "3.10", "3.11")) == []
+
+
+def test_a_wider_range_still_has_room_for_the_version(repo):
+    files = {"package.json": '{"engines": {"node": ">=20"}}'}
+
+    assert blocked(repo, ["We run Node 20."], files, edited(files, "20", "18")) == []
+
+
+def test_what_is_true_of_an_old_version_stays_true(repo):
+    lines = ["Node 20 breaks the build on ARM.", "Since Node 20, tests need no runner."]
+
+    assert blocked(repo, lines, {".nvmrc": "20\n"}, {".nvmrc": "22\n"}) == []

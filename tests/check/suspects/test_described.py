@@ -10,7 +10,7 @@ MODEL = {"a.py": "class OrderRow(Frozen):\n    pass\n"}
 @pytest.mark.parametrize(
     ("line", "files", "old", "new"),
     [
-        ("`src/cache.py` keeps sessions in Redis.", CACHE, "redis", "shelve"),
+        ("`src/cache.py` keeps sessions in `redis`.", CACHE, "redis", "shelve"),
         ("`npm run ci` runs eslint and the tests.", SCRIPT, "eslint", "biome"),
         ("`OrderRow` is a frozen record.", MODEL, "Frozen", "Table"),
     ],
@@ -24,4 +24,6 @@ def test_described_code_changes_under_its_line(repo, line, files, old, new):
 
 
 def test_an_edit_that_the_line_does_not_describe(repo):
-    assert after_change(repo, "`src/cache.py` keeps sessions in Redis.", CACHE, edited(CACHE, "1", "2")) == []
+    assert (
+        after_change(repo, "`src/cache.py` keeps sessions in `redis`.", CACHE, edited(CACHE, "1", "2")) == []
+    )
