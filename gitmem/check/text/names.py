@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gitmem.check.text.inline import Span
 from gitmem.check.text.passages import Passage
@@ -22,8 +23,8 @@ _DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-
 _FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?![\w*-])")
 _KEBAB = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 _PARAMETER = re.compile(r"\s*\*{0,2}([A-Za-z_]\w*)\??\s*(?:[:=][^,]*)?(?:,|$)")
-_DEFINED_HERE = (
-    r"(?:def|class|function|func|fn|fun|struct|interface|type|enum|const|let|var|val)\s+{0}\b|\b{0}\s*:?=[^=]"
+_DEFINED_HERE = re.compile(
+    r"(?:def|class|function|func|fn|fun|struct|interface|type|enum|const|let|var|val)\s+(?=(\w+))|\b(\w++)\s*:?=(?!=)"
 )
 
 
@@ -64,11 +65,16 @@ def written_names(passage: Passage) -> Iterator[WrittenName]:
         for name in _in_text(
             Span(0, re.sub(r"\"[^\"]*\"|'[^']*'", lambda m: " " * len(m[0]), passage.bare)), "snippet"
         ):
-            if not re.search(_DEFINED_HERE.format(re.escape(name.span.text)), passage.snippet):
+            if name.span.text not in _defined_in(passage.snippet):
                 yield name
     elif passage.mode in ("prose", "drawing"):
         start = passage.node.span.end if passage.node else 0
         yield from _in_text(Span(start, re.sub(r"\*\*", "  ", passage.bare[start:])), "prose")
+
+
+@lru_cache(maxsize=1)
+def _defined_in(snippet: str) -> set[str]:
+    return {match[1] or match[2] for match in _DEFINED_HERE.finditer(snippet)}
 
 
 def _in_span(span: Span) -> Iterator[WrittenName]:

@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from urllib.parse import unquote
 
 from gitmem.check.text.inline import Span
 from gitmem.check.text.passages import Passage
+from gitmem.check.text.shell import Invocation
 
 #: Files that go by a name with no ending.
 WELL_KNOWN = frozenset(
@@ -32,6 +34,7 @@ _DECORATED = re.compile(
 _MODULE = re.compile(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+")
 #: Commands whose arguments need not be there beforehand.
 _CREATORS = frozenset({"mkdir", "touch", "rm", "echo", "curl", "wget", "tee"})
+_TOLD_TO_MAKE = re.compile(r"(?i)\b(create( an?| your own)?|copy \S+ to) `$")
 _LENGTH_LIMIT = 300
 
 
@@ -46,6 +49,23 @@ class WrittenPath:
 
 
 def written_paths(passage: Passage) -> Iterator[WrittenPath]:
+    made = {word.column for run in passage.commands for word in _made_by(run)}
+    for path in _named(passage):
+        column = path.span.column
+        if column not in made and not _TOLD_TO_MAKE.search(passage.text, max(column - 100, 0), column):
+            yield path
+
+
+def _made_by(run: Invocation) -> Iterator[Span]:
+    """The words of a command that need not be there beforehand."""
+    if run.words[0].text in _CREATORS:
+        yield from run.words
+    elif run.words[0].text in ("cp", "mv") and run.words[2:] and not run.words[-1].text.endswith("/"):
+        yield run.words[-1]
+    yield from (word for before, word in pairwise(run.words) if before.text in (">", ">>"))
+
+
+def _named(passage: Passage) -> Iterator[WrittenPath]:
     if passage.node and (node := _path(passage.node.span, sure=True)):
         yield WrittenPath(node.span, posixpath.join(passage.node.parents, node.name), "node")
     for link in passage.links:
@@ -64,7 +84,7 @@ def written_paths(passage: Passage) -> Iterator[WrittenPath]:
             yield WrittenPath(run.words[2], texts[2].replace(".", "/"), "module", run.folder)
     code = passage.code
     if passage.mode == "shell":
-        code = [word for run in passage.commands if run.words[0].text not in _CREATORS for word in run.words]
+        code = [word for run in passage.commands for word in run.words]
     for span in code:
         if _has_spaces_in_its_name(span.text) and (path := _path(span)):
             yield path

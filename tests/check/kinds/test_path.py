@@ -100,3 +100,14 @@ def test_unusual_names(repo, path):
     found = after_change(repo, f"See `{path}`.", {path: "text\n"}, {path: None})
 
     assert seen(found) == [("stale", "path", path)]
+
+
+def test_a_file_that_the_reader_is_told_to_make_need_not_be_there(repo):
+    lines = [
+        "Copy `app.tpl` to `conf/app.yml`.",
+        "Create `conf/app.yml` for overrides.",
+        "`rm -f conf/app.yml`",
+    ]
+    lines += ["`cp app.tpl conf/app.yml`", "```sh\ngen > conf/app.yml\n```", "`cp conf/app.yml backup.yml`"]
+
+    assert blocked(repo, lines, {"conf/app.yml": "a: 1\n"}, {"conf/app.yml": None}) == lines[-1:]

@@ -24,7 +24,7 @@ def test_a_new_line_that_names_what_is_not_there(repo, line, nearest):
 
 def test_new_lines_that_need_not_resolve(repo):
     names = ["dist/app.js", "/api/users", "~/.config/x", "owner/repo", "path/to/file", "src/dev.db"]
-    names += ["src/<name>.py", "src/my_feature.py", "application/json"]
+    names += ["src/<name>.py", "src/my_feature.py", "application/json", "mkdir src/plugins/"]
     repo.commit(FILES)
     repo.stage({"AGENTS.md": "".join(f"- `{name}`\n" for name in names)})
 
