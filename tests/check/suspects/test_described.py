@@ -2,7 +2,7 @@ import pytest
 
 from tests.check.stories import after_change, edited
 
-CACHE = {"src/cache.py": "import redis\n\nstore = redis.connect()\nsize = 1\n"}
+CACHE = {"conf/cache.yml": "store: redis\nsize: 1\n"}
 SCRIPT = {"package.json": '{"scripts": {\n"ci": "eslint . && vitest"\n}}\n'}
 MODEL = {"a.py": "class OrderRow(Frozen):\n    pass\n"}
 
@@ -10,7 +10,7 @@ MODEL = {"a.py": "class OrderRow(Frozen):\n    pass\n"}
 @pytest.mark.parametrize(
     ("line", "files", "old", "new"),
     [
-        ("`src/cache.py` keeps sessions in `redis`.", CACHE, "redis", "shelve"),
+        ("`conf/cache.yml` keeps sessions in Redis.", CACHE, "redis", "shelve"),
         ("`npm run ci` runs eslint and the tests.", SCRIPT, "eslint", "biome"),
         ("`OrderRow` is a frozen record.", MODEL, "Frozen", "Table"),
     ],
@@ -25,5 +25,5 @@ def test_described_code_changes_under_its_line(repo, line, files, old, new):
 
 def test_an_edit_that_the_line_does_not_describe(repo):
     assert (
-        after_change(repo, "`src/cache.py` keeps sessions in `redis`.", CACHE, edited(CACHE, "1", "2")) == []
+        after_change(repo, "`conf/cache.yml` keeps sessions in Redis.", CACHE, edited(CACHE, "1", "2")) == []
     )
