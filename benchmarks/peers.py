@@ -5,7 +5,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
 from replay import CORPUS, Stage, clone_of, repositories
 from timing import BARE_START, GITMEM, environment, measure
@@ -27,8 +27,11 @@ def timings(repo, commands, options):
                     print(
                         f"{name} failed on {repo['repo']} {commit[:10]}: {done.err[-200:]}", file=sys.stderr
                     )
-                else:
-                    yield name, f"{repo['repo']} {commit[:10]}", done
+                    continue
+                yield name, f"{repo['repo']} {commit[:10]}", done
+                if command[0] == GITMEM:
+                    first = commit == commits[-1]
+                    yield "  first in a clone" if first else "  later", f"{repo['repo']} {commit[:10]}", done
 
 
 def main() -> None:
@@ -58,7 +61,7 @@ def main() -> None:
     print(f"{'':24}{'median':>8}{'9 in 10':>9}{'worst':>8}{'CPU median':>12}{'CPU worst':>11}  worst at")
     for name, rows in runs.items():
         walls, cpus, _ = zip(*rows, strict=True)
-        most = quantiles(walls, n=10, method="inclusive")[-1]
+        most = sorted(walls)[len(walls) * 9 // 10]
         figures = f"{median(walls) / unit:8.1f}{most / unit:9.1f}{max(walls) / unit:8.1f}"
         print(
             f"{name:24}{figures}{median(cpus) / cpu_unit:12.1f}{max(cpus) / cpu_unit:11.1f}  {max(rows)[2]}"

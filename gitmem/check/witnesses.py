@@ -23,16 +23,18 @@ class Search:
         self._searched = self._dropped = 0
         self._trails: Trails | None = None
         self._open: dict[str, dict[Claim, None]] = defaultdict(dict)
-        for claim in claims:
+        self._claims = dict.fromkeys(claim for claim in claims if claim.triggers)
+        for claim in self._claims:
             for trigger in claim.triggers:
                 self._open[trigger][claim] = None
 
     @property
     def open_claims(self) -> list[Claim]:
-        return list({claim: None for claims in self._open.values() for claim in claims})
+        return list(self._claims)
 
     def drop(self, claim: Claim, *, witnessed: bool = False) -> None:
         self._dropped += 1
+        self._claims.pop(claim, None)
         if self._trails:
             self._trails.note(claim, self._searched, witnessed=witnessed)
         for trigger in claim.triggers:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from gitmem.repo.git import decode, encode, literal
 from gitmem.repo.repository import Repo
@@ -13,6 +14,9 @@ _OPTIONS = (
 )
 #: Few enough to fit a command line on Windows.
 _PATHS_PER_RUN = 200
+#: Few enough for the size that PCRE allows a pattern.
+_NAMES_PER_RUN = 1000
+_TREE_DEPTH = 12
 _HIT = re.compile(r"Binary file ([^\0]*?) matches\n|([^\0]*)\0([^\n]*)\n")
 
 
@@ -49,14 +53,16 @@ class Grep:
 
     def _hits(self, haystack: Haystack, names: list[str], *options: str) -> Iterator[tuple[str, str | None]]:
         """Each path with a name in it. Of a binary file, git does not say which."""
-        # One alternation costs the same for any number of names, but a fixed string is quickest for one.
-        syntax, pattern = ("-F", names[0]) if len(names) == 1 else ("-E", "|".join(map(_quote, names)))
         for pathspecs in _pathspecs(haystack):
-            _, out, err = self.repo.git.attempt(
-                *("grep", *_OPTIONS, *options, syntax, "-f", "-", *haystack.source, "--", *pathspecs),
-                *(f":(exclude){glob}" for glob in self.exclude),
-                stdin=encode(pattern),
-            )
+            for syntax, pattern in _patterns(names):
+                status, out, err = self.repo.git.attempt(
+                    *("grep", *_OPTIONS, *options, syntax, "-f", "-", *haystack.source, "--", *pathspecs),
+                    *(f":(exclude){glob}" for glob in self.exclude),
+                    stdin=encode(pattern),
+                    env={"LC_ALL": "C"},  # so that it matches bytes, whatever a file's encoding
+                )
+                if status in (0, 1):
+                    break
             for line in err.splitlines():
                 if line.startswith(("error:", "fatal:")):
                     self.unread.add(line.partition("'")[2].rpartition("'")[0].removeprefix(haystack.prefix))
@@ -72,14 +78,33 @@ def _pathspecs(haystack: Haystack) -> Iterator[list[str]]:
         yield literal(haystack.paths[start : start + _PATHS_PER_RUN])
 
 
+def _patterns(names: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Ways to ask for these names, the quickest first. Git may have been built without PCRE."""
+    if len(names) == 1:
+        yield "-F", names[0]
+        return
+    yield "-P", f"{_tree(sorted(names), _TREE_DEPTH)}(?![A-Za-z0-9_])"
+    yield "-E", "|".join(map(_quote, names))
+
+
+def _tree(names: Sequence[str], depth: int) -> str:
+    """PCRE tries alternatives one by one, so names share their first characters."""
+    if depth == 0 or len(names) == 1:
+        branches = list(map(_quote, names))
+    else:
+        groups = groupby(names, lambda name: name[:1])
+        branches = [_quote(first) + _tree([name[1:] for name in group], depth - 1) for first, group in groups]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
 def _quote(name: str) -> str:
     return "".join(f"\\{char}" if char in "\\.[]{}()*+?^$|" else char for char in name)
 
 
 def _batches_without_overlap(names: Collection[str]) -> list[list[str]]:
     """Under `grep -o`, `a-b` hides the `a` inside it, so plain words and the rest are sought apart."""
-    words = [name for name in names if name.replace("_", "").isalnum()]
-    batches = [words] if words else []
+    words = sorted(name for name in names if name.replace("_", "").isalnum())
+    batches = [words[start : start + _NAMES_PER_RUN] for start in range(0, len(words), _NAMES_PER_RUN)]
     others: list[list[str]] = []
     for name in sorted(set(names).difference(words), key=len):
         home = next((batch for batch in others if not any(short in name for short in batch)), None)

@@ -1,5 +1,7 @@
 """Walks commits as changes, a batch to each git process."""
 
+import fnmatch
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -10,6 +12,7 @@ from gitmem.repo.snapshots import Tree
 
 _FIRST_BATCH, _LARGEST_BATCH = 25, 400
 _FILES_PER_PATCH = 1500
+_PROCESSES = 4
 _COMMIT_LINE = re.compile(rb"^[0-9a-f]{40,64}\n", re.MULTILINE)
 
 #: A commit and the parent that it is compared with.
@@ -61,15 +64,37 @@ def walk(
         start, size = start + size, min(size * 2, _LARGEST_BATCH)
         listed = _raw(repo, batch)
         for group in _groups(list(zip(batch, listed, strict=False))):
+            edited = {file.old for _, files in group for file in files if file.edited}
+            unwanted = {path for path in edited if not wanted(path)}
             edits = {
-                step: [file for file in files if file.edited and wanted(file.old)] for step, files in group
+                step: [file for file in files if file.edited and file.old not in unwanted]
+                for step, files in group
             }
-            patches = _patches(repo, {step: files for step, files in edits.items() if files}, exclude)
+            # Git tries each pathspec on each name in a tree, so give it only those that spare it a file.
+            globs = [glob for glob in exclude if fnmatch.filter(unwanted, glob)]
+            patches = _patches(repo, {step: files for step, files in edits.items() if files}, globs)
             for step, files in group:
                 change = Change(Tree(repo, step[1]), Tree(repo, step[0]), files)
                 yield change, change.lines_lost(patches.get(step, b""), edits[step])
         if len(listed) < len(batch):
             return
+
+
+def _diff(repo: Repo, command: Sequence[str], steps: Sequence[Step]) -> tuple[int, bytes]:
+    """Git diffs on one core, so a long batch is shared out. The output ends where a part failed."""
+    size = max(-(-len(steps) // min(os.cpu_count() or 1, _PROCESSES)), _FIRST_BATCH)
+    if len(steps) <= size:
+        return repo.git.attempt(*command, stdin=_feed(steps))[:2]
+    from concurrent.futures import ThreadPoolExecutor
+
+    feeds = [_feed(steps[start : start + size]) for start in range(0, len(steps), size)]
+    outs = []
+    with ThreadPoolExecutor(len(feeds)) as pool:
+        for status, out, _ in pool.map(lambda feed: repo.git.attempt(*command, stdin=feed), feeds):
+            outs.append(out)
+            if status:
+                break
+    return status, b"".join(outs)
 
 
 def _feed(steps: Sequence[Step]) -> bytes:
@@ -78,9 +103,7 @@ def _feed(steps: Sequence[Step]) -> bytes:
 
 def _raw(repo: Repo, steps: Sequence[Step]) -> list[list[FileChange]]:
     """The files of each step, up to the first whose trees this clone lacks."""
-    status, out, _ = repo.git.attempt(
-        "diff-tree", "--stdin", "--always", "-r", *RAW, "-l1", stdin=_feed(steps)
-    )
+    status, out = _diff(repo, ["diff-tree", "--stdin", "--always", "-r", *RAW, "-l1"], steps)
     if status:
         repo.gaps.add("")
     changes: list[list[FileChange]] = []
@@ -114,13 +137,13 @@ def _patches(repo: Repo, edits: dict[Step, list[FileChange]], exclude: Sequence[
     paths = sorted({file.old for files in edits.values() for file in files})
     pathspecs = literal(paths) if len(paths) <= 50 else [f":(exclude){glob}" for glob in exclude]
     command = [*SKIP_LARGE, "diff-tree", "--stdin", "--always", "-r", *PATCH, "--diff-filter=a", "--"]
-    status, out, _ = repo.git.attempt(*command, *pathspecs, stdin=_feed(steps))
+    status, out = _diff(repo, [*command, *pathspecs], steps)
     if status:
         absent = _absent_blobs(repo, steps)
         lacking = {f.old for files in edits.values() for f in files if {f.old_id, f.new_id} & absent}
         repo.gaps.update(lacking)
         if readable := [path for path in paths if path not in lacking][:_FILES_PER_PATCH]:
-            status, out, _ = repo.git.attempt(*command, *literal(readable), stdin=_feed(steps))
+            status, out = _diff(repo, [*command, *literal(readable)], steps)
     return dict(zip(steps, _COMMIT_LINE.split(out)[1:], strict=False))
 
 

@@ -33,6 +33,14 @@ def claims(passage: "Passage") -> Iterator[Claim]:
         for match in _PACKAGE.finditer(text, passage.node.span.end if passage.node else 0):
             word = match[0].removesuffix("-based").removesuffix("-powered")
             before = text[max(match.start() - 12, 0) : match.start()]
+            cued = _LEADS_TO_PACKAGE.search(before) or _FOLLOWS_PACKAGE.match(text, match.end())
+            if (
+                not (passage.lists_stack or cued)
+                and len(word) > 1
+                and match[0].isalpha()
+                and match[0].islower()
+            ):
+                continue  # most words
             opens_sentence = not re.search(r"[\w,+(/:&][\s*\[]*$", before) or bool(
                 re.fullmatch(r"\s*\d+[.)] ", before)
             )
@@ -45,7 +53,6 @@ def claims(passage: "Passage") -> Iterator[Claim]:
                 or not word.isalpha()
                 or (word[0].isupper() and not opens_sentence)
             )
-            cued = _LEADS_TO_PACKAGE.search(before) or _FOLLOWS_PACKAGE.match(text, match.end())
             if (passage.lists_stack or marked or cued) and canonical(word) not in COMMON_WORDS:
                 words.append((match.start(), word, "listed" if passage.lists_stack else "prose"))
     for column, word, form in words:

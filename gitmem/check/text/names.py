@@ -98,6 +98,8 @@ def _in_span(span: Span) -> Iterator[WrittenName]:
 
 def _in_text(text: Span, form: str) -> Iterator[WrittenName]:
     for match in _QUALIFIED.finditer(text.text):
+        if match[0].isalpha() and match[0][1:].islower():  # a plain word
+            continue
         whole = Span(text.column + match.start(), match[0])
         parts = [Span(whole.column + part.start(), part[0]) for part in re.finditer(r"\w+", match[0])]
         if len(match[0]) > 200 or (parts[1:] and parts[-1].text in ENDINGS):
