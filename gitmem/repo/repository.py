@@ -12,6 +12,7 @@ from gitmem.errors import GitmemError
 from gitmem.repo.blobs import Blobs
 from gitmem.repo.git import Git, complaint, decode
 
+_NO_WORK_TREE = ("not a git repository", "must be run in a work tree", "cannot use bare repository")
 _PLACES = {"GIT_WORK_TREE": "--show-toplevel", "GIT_DIR": "--git-dir", "GIT_COMMON_DIR": "--git-common-dir"}
 
 
@@ -38,10 +39,12 @@ class Repo:
         """`online` lets git reach a remote: for a fetch, or for the blobs that a partial clone lacks."""
         scout = Git(str(_starting_point(folder)))
         status, out, err = scout.attempt(
+            # A clone can hold a folder that passes for a bare repository, with a config that runs commands.
+            *("-c", "safe.bareRepository=explicit"),
             *("rev-parse", "--path-format=absolute", *_PLACES.values()),
             *("--is-shallow-repository", "--show-object-format", "--verify", "--quiet", "HEAD"),
         )
-        if "not a git repository" in err or "must be run in a work tree" in err:
+        if any(words in err for words in _NO_WORK_TREE):
             raise NotARepositoryError(f"{folder} is not in a git work tree; go to one, or run `git init`")
         if "dubious ownership" in err:
             raise GitmemError(f"{complaint(err)}; if you trust it, add it to git's safe.directory")

@@ -1,9 +1,11 @@
 """No cloned config or memory makes a command read or write beyond the repository's own files."""
 
+import itertools
 import os
 
 import pytest
 
+from gitmem.hosts.table import HOSTS
 from tests import shop
 
 PRIVATE = "Kept apart from the shop."
@@ -94,3 +96,32 @@ def test_paths_in_config_and_memory(repo, tmp_path, absolute):
     assert_every_command_keeps_away(repo, folder)
     assert repo.gitmem("remember", "--category", far, "A fact.").code == 2
     assert repo.gitmem("init", f"{out}/AGENTS.md").code == 2
+
+
+def test_a_folder_that_passes_for_a_repository_runs_nothing(repo, tmp_path):
+    marker = tmp_path / "ran"
+    config = f"[core]\nrepositoryformatversion = 0\nworktree = .\nfsmonitor = touch {marker.as_posix()}\n"
+    posing = {"HEAD": "ref: refs/heads/main\n", "objects/keep": "", "refs/keep": "", "config": config}
+    repo.commit({f"docs/{name}": text for name, text in posing.items()})
+
+    assert repo.gitmem("load", cwd="docs").code == 0
+    assert not marker.exists()
+
+
+@pytest.mark.parametrize("linked", ["folders", "files"])
+def test_installing_writes_through_no_link(repo, tmp_path, linked):
+    folder = private_folder(tmp_path / "outside")
+    repo.commit({".husky/pre-commit": "npm test\n"})
+    repo.git("config", "core.hooksPath", ".husky")
+    for target in HOSTS:
+        repo.gitmem("install", target)
+    written = repo.git("ls-files", "--others", "--modified").splitlines()
+    repo.git("clean", "-fdq")
+    repo.git("checkout", "--", ".")
+    for name in {path.partition("/")[0] for path in written} if linked == "folders" else written:
+        link(repo, name, folder if name not in written else folder / "secret")
+    before = shop.bytes_under(folder)
+
+    for command in itertools.product(["install", "uninstall"], HOSTS):
+        assert PRIVATE not in repo.gitmem(*command).out
+        assert shop.bytes_under(folder) == before, command
