@@ -1,6 +1,7 @@
 """Whether a place in a line means that a thing is so, judged by its clause and by what stands above it."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -36,6 +37,9 @@ def cue(name: str) -> re.Pattern[str]:
         )
     if name == "pivot":
         return re.compile(rf"[;；|]|\s(?:[—–]|--?)\s|—|\bbut\b|[,:]\s(?=(?:{words})\b)|[，、](?={words})")
+    if name in ("sentence", "clause", "onward", "example"):
+        # These never start inside a word, and saying so spares trying each of them at each letter.
+        return re.compile(rf"(?!(?<=[a-z])[a-z])(?:{words})")
     return re.compile(words)
 
 
@@ -63,6 +67,7 @@ class Stances:
     def __init__(self, masked: str) -> None:
         self._text = folded(masked)
         self._marks = bytearray(len(masked) + 1)
+        self._unread: list[tuple[int, int]] = []
         marker = _MARKER.match(self._text)
         start, box = (marker.end(), marker[1]) if marker else (0, None)
         if box:  # A box may be a plan, a deed or a step of a checklist, whose commands are meant.
@@ -74,9 +79,13 @@ class Stances:
             self._mark(*struck.span(), Stance.SILENT)
         for begin, end in _pieces(_SENTENCE_END, self._text, start, len(masked)):
             for at in range(begin, end, _SENTENCE_LIMIT):
-                self._sentence(at, min(at + _SENTENCE_LIMIT, end))
+                self._unread.append((at, min(at + _SENTENCE_LIMIT, end)))
 
     def at(self, offset: int) -> Stance:
+        # Most sentences name nothing, so each is read only once it is asked about.
+        index = bisect(self._unread, (offset + 1,)) - 1
+        if index >= 0 and offset < self._unread[index][1]:
+            self._sentence(*self._unread.pop(index))
         return Stance(self._marks[offset])
 
     def handed_down(self, *, item: bool) -> Stance:
