@@ -91,8 +91,10 @@ class Audit:
         """A breach is stale only if the line was there to be broken."""
         commit = change.after.commit if isinstance(change.after, Tree) else None
         line = self.readings[claim.file].lines[claim.line - 1]
-        # The version or value "20" stands in many lines, so for those the whole line must have been there.
-        needle = line.strip() if claim.kind in ("version", "value") else claim.token
+        needle = claim.token
+        if claim.kind in ("version", "value"):  # "20" stands in many lines, so its name must come with it.
+            start = line.rfind(claim.name, 0, claim.column)
+            needle = line[start : claim.column + len(claim.token)] if start >= 0 else line.strip()
         alone = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(needle)}(?![A-Za-z0-9_])")
         if alone.search(change.after.text(claim.file)):
             return breach

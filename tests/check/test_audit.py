@@ -165,3 +165,15 @@ def test_progress_shows_only_on_a_terminal(repo, monkeypatch, capsys, terminal):
 
     assert run(["check"]) == 0
     assert ("Reading history: 25 of 26" in capsys.readouterr().err) == terminal
+
+
+def test_a_half_fixed_line_stays_stale(repo):
+    repo.commit(
+        {"AGENTS.md": "We use Python 3.11 and Node 20.\n", ".nvmrc": "20\n", ".python-version": "3.11\n"}
+    )
+    broke = repo.commit({".nvmrc": "22\n", ".python-version": "3.12\n"})
+    repo.commit({"AGENTS.md": "We use Python 3.12 and Node 20.\n"})
+
+    [found] = repo.check()
+
+    assert (found.level, found.replacement, found.commit) == ("stale", "22", broke)

@@ -11,6 +11,7 @@ from gitmem.check.claims import Breach, Claim, Witness
 from gitmem.check.code.moves import moved_to
 from gitmem.check.code.places import Base, composed, is_glob, matches, resolve, tail
 from gitmem.check.code.sources import within
+from gitmem.check.findings import Level
 from gitmem.check.loss import Loss, edited_trigger, gone_trigger
 from gitmem.repo.ignores import is_ignored
 from gitmem.repo.snapshots import Snapshot
@@ -94,7 +95,7 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     inside = [path for path in sorted(loss.change.gone) if within(old, path)] if is_folder else seen.paths
     if is_ignored(now, old + "/" * is_folder) or all(is_ignored(now, path) for path in inside[:20] or [old]):
         return None
-    level = "stale"
+    level: Level = "stale"
     if claim.form not in ("link", "import") and (others := matches(claim, now)):
         moved = [path for path in others if path not in loss.before.files and path not in loss.before.folders]
         if moved and (_is_bare(claim) or (Base[seen.how] > Base.ABOVE and claim.form != "node")):
@@ -107,7 +108,7 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     new = moved_to(old, loss.change) if len(seen.paths) == 1 else None
     if not new or (new not in now.files and new not in now.folders):
         what = "was deleted" if old not in loss.change.renames and not is_folder else "is gone"
-        return Breach(f"{old}{'/' * is_folder} {what}", level="stale" if level == "stale" else "suspect")
+        return Breach(f"{old}{'/' * is_folder} {what}", level=level)
     message = f"{old}{'/' * is_folder} moved to {new}{'/' * (new not in now.files)}"
     if level == "suspect":  # The line may mean the other file of that name.
         return Breach(message, level="suspect")

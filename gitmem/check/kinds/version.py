@@ -65,7 +65,7 @@ def claims(passage: "Passage") -> Iterator[Claim]:
             version,
             named[2],
             tuple({manifest_trigger(version), manifest_trigger(version.removesuffix(".0"))}),
-            "floor" if floor else "heading" if passage.is_heading else "",
+            "floor" if floor else "heading" if passage.is_heading else "label" if ":" in gap else "",
             version,
             tuple(names),
         )
@@ -115,7 +115,11 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
     still_fits = (seen.how == "uses" or (seen.how == "requires" and max(found) < stated)) and any(
         each.role in ("requires", "depends") and admits(each.spec, stated) for each in everywhere
     )
-    new = None if still_fits else new
+    # "Version 2.0.0 finished the rewrite" is about that release, where "Version: 2.0.0" is about today's.
+    names_a_release = (
+        seen.how == "own" and claim.form != "label" and canonical(seen.detail) not in claim.context
+    )
+    new = None if still_fits or names_a_release else new
     message = f"{seen.detail} is now {moved[0].spec} in {moved[0].path}, not {claim.value}"
     return Breach(message, new, "suspect" if only_patch or still_fits or seen.how == "own" else "stale")
 

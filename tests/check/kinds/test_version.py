@@ -94,3 +94,14 @@ def test_what_is_true_of_an_old_version_stays_true(repo):
     lines = ["Node 20 breaks the build on ARM.", "Since Node 20, tests need no runner."]
 
     assert blocked(repo, lines, {".nvmrc": "20\n"}, {".nvmrc": "22\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "mended"), [("Version: 2.0.0", "2.1.0"), ("Version 2.0.0 has the new parser.", None)]
+)
+def test_the_projects_own_version_is_mended_only_where_it_means_today(repo, line, mended):
+    before = {"package.json": '{"name": "shop",\n"version": "2.0.0"}\n'}
+
+    [found] = after_change(repo, line, before, edited(before, "2.0.0", "2.1.0"))
+
+    assert (found.level, found.replacement) == ("suspect", mended)
