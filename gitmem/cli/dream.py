@@ -11,8 +11,8 @@ from gitmem.cli.upkeep_options import apply_option, chosen_store, show, store_op
 @format_option
 def command(swollen: str | None, local: bool, everywhere: bool, apply: bool, form: str) -> None:
     """Consolidate memory, keeping every fact in it or in the archive."""
-    from gitmem.upkeep.dream import dream
-    from gitmem.upkeep.splitting import split
+    from gitmem.upkeep.dream.dreaming import dream
+    from gitmem.upkeep.dream.splitting import split
 
     workspace = open_workspace()
     if swollen is None:

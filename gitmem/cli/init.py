@@ -11,7 +11,7 @@ from gitmem.cli.upkeep_options import show
 @format_option
 def command(name: str | None, bank: bool, everywhere: bool, form: str) -> None:
     """Start a store, a bank, or an instruction file such as AGENTS.md. Never overwrites."""
-    from gitmem.upkeep.init import init, init_global
+    from gitmem.upkeep.init.starting import init, init_global
 
     if everywhere and (name or bank):
         raise click.UsageError("--global takes no FILE and no --bank.")

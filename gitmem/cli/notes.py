@@ -10,7 +10,7 @@ from gitmem.cli.upkeep_options import apply_option, chosen_store, show, store_op
 @format_option
 def command(local: bool, everywhere: bool, apply: bool, form: str) -> None:
     """File the rough notes in notes.md as entries, and reset it."""
-    from gitmem.upkeep.notes import notes
+    from gitmem.upkeep.notes.sorting import notes
 
     workspace = open_workspace()
     show(notes(workspace, chosen_store(workspace, local, everywhere), apply=apply), form)

@@ -3,7 +3,7 @@ import os
 import click
 
 from gitmem.cli.console import format_option, open_workspace, say, say_json, session_option
-from gitmem.recall.remind import remind
+from gitmem.recall.remind.reminding import remind
 from gitmem.recall.sessions import Session
 
 

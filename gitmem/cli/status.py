@@ -10,7 +10,7 @@ from gitmem.recall.failures import last_failure
 from gitmem.recall.load.marks import one_line
 from gitmem.recall.status import FileStatus, Status, status
 from gitmem.recall.verdicts import CUT_SHORT
-from gitmem.upkeep.waiting import notes_waiting
+from gitmem.upkeep.notes.waiting import notes_waiting
 
 #: Files of these roles are many and small, so they are summed unless one needs attention.
 _SUMMED = {"entry": ("entry", "entries"), "skill": ("skill file", "skill files")}

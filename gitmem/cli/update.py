@@ -11,7 +11,7 @@ from gitmem.cli.upkeep_options import apply_option, show
 @format_option
 def command(mention: str | None, source: str | None, apply: bool, form: str) -> None:
     """Bring memory up to date with the commits since it last changed."""
-    from gitmem.upkeep.update import update
+    from gitmem.upkeep.update.updating import update
 
     if mention and source:
         raise click.UsageError("Name one source.")

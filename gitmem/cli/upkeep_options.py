@@ -9,7 +9,7 @@ from gitmem.cli.console import Command, say, say_json
 if TYPE_CHECKING:
     from gitmem.memory.files import StoreName
     from gitmem.memory.workspace import Workspace
-    from gitmem.upkeep.outcome import Outcome
+    from gitmem.upkeep.drafts.outcome import Outcome
 
 
 def apply_option(command: Command) -> Command:

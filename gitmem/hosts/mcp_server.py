@@ -25,8 +25,11 @@ from gitmem.recall.search import queries
 from gitmem.recall.search.marks import marked
 from gitmem.recall.search.near import near_notice
 from gitmem.recall.sessions import Session
-from gitmem.upkeep import dream, init, notes, update
 from gitmem.upkeep import verify as verifying
+from gitmem.upkeep.dream.dreaming import dream
+from gitmem.upkeep.init.starting import init
+from gitmem.upkeep.notes.sorting import notes
+from gitmem.upkeep.update.updating import update
 
 INSTRUCTIONS = (
     "This project's memory, kept in git. Call `load` at the start of a task unless gitmem's notes are already "
@@ -196,15 +199,13 @@ class _Tools:
 
         def run(workspace: Workspace) -> str:
             if job in ("notes", "dream"):
-                return (notes.notes if job == "notes" else dream.dream)(
-                    workspace, store, apply=apply
-                ).as_text()
+                return (notes if job == "notes" else dream)(workspace, store, apply=apply).as_text()
             if store != "team":
                 raise GitmemError(f"{job} works on the team's store here; leave out `store`")
             if job == "update":
-                return update.update(workspace, apply=apply).as_text()
+                return update(workspace, apply=apply).as_text()
             if not apply:
                 raise GitmemError("init has no preview, as it only adds files; call it with `apply`")
-            return init.init(workspace, bank=True).as_text(diffs=False)
+            return init(workspace, bank=True).as_text(diffs=False)
 
         return _answer(run)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 #: Each name's module, which is imported only when it is asked for, and its host if that is not `HOST`.
 HOSTS = {
-    "git": "gitmem.hosts.git",
+    "git": "gitmem.hosts.git.host",
     "claude": "gitmem.hosts.agents.claude",
     "codex": "gitmem.hosts.agents.codex",
     "gemini": "gitmem.hosts.agents.gemini",

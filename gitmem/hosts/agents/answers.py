@@ -13,12 +13,12 @@ from gitmem.memory import disk
 from gitmem.memory.banks import find_bank
 from gitmem.memory.tasks import Task, read_tasks
 from gitmem.memory.workspace import Workspace
-from gitmem.recall import remind_place
 from gitmem.recall.host_files import read_by, read_on_opening
 from gitmem.recall.load.items import Request, size
 from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.load.marks import CLOSE, OPEN, marked, one_line
-from gitmem.recall.remind import remind
+from gitmem.recall.remind import place
+from gitmem.recall.remind.reminding import remind
 from gitmem.recall.sessions import Session
 from gitmem.recall.verdicts import verdicts
 from gitmem.recall.workflows import clear_match, name_terms
@@ -97,8 +97,8 @@ class _Answer:
         session.clear(_IN_CONTEXT)
         self._take(COMPACTED)
         # `load` says where the session is and what memory holds, so only the rest is news.
-        moves = () if session.first_time("started") else (remind_place.folder, remind_place.head)
-        news = remind(workspace, session, parts=(*moves, remind_place.operation, remind_place.upstream))
+        moves = () if session.first_time("started") else (place.folder, place.head)
+        news = remind(workspace, session, parts=(*moves, place.operation, place.upstream))
         self.parts.append("\n".join(news))
         if self.payload.session_id and not self.dialect.exports_session:
             name = shlex.quote(one_line(self.payload.session_id, 200))

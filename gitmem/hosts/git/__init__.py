@@ -1,0 +1,1 @@
+"""Git as a host: plain hooks, and the pre-commit framework."""

@@ -1,0 +1,1 @@
+"""`remind`: what changed around a session, told by one part after another."""

@@ -1,0 +1,87 @@
+"""Keeps relative links true when text, or what it links to, moves."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
+from urllib.parse import quote, unquote
+
+from gitmem.memory.files import MemoryFile
+from gitmem.upkeep.drafts.outcome import Draft
+from gitmem.upkeep.text.outline import blocks_of
+
+_LINK = re.compile(r"(`[^`\n]*`)|(\]\(<?|^ {0,3}\[[^\]\n]+\]: +)([^\s()<>]{1,500})")
+_FENCE = re.compile(r"\s*(```|~~~)")
+_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~]")
+
+#: Where a file, or one heading of it, went. A whole file has an empty anchor.
+Moves = Mapping[tuple[str, str], str]
+
+
+def anchor(heading: str) -> str:
+    """The fragment that GitHub gives a heading."""
+    return re.sub(r"[^\w\- ]", "", re.sub(r"\]\([^)]*\)", "", heading).strip().lower()).replace(" ", "-")
+
+
+def href(source: str, target: str) -> str:
+    if os.path.isabs(source) != os.path.isabs(target):  # between the work tree and the local store
+        return quote(target, errors="surrogateescape")
+    return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")), errors="surrogateescape")
+
+
+def rebased(draft: Draft, text: str, old: str, new: str) -> str:
+    """Text that moves from one file to another, with its links leading where they did."""
+
+    def moved(target: str, fragment: str) -> str | None:
+        return f"{href(new, target)}{fragment}" if _exists(draft, target) else None
+
+    return "\n".join(_relinked(text.split("\n"), old, moved))
+
+
+def mend_links(draft: Draft, files: Sequence[MemoryFile], moves: Moves) -> None:
+    for file in files if moves else ():
+        if file.role != "archive" and draft.may_edit(file):
+            _mend_file(draft, file, moves)
+
+
+def moved_headings(draft: Draft, file: MemoryFile, lines: range, to: str) -> dict[tuple[str, str], str]:
+    """The moves of the headings in these lines. An anchor that two headings share means the first."""
+    first: dict[str, int] = {}
+    for block in blocks_of(draft.document(file)):
+        if block.kind == "heading":
+            first.setdefault(anchor(block.text), block.start)
+    return {(file.path, f"#{name}"): to for name, start in first.items() if start in lines}
+
+
+def _mend_file(draft: Draft, file: MemoryFile, moves: Moves) -> None:
+    def moved(target: str, fragment: str) -> str | None:
+        to = moves.get((target, unquote(fragment).lower())) or moves.get((target, ""))
+        return to and f"{'' if to == file.path else href(file.path, to)}{fragment}"
+
+    old = draft.document(file).lines
+    changed = {i: [line] for i, line in enumerate(_relinked(old, file.path, moved)) if line != old[i]}
+    draft.replace_lines(file, changed)
+    if changed and file.path not in moves.values():
+        draft.summary.append(f"{file.path}: mended links to what moved")
+
+
+def _relinked(lines: Sequence[str], path: str, moved: Callable[[str, str], str | None]) -> list[str]:
+    def link(match: re.Match[str]) -> str:
+        if match[1] or _ELSEWHERE.match(match[3]):
+            return match[0]
+        name, mark, fragment = match[3].partition("#")
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(name))) if name else path
+        new = moved(beside, mark + fragment)
+        return match[2] + new if new else match[0]
+
+    result, fenced = [], False
+    for line in lines:
+        fenced ^= bool(_FENCE.match(line))
+        result.append(line if fenced else _LINK.sub(link, line))
+    return result
+
+
+def _exists(draft: Draft, path: str) -> bool:
+    if os.path.isabs(path):
+        return os.path.lexists(path)
+    return not path.startswith("..") and os.path.lexists(draft.workspace.repo.root / path)

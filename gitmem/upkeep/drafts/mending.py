@@ -1,0 +1,34 @@
+"""The check's part in upkeep: its safe fixes go in the plan, and the rest in the work order."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from gitmem.check.findings import Finding
+from gitmem.check.fixes import planned
+from gitmem.check.modes import audit
+from gitmem.memory.files import MemoryFile
+from gitmem.upkeep.drafts.outcome import Draft, quote
+
+_HUNK_LINES = 12
+
+
+def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> list[Finding]:
+    """Comes first in a plan, since fixes are worked out from the files on disk. Returns the rest."""
+    paths = {file.path for file in files}
+    findings = (
+        [finding for finding in audit(draft.workspace).findings if finding.file in paths] if paths else []
+    )
+    fixed: set[Finding] = set()
+    for fix in planned(draft.workspace, findings):
+        if draft.read(fix.file.path) == fix.old:
+            draft.write(fix.file, fix.new)
+            fixed.update(fix.findings)
+            draft.summary += [f"{f.file}:{f.line}: {f.token} → {f.replacement}" for f in fix.findings]
+    return [finding for finding in findings if finding not in fixed]
+
+
+def evidence(findings: Collection[Finding]) -> Iterator[str]:
+    for finding in findings:
+        yield f"line {finding.line}: {finding.level} {finding.kind}: {finding.message}"
+        if finding.text:
+            yield f"  │ {quote(finding.text)}"
+        yield from (f"  {line[:1]}{quote(line[1:])}" for line in finding.hunk.splitlines()[:_HUNK_LINES])

@@ -1,0 +1,1 @@
+"""`dream`: keeps a store small, and loses nothing."""

@@ -1,0 +1,107 @@
+"""Consolidates a store. Whatever leaves memory goes to the archive."""
+
+import re
+from collections.abc import Sequence
+
+from gitmem.memory import dream_clock
+from gitmem.memory.files import MemoryFile, StoreName
+from gitmem.memory.secrets import secret_in
+from gitmem.memory.workspace import Workspace
+from gitmem.printable import count
+from gitmem.recall.search.queries import rebuild_index
+from gitmem.upkeep.drafts.catalogue import write_index
+from gitmem.upkeep.drafts.links import mend_links
+from gitmem.upkeep.drafts.mending import make_safe_fixes
+from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
+from gitmem.upkeep.dream import dates
+from gitmem.upkeep.dream.archiving import drop
+from gitmem.upkeep.dream.duplicates import duplicates
+from gitmem.upkeep.dream.retiring import retire
+from gitmem.upkeep.dream.shrinking import shrink
+from gitmem.upkeep.text import contradictions
+from gitmem.upkeep.text.ages import Ages
+from gitmem.upkeep.text.statements import is_memory_file, statements
+
+_CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7}) ")
+
+
+def dream(workspace: Workspace, store: StoreName = "team", *, apply: bool = False) -> Outcome:
+    outcome = carry_out(workspace, store, _consolidate, apply=apply)
+    if apply:
+        dream_clock.reset(workspace.store(store).root if store == "global" else workspace.repo.common_dir)
+        rebuild_index(workspace)
+    return outcome
+
+
+def _consolidate(draft: Draft) -> None:
+    files, ages = _sound_files(draft), Ages(draft)
+    findings = make_safe_fixes(draft, files) if draft.store.name != "global" else []
+    moves = retire(draft, files, findings) if draft.store.name != "global" else {}
+    for file in draft.files(files):
+        if file.role in ("entry", "bank", "instructions") and draft.may_edit(file):
+            _pin_dates(draft, file, ages)
+    mend_links(draft, draft.files(files), moves)
+    # One step can make work for another, and none may be left for a second run.
+    chores = len(draft.work_order)
+    before = None
+    while before != (before := draft.edits):
+        del draft.work_order[chores:]
+        _tidy(draft, files, ages)
+    remaining = draft.files(files)
+    draft.work_order += contradictions.likely(statements(draft, remaining))
+    for file in remaining:
+        if stale := [
+            f"line {f.line}: {f.message}" for f in findings if (f.file, f.level) == (file.path, "stale")
+        ]:
+            ask = f"{count(len(stale), 'stale claim')} with no safe fix; reword or remove each"
+            draft.work_order.append(Chore(file.path, ask, stale))
+    if draft.store.name == "global" and remaining:
+        write_index(draft, remaining)
+
+
+def _sound_files(draft: Draft) -> list[MemoryFile]:
+    """Files that git ignores go with the local store, so their text stays out of commits."""
+
+    def store_of(file: MemoryFile) -> StoreName:
+        return "local" if file.personal and file.store == "team" else file.store
+
+    workspace, sound = draft.workspace, []
+    ours = (file for file in workspace.files if store_of(file) == draft.store.name)
+    for file in workspace.readable(file for file in ours if file.role not in ("archive", "notes", "index")):
+        text = "\n".join(file.document.lines)
+        if fault := secret_in(text) or (_CONFLICT.search(text) and "conflict markers"):
+            draft.work_order.append(
+                Chore(file.path, f"it holds {fault}, so it was left alone; mend that first")
+            )
+        else:
+            sound.append(file)
+    return sound
+
+
+def _pin_dates(draft: Draft, file: MemoryFile, ages: Ages) -> None:
+    document = draft.document(file)
+    changed = {}
+    for index, matches in dates.events(document):
+        place, line = f"{file.path}:{index + 1}", document.lines[index]
+        if written := ages.written(file, index):
+            changed[index] = [dates.dated(line, matches, written.date())]
+            draft.summary.append(f"{place}: dated “{matches[0][0]}”, written on {written.date()}")
+        else:
+            ask = f"no commit here shows when “{matches[0][0]}” was written; put the date in its place"
+            draft.work_order.append(Chore(place, ask, [quote(line)]))
+    draft.replace_lines(file, changed)
+
+
+def _tidy(draft: Draft, files: Sequence[MemoryFile], ages: Ages) -> None:
+    overruled = list(contradictions.proven(draft, statements(draft, draft.files(files)), ages))
+    draft.summary += [f"{loser} is archived, overruled by {winner}" for loser, winner in overruled]
+    moves = drop(draft, overruled)
+    mend_links(draft, draft.files(files), moves)
+    spare = list(duplicates(draft, statements(draft, draft.files(files))))
+    draft.summary += [f"{copy.place} is archived, as {keeper.place} says the same" for copy, keeper in spare]
+    moves = drop(draft, spare)
+    mend_links(draft, draft.files(files), moves)
+    for file in draft.files(files):
+        if is_memory_file(file) and draft.may_edit(file):
+            moves = shrink(draft, file, ages)
+            mend_links(draft, draft.files(files), moves)

@@ -1,0 +1,1 @@
+"""`init`: starts memory from what the repository proves."""

@@ -1,0 +1,140 @@
+"""Starts a store, a bank or an instruction file. Nothing here overwrites."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+
+from gitmem.errors import GitmemError
+from gitmem.memory import templates
+from gitmem.memory.banks import find_bank
+from gitmem.memory.config import CONFIG_NAME
+from gitmem.memory.discovery import TEAM_CONFIG
+from gitmem.memory.names import NOTES, classify, is_local_form
+from gitmem.memory.plans import path_in
+from gitmem.memory.workspace import Workspace
+from gitmem.printable import printable
+from gitmem.repo.ignores import is_ignored
+from gitmem.upkeep.drafts.catalogue import write_index
+from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out
+
+PERSONAL_FILES = ("MEMORY.local.md", "AGENTS.local.md", "CLAUDE.local.md")
+#: The survey's sections that go in each file of a bank.
+BANK_SECTIONS = {
+    "architecture": ("Entry points", "Files that change together"),
+    "tech": ("Stack", "Commands", "Tests and CI"),
+}
+#: What no repository proves.
+LEFT_TO_WRITE = {
+    "brief": "ask the project's owner to write it, in a few sentences",
+    "product": "say what problem this solves, and for whom",
+    "context": "say what is being worked on, and what comes next",
+    "architecture": "add the design decisions and reasons that the code does not show",
+    "tech": "add the constraints and set-up steps that the manifests do not show",
+}
+VERIFY = "Please verify this, and correct what is wrong."
+
+Survey = Mapping[str, Sequence[str]]
+
+
+def init(workspace: Workspace, *, file: str | None = None, bank: bool = False) -> Outcome:
+    """`file` is an instruction file's path from the root."""
+    if file is not None and (classify(file) or ("",))[0] != "instructions":
+        raise GitmemError(
+            f"{file} is no instruction file; name AGENTS.md, CLAUDE.md, KODACODE.md or MEMORY.md"
+        )
+
+    def steps(draft: Draft) -> None:
+        _start(draft, TEAM_CONFIG, templates.CONFIG)
+        _ignore(draft, [*PERSONAL_FILES, *([file] if file and is_local_form(file) else [])])
+        if not file and not bank:
+            _start(draft, _as_spelled(workspace, "MEMORY.md"), templates.MEMORY)
+            return
+        survey = _survey(workspace)
+        used = _start_bank(draft, survey) if bank else []
+        if file:
+            used += _start_instructions(draft, _as_spelled(workspace, file), survey)
+        if understood := _rendered(survey, list(dict.fromkeys(used))):
+            draft.summary += ["", f"What the repository shows:\n{understood}", VERIFY]
+        elif draft.work_order:
+            draft.summary += ["", f"The repository shows nothing to fill in. {VERIFY}"]
+
+    return carry_out(workspace, "team", steps, apply=True)
+
+
+def init_global(workspace: Workspace) -> Outcome:
+    def steps(draft: Draft) -> None:
+        for name, text in {
+            CONFIG_NAME: templates.CONFIG,
+            **templates.PERSONA,
+            NOTES: templates.NOTES,
+        }.items():
+            _start(draft, path_in(draft.store, name), text)
+        made = draft.store.make_categories(templates.GLOBAL_CATEGORIES)
+        draft.summary += [f"Created the categories {', '.join(made)}"] * bool(made)
+        if not any((file.role, file.store) == ("index", "global") for file in workspace.files):
+            write_index(draft, list(workspace.readable(f for f in workspace.files if f.store == "global")))
+
+    return carry_out(workspace, "global", steps, apply=True)
+
+
+def _start_bank(draft: Draft, survey: Survey) -> list[str]:
+    """Where a bank exists, it only gains the files that it lacks. Returns the sections that were written."""
+    bank = find_bank(draft.workspace)
+    used: list[str] = []
+    for part, template in templates.BANK.items():
+        titles = BANK_SECTIONS.get(part, ())
+        if _start(draft, bank.path(part), template + _rendered(survey, titles)):
+            draft.work_order.append(Chore(bank.path(part), LEFT_TO_WRITE[part]))
+            used += titles
+    return used
+
+
+def _start_instructions(draft: Draft, path: str, survey: Survey) -> list[str]:
+    template = templates.MEMORY if posixpath.basename(path).upper() == "MEMORY.MD" else templates.INSTRUCTIONS
+    # The survey is of the whole repository, which a nested or personal file does not speak of.
+    titles = [] if "/" in path or is_local_form(path) else list(survey)
+    if not _start(draft, path, template + _rendered(survey, titles)):
+        return []
+    draft.work_order.append(Chore(path, "add the gotchas and conventions that an agent would get wrong"))
+    return titles
+
+
+def _survey(workspace: Workspace) -> Survey:
+    from gitmem.upkeep.init import survey
+
+    tree = workspace.work_tree
+    return {
+        "Stack": list(survey.stack(tree)),
+        "Commands": list(survey.commands(tree)),
+        "Tests and CI": list(survey.checks(tree)),
+        "Entry points": list(survey.entry_points(tree)),
+        "Files that change together": list(survey.companions(tree)),
+    }
+
+
+def _rendered(survey: Survey, titles: Sequence[str]) -> str:
+    filled = (title for title in titles if survey[title])
+    return "".join(f"\n## {title}\n\n" + "".join(f"- {line}\n" for line in survey[title]) for title in filled)
+
+
+def _as_spelled(workspace: Workspace, name: str) -> str:
+    """The name in the letter case that the root already has for it."""
+    names = (path.name for path in workspace.repo.root.iterdir())
+    return next((found for found in names if found.lower() == name.lower()), name)
+
+
+def _start(draft: Draft, path: str, text: str) -> bool:
+    created = draft.create(path, printable(text).encode())
+    draft.summary.append(f"Created {path}" if created else f"Kept {path}, which was already there")
+    return created
+
+
+def _ignore(draft: Draft, names: Sequence[str]) -> None:
+    # Judged by the repository's own rules, since a teammate does not have this user's.
+    missing = [name for name in dict.fromkeys(names) if not is_ignored(draft.workspace.work_tree, name)]
+    if missing and (draft.workspace.repo.root / ".gitignore").is_symlink():
+        draft.workspace.notify(
+            f".gitignore is a link, which git does not follow; ignore {missing[0]} yourself"
+        )
+    elif missing:
+        draft.append(".gitignore", missing)
+        draft.summary.append(f"Added {', '.join(missing)} to .gitignore")

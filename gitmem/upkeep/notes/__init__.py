@@ -1,0 +1,1 @@
+"""`notes`: turns the inbox into entries."""

@@ -1,0 +1,1 @@
+"""How upkeep reads memory: its outline, its statements, their age and their subject."""

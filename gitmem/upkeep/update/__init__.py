@@ -1,0 +1,1 @@
+"""`update`: catches memory up with the commits since it last changed."""
