@@ -72,6 +72,21 @@ STILL_TRUE = {
         {"public/js/app.js": ""},
         {"public/js/app.js": None, ".gitignore": "public/js/*.js\n"},
     ),
+    "a phrase that spells a package": (
+        "Log only long-running jobs.",
+        {"requirements.txt": "longrunning\nclick\n"},
+        {"requirements.txt": "click\n"},
+    ),
+    "a heading's capitals": (
+        "## Write to Durable Storage First",
+        {"requirements.txt": "storage\nclick\n"},
+        {"requirements.txt": "click\n"},
+    ),
+    "an indirect module": (
+        "Files go to Cloud Storage.",
+        {"go.mod": "module shop\nrequire (\n\texample.com/storage v1.0.0 // indirect\n)\n"},
+        {"go.mod": "module shop\n"},
+    ),
     "a stray NUL byte": ("Fine.", {}, {"CLAUDE.md": "Lines end with a \0 in this format.\n"}),
 }
 

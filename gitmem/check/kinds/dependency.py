@@ -17,9 +17,6 @@ from gitmem.repo.snapshots import Snapshot
 if TYPE_CHECKING:
     from gitmem.check.text.passages import Passage
 
-_PACKAGE = re.compile(r"(?<![\w./@-])@?[A-Za-z][A-Za-z0-9]*+(?:[-_./][A-Za-z0-9]++)*+", re.ASCII)
-_LEADS_TO_PACKAGE = re.compile(r"(?i)\b(?:us(?:es?|ing)|via|with|on|through|by)\s$")
-_FOLLOWS_PACKAGE = re.compile(r"(?i)\s(?:library|package|crate|gem|module|framework|plugin|sdk)\b")
 _RUN_ON_DEMAND = (
     r"(?i)\b(?:npx|bunx|uvx|dlx|pipx run|go run|go install|brew install|cargo install)\s(?:-\S+\s)*\S*?{}\b"
 )
@@ -27,39 +24,14 @@ _STILL_IN_CODE = 3
 
 
 def claims(passage: "Passage") -> Iterator[Claim]:
-    words = [(span.column, span.text, "code") for span in passage.code if _PACKAGE.fullmatch(span.text)]
-    if passage.mode in ("prose", "drawing"):
-        text = passage.bare
-        for match in _PACKAGE.finditer(text, passage.node.span.end if passage.node else 0):
-            word = match[0].removesuffix("-based").removesuffix("-powered")
-            before = text[max(match.start() - 12, 0) : match.start()]
-            cued = _LEADS_TO_PACKAGE.search(before) or _FOLLOWS_PACKAGE.match(text, match.end())
-            if (
-                not (passage.lists_stack or cued)
-                and len(word) > 1
-                and match[0].isalpha()
-                and match[0].islower()
-            ):
-                continue  # most words
-            opens_sentence = not re.search(r"[\w,+(/:&][\s*\[]*$", before) or bool(
-                re.fullmatch(r"\s*\d+[.)] ", before)
-            )
-            # After a label's colon comes a name if it stands alone, and else a sentence.
-            if re.search(r":[\s*]*$", before) and re.match(r" [a-z]", text[match.end() : match.end() + 2]):
-                opens_sentence = True
-            marked = (
-                word != match[0]
-                or not word[1:].islower()
-                or not word.isalpha()
-                or (word[0].isupper() and not opens_sentence)
-            )
-            if (passage.lists_stack or marked or cued) and canonical(word) not in COMMON_WORDS:
-                words.append((match.start(), word, "listed" if passage.lists_stack else "prose"))
-    for column, word, form in words:
-        if 2 < len(word) < 100:
-            last = word.rpartition("/")[2]
+    from gitmem.check.text.packages import written_packages
+
+    for span, form in written_packages(passage):
+        name = canonical(span.text)
+        if 2 < len(span.text) < 100 and (form == "code" or name not in COMMON_WORDS):
+            last = span.text.rpartition("/")[2]
             triggers = tuple({manifest_trigger(last), manifest_trigger(canonical(last))})
-            yield Claim("dependency", passage.line, column, word, canonical(word), triggers, form)
+            yield Claim("dependency", passage.line, span.column, span.text, name, triggers, form)
 
 
 def holds(claim: Claim, snapshot: Snapshot) -> bool:
@@ -112,6 +84,10 @@ def in_scope(claim: Claim, found: Manifest) -> bool:
 def _declared_as(claim: Claim, found: Manifest) -> str:
     capitalised = claim.form != "code" and claim.token[0].isupper()
     packages = [each.name for each in found.declared if each.role == "depends"]
+    if claim.form == "prose" and claim.token.islower():  # "long-running" is not the package `longrunning`
+        packages = [
+            name for name in packages if claim.token.replace("_", "-") in name.lower().replace("_", "-")
+        ]
     exact = (name for name in packages if claim.name in names_of(name))
     family = [name for name in packages if capitalised and claim.name in families_of(name)]
     # One `detect-secrets` does not make a product of "Detect".

@@ -110,3 +110,13 @@ def test_a_manifest_of_any_shape_is_survived(repo):
     found = after_change(repo, "We edit with `quill`.", {**NODE, **odd}, {"package.json": "{}"})
 
     assert seen(found) == seen(repo.check()) == [("stale", "dependency", "quill")]
+
+
+def test_a_name_of_two_words(repo):
+    before = {"package.json": '{"dependencies": {\n"framer-motion": "11",\n"react": "19"\n}}\n'}
+
+    [found] = after_change(
+        repo, "Animate with Framer Motion.", before, edited(before, "framer-motion", "gsap")
+    )
+
+    assert (found.level, found.token) == ("stale", "Framer Motion")

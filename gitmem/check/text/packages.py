@@ -1,0 +1,44 @@
+"""The words of a line that may name a package: in backticks, in a list of the stack, or marked out in prose."""
+
+import re
+from collections.abc import Iterator
+
+from gitmem.check.text.inline import Span
+from gitmem.check.text.passages import Passage
+
+_PACKAGE = re.compile(r"(?<![\w./@-])@?[A-Za-z][A-Za-z0-9]*+(?:[-_./][A-Za-z0-9]++)*+", re.ASCII)
+#: Framer Motion is `framer-motion`.
+_TITLE = re.compile(r"(?<![\w./@-])(?=([A-Z][A-Za-z]{1,20} [A-Z][A-Za-z]{1,20}\b)( [A-Z][A-Za-z]{1,20}\b)?)")
+_LEADS_TO_PACKAGE = re.compile(r"(?i)\b(?:us(?:es?|ing)|via|with|on|through|by)\s$")
+_FOLLOWS_PACKAGE = re.compile(r"(?i)\s(?:library|package|crate|gem|module|framework|plugin|sdk)\b")
+_LOOK_BACK = 12
+
+
+def written_packages(passage: Passage) -> Iterator[tuple[Span, str]]:
+    """Each with its form: code, listed or prose."""
+    yield from ((span, "code") for span in passage.code if _PACKAGE.fullmatch(span.text))
+    if passage.mode not in ("prose", "drawing"):
+        return
+    text, start = passage.bare, passage.node.span.end if passage.node else 0
+    form = "listed" if passage.lists_stack else "prose"
+    for match in _PACKAGE.finditer(text, start):
+        word = match[0].removesuffix("-based").removesuffix("-powered")
+        before = text[max(match.start() - _LOOK_BACK, 0) : match.start()]
+        cued = _LEADS_TO_PACKAGE.search(before) or _FOLLOWS_PACKAGE.match(text, match.end())
+        if passage.lists_stack or cued or word != match[0] or _stands_out(match, before, passage):
+            yield Span(match.start(), word), form
+    for title in _TITLE.finditer(text, start) if passage.lists_stack or not passage.is_heading else ():
+        yield Span(title.start(), title[1]), form
+        if title[2]:
+            yield Span(title.start(), title[1] + title[2]), form
+
+
+def _stands_out(word: re.Match[str], before: str, passage: Passage) -> bool:
+    """By its shape, or by a capital where neither a sentence nor a heading calls for one."""
+    if not word[0].isalpha() or not word[0][1:].islower():
+        return True
+    if word[0].islower() or passage.is_heading:
+        return False
+    if re.search(r":[\s*]*$", before):  # After a label comes a name if it stands alone, and else a sentence.
+        return not re.match(r" [a-z]", passage.bare[word.end() : word.end() + 2])
+    return bool(re.search(r"[\w,+(/&][\s*\[]*$", before))
