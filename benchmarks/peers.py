@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from replay import CORPUS, Stage, clone_of, repositories
-from timing import BARE_START, GITMEM, environment, measure
+from timing import BARE_START, GITMEM, environment, measure, write_bytecode
 
 PEERS = ("agentslint check", "readme-drift --staged", "agnix")
 
@@ -51,6 +51,7 @@ def main() -> None:
         if not (options.peers / program).is_file():
             sys.exit(f"{options.peers} has no {program}")
         commands[peer] = [str(options.peers.resolve() / program), *args]
+    write_bytecode()
     runs = defaultdict(list)
     for repo in repositories(CORPUS, options.clones, options.only):
         for name, where, done in timings(repo, commands, options):

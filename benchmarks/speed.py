@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from timing import BARE_START, GITMEM, Measured, environment, measure
+from timing import BARE_START, GITMEM, Measured, environment, measure, write_bytecode
 
 HERE = Path(__file__).resolve().parent
 MEGABYTES = {"usual": 80, "large": 250}
@@ -50,15 +50,29 @@ class Row:
     cold: bool = False
 
 
+@dataclass(frozen=True)
+class Figures:
+    """Medians, but for the highest peak of memory."""
+
+    units: float
+    milliseconds: float
+    cpu_units: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.units:8.1f}{self.milliseconds:8.0f}{self.cpu_units:11.1f}{self.megabytes:9.0f}"
+
+
 ROWS = {
     "remind": Row("remind", is_silent, 3.5, None),
     "prompt": Row("hook claude UserPromptSubmit", is_silent, 3.5, None),
     "edit": Row("check --staged --format json", finds(0), 16, 2.5, "edit"),
     "edit-cold": Row("check --staged --format json", finds(0), None, None, "edit", cold=True),
     "rename": Row("check --staged --format json", finds(2), 40, 10, "rename"),
+    "audit": Row("check --format json", finds(20), 200, 10, cold=True),
+    "audit-warm": Row("check --format json", finds(20), None, None),
     "load": Row("load", loads, 20, 3),
     "search": Row("search refund lock timeout --format json", has_results, 20, 3),
-    "audit": Row("check --format json", finds(20), 200, 10, cold=True),
 }
 
 
@@ -82,15 +96,15 @@ def repository(size: str, options: argparse.Namespace) -> Path:
     return root
 
 
-def timed(row: Row, root: Path, home: Path, runs: int) -> tuple[float, float, float, float]:
-    """The median in units, in milliseconds and in units of CPU time, and the highest peak."""
+def timed(row: Row, root: Path, home: Path, runs: int) -> Figures:
     env = environment(home)
     for command in (["read-tree", "-u", "--reset", row.staged], ["update-index", "-q", "--refresh"]):
         subprocess.run(["git", *command], cwd=root, env=env, check=True)
     command, stdin = [GITMEM, *row.command.split()], json.dumps({**_PROMPT, "cwd": str(root)})
     if row.expected in (loads, has_results):
         measure([GITMEM, "check"], root, env)
-    measure(command, root, env, stdin)
+    if not row.cold:
+        measure(command, root, env, stdin)
     bare, done = [], []
     for _ in range(max(runs // 3, 1) if row.cold else runs):
         if row.cold:
@@ -101,8 +115,12 @@ def timed(row: Row, root: Path, home: Path, runs: int) -> tuple[float, float, fl
         if not row.expected(done[-1]):
             sys.exit(f"`gitmem {row.command}` gave the wrong answer in {root}:\n{done[-1].out}{done[-1].err}")
     wall, cpu = median(each.wall for each in done), median(each.cpu for each in done)
-    units = wall / median(each.wall for each in bare)
-    return units, wall * 1000, cpu / median(each.cpu for each in bare), max(each.megabytes for each in done)
+    return Figures(
+        wall / median(each.wall for each in bare),
+        wall * 1000,
+        cpu / median(each.cpu for each in bare),
+        max(each.megabytes for each in done),
+    )
 
 
 def target(row: Row, size: str, usual: float | None) -> float | None:
@@ -121,22 +139,25 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=kept, help=f"keeps the repositories (default: {kept})")
     options = parser.parse_args()
     options.folder = options.folder.resolve()
-    print(f"{'':20}{'units':>8}{'target':>8}{'ms':>8}{'CPU units':>11}{'peak MB':>9}")
+    write_bytecode()
+    print(f"{'':21}{'target':>7}{'units':>8}{'ms':>8}{'CPU units':>11}{'peak MB':>9}")
     usual, missed = {}, False
     for size in [*options.size, *["symfony"] * bool(options.symfony)]:
         root = repository(size, options)
-        for name in options.rows:
-            with tempfile.TemporaryDirectory() as home:
-                units, milliseconds, cpu, megabytes = timed(ROWS[name], root, Path(home), options.runs)
-            if size == "usual":
-                usual[name] = units
-            limit = target(ROWS[name], size, usual.get(name))
-            misses = ["time"] * (units > (limit or units)) + ["memory"] * (
-                megabytes > MEGABYTES.get(size, megabytes)
-            )
-            missed = missed or bool(misses)
-            figures = f"{units:8.1f}{f'{limit:.1f}' if limit else '-':>8}{milliseconds:8.0f}{cpu:11.1f}{megabytes:9.0f}"
-            print(f"{size:9}{name:11}{figures}{'  missed: ' * bool(misses)}{', '.join(misses)}", flush=True)
+        with tempfile.TemporaryDirectory() as home:
+            for name in options.rows:
+                figures = timed(ROWS[name], root, Path(home), options.runs)
+                if size == "usual":
+                    usual[name] = figures.units
+                limit = target(ROWS[name], size, usual.get(name))
+                over = {
+                    "time": limit and figures.units > limit,
+                    "memory": size in MEGABYTES and figures.megabytes > MEGABYTES[size],
+                }
+                misses = "".join(f"  {what} missed" for what in over if over[what])
+                missed = missed or bool(misses)
+                shown = f"{limit:.1f}" if limit else "-"
+                print(f"{size:9}{name:12}{shown:>7}{figures}{misses}", flush=True)
     sys.exit(int(missed))
 
 

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 #: What one unit is the time of.
@@ -29,6 +30,12 @@ def environment(home: Path) -> dict[str, str]:
     dropped = ("GIT_", "GITMEM_", "XDG_", "PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     return {**kept, "HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+def write_bytecode() -> None:
+    """An editable install has none until each module is first used."""
+    folders = find_spec("gitmem").submodule_search_locations
+    subprocess.run([sys.executable, "-m", "compileall", "-qq", *folders], check=False)
 
 
 def measure(command: list[str], folder: Path, env: dict[str, str], stdin: str = "") -> Measured:
