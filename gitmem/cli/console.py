@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-#: For commands whose argument is free text, which may start with a dash.
-TAKES_TEXT = {"ignore_unknown_options": True}
+#: For commands whose argument is free text, which may start with a dash. Click would find -h in "- the host".
+TAKES_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 def open_workspace() -> "Workspace":
@@ -62,6 +62,9 @@ def text_argument(typed: str) -> str:
 
     if typed == "-":
         return sys.stdin.buffer.read(FILE_LIMIT).decode("utf-8-sig", "surrogateescape")
+    if typed == "-h":
+        print(click.get_current_context().get_help())
+        raise click.exceptions.Exit
     if typed.startswith("--") and typed[2:].replace("-", "").isalpha():
         raise click.NoSuchOption(typed, ctx=click.get_current_context())
     return typed

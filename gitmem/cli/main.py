@@ -48,6 +48,22 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"gitmem.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            for nearest in get_close_matches(args[0], COMMANDS, 1):
+                ctx.fail(f"No such command {args[0]!r}; the nearest is {nearest!r}.")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # Click would cut a long summary short, where this wraps it.
+        commands = filter(None, (self.get_command(ctx, name) for name in COMMANDS))
+        with formatter.section("Commands"):
+            formatter.write_dl([(each.name or "", each.get_short_help_str(200)) for each in commands])
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -55,11 +71,10 @@ class _Commands(click.Group):
             return 2  # Click would exit 1, which says that the check found something.
 
 
-@click.group("gitmem", cls=_Commands)
+@click.group("gitmem", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("-C", "folders", metavar="DIR", multiple=True, help="Run as if started in DIR.")
 @click.option("--session", metavar="ID", help="The session whose pins and reminders to use.")
 @click.version_option(package_name="gitmem")
-@click.help_option("-h", "--help")
 def gitmem(folders: tuple[str, ...], session: str | None) -> None:
     """Keep coding agents' memory in git, and stop the commit that would make it false."""
     for folder in filter(None, folders):

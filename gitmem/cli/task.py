@@ -58,7 +58,7 @@ def list_(form: str) -> None:
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @format_option
 def match(words: tuple[str, ...], form: str) -> None:
-    """Print the workflow that fits TEXT best, and name any others that fit."""
+    """Print the workflow that fits TEXT best. Name any others that fit."""
     workspace = open_workspace()
     tasks = matching(read_tasks(workspace), " ".join(words))
     if form == "json":
