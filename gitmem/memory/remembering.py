@@ -60,6 +60,8 @@ def remember(
     always: bool = False,
     replaces: str | None = None,
 ) -> Remembered:
+    if store != "global" and not workspace.in_repo:
+        raise GitmemError(f"{workspace.folder} is not in a git work tree; go to one, or use --global")
     branch = _current_branch(workspace) if this_branch else None
     text = checked_text(text, *paths, *(watch or ()), category or "", branch or "")
     target = workspace.store(store)

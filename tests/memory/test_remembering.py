@@ -124,7 +124,7 @@ def test_the_global_store_works_outside_a_repository(tmp_path):
     nowhere = ScratchRepo(tmp_path)
 
     assert nowhere.remember("I prefer tabs.", "--global").startswith("Knowledge/")
-    assert "not in a git work tree" in nowhere.gitmem("remember", "A team fact.").err
+    assert "go to one, or use --global" in nowhere.gitmem("remember", "A team fact.").err
     assert texts(nowhere) == ["I prefer tabs."]
 
 
