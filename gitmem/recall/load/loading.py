@@ -61,7 +61,8 @@ def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
         notices += _count_session(workspace, session, announce=gathered.exists and not terse)
         brief = next((i.label.rpartition("/")[2] for i in items if i.rank == Rank.BRIEF), "brief.md")
         where = _where(workspace, branch, commits=0 if terse else min(_RECENT_COMMITS, budget // 1000))
-        frame = Frame(ACTIVE if gathered.exists else MISSING, terse, brief, notices, where)
+        # With no notes below, there is nothing to explain.
+        frame = Frame(ACTIVE if gathered.exists else MISSING, terse or not items, brief, notices, where)
     if request.everything:
         text, shown = frame.page(items, [], ""), items
     else:

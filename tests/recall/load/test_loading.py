@@ -245,3 +245,12 @@ def test_a_due_dream_is_mentioned_once(repo):
     said = ["dream is due" in repo.gitmem("load", "--session", name).out for name in "aabc"]
 
     assert said == [False, False, True, False]
+
+
+def test_a_path_that_no_note_bears_on_announces_none(repo):
+    repo.commit({"AGENTS.md": "Be brief.\n", "src/app.py": "print('up')\n"})
+
+    out = repo.gitmem("load", "src/app.py").out
+
+    assert "Loaded no notes." in out
+    assert "Below are notes" not in out
