@@ -55,7 +55,7 @@ def init(workspace: Workspace, *, file: str | None = None, bank: bool = False) -
         if understood := _rendered(survey, list(dict.fromkeys(used))):
             draft.summary += ["", f"What the repository shows:\n{understood}", VERIFY]
         elif draft.work_order:
-            draft.summary += ["", f"The repository shows nothing to fill in. {VERIFY}"]
+            draft.summary += ["", f"Nothing that the repository shows belongs in the new files. {VERIFY}"]
 
     return carry_out(workspace, "team", steps, apply=True)
 

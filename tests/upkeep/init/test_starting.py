@@ -78,6 +78,14 @@ def test_an_existing_bank_only_gains_what_it_lacks(repo):
     assert not (repo.root / ".gitmem/bank").exists()
 
 
+def test_facts_that_belong_in_a_kept_file_are_not_denied(repo):
+    repo.commit(
+        {**PROJECT, "memory-bank/techContext.md": "Mine.\n", "memory-bank/systemPatterns.md": "Too.\n"}
+    )
+
+    assert "Nothing that the repository shows belongs in the new files." in repo.gitmem("init", "--bank").out
+
+
 @pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", "KODACODE.md", "MEMORY.md"])
 def test_an_instruction_file_starts_the_same_way(repo, name):
     repo.commit(PROJECT)
