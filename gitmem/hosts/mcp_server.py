@@ -117,7 +117,7 @@ class _Tools:
         """Find lines of memory that the code has made false. Run it after renaming or removing things."""
 
         def job(workspace: Workspace) -> str:
-            workspace.repo  # noqa: B018  Outside a repository there is nothing to check.
+            workspace.require_repo()
             report = modes.check_staged(workspace) if staged else modes.audit(workspace)
             return render(report, "text") or "Nothing is stale."
 

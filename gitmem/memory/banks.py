@@ -39,7 +39,7 @@ class Bank:
 
 def find_bank(workspace: Workspace) -> Bank:
     """The repository's bank. Of several, the one nearest the root, and then the one with the most parts."""
-    workspace.repo  # noqa: B018  (outside a repository there is none, and this says so)
+    workspace.require_repo()
     files = [file for file in workspace.files if file.role == "bank" and file.store == "team"]
     if not files:
         return Bank(OWN_FOLDER, ())

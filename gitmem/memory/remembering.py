@@ -67,7 +67,7 @@ def remember(
     target = workspace.store(store)
     folder = category_folder(target, category)
     globs = [_from_root(workspace, glob) for glob in paths if glob.strip()]
-    workspace.config  # noqa: B018  A newer format is refused before anything is written.
+    workspace.require_known_format()
     with ExitStack() as locks:
         # Always the repository's lock before the global one, so that two writers cannot wait on each other.
         if replaces and workspace.in_repo:

@@ -51,6 +51,18 @@ class Workspace:
             raise self._repo
         return self._repo
 
+    def require_repo(self) -> Repo:
+        """For work that means nothing outside a repository, even where it runs no git."""
+        return self.repo
+
+    def require_known_format(self) -> Config:
+        """Reading the config refuses a newer format, which must happen before anything is written."""
+        return self.config
+
+    def branch(self) -> str | None:
+        """None when HEAD is detached, and outside a repository."""
+        return self.repo.branch() if self.in_repo else None
+
     @cached_property
     def work_tree(self) -> WorkTree:
         return WorkTree(self.repo)
@@ -102,6 +114,11 @@ class Workspace:
     def home(self) -> Path:
         """The folder that caches are kept for: the worktree, or outside one the global store."""
         return self.repo.root if self.in_repo else self.store("global").root
+
+    @property
+    def clone(self) -> Path:
+        """As `home`, but one folder for all the worktrees of a repository."""
+        return self.repo.common_dir if self.in_repo else self.home
 
     @cached_property
     def _front_matter(self) -> Memo:

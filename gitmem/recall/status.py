@@ -57,7 +57,7 @@ class Status:
 
 def status(workspace: Workspace) -> Status:
     config, checked = workspace.config, verdicts(workspace, _CHECK_SECONDS)
-    branch = workspace.repo.branch() if workspace.in_repo else None
+    branch = workspace.branch()
     general = [e for e in entries(workspace) if e.branch in (None, branch) and (e.always or not e.paths)]
     readable = list(
         workspace.readable(f for f in workspace.files if f.role in (*LOADED_ROLES, "skill", "entry"))
@@ -69,7 +69,6 @@ def status(workspace: Workspace) -> Status:
         _file_status(file, checked, file.path in starting, cuts.get(file.path, []), config.memory_lines)
         for file in readable
     ]
-    owner = workspace.repo.common_dir if workspace.in_repo else workspace.home
     return Status(
         files,
         load_bytes=sum(file.bytes for file in files if file.file in at_start)
@@ -82,7 +81,7 @@ def status(workspace: Workspace) -> Status:
         suspect=checked.count("suspect"),
         errors=checked.count("error"),
         cut_short=checked.cut_short,
-        dream_due=dream_clock.is_due(owner, config.dream_days, config.dream_sessions),
+        dream_due=dream_clock.is_due(workspace.clone, config.dream_days, config.dream_sessions),
     )
 
 

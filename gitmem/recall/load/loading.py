@@ -41,7 +41,7 @@ def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
     budget = workspace.config.load_budget if request.budget is None else request.budget
     if budget < size(MISSING) and not request.everything:
         raise GitmemError(f"a budget of {budget} bytes holds nothing; raise --budget, or `load_budget`")
-    branch = workspace.repo.branch() if workspace.in_repo else None
+    branch = workspace.branch()
     if request.only_new and not _worth_a_check(workspace, session, request, branch):
         return Loaded("", bool(workspace.files), [], [], cut_short=False)
     checked = verdicts(workspace)
@@ -141,10 +141,9 @@ def _lines_within(lines: Sequence[str], budget: int) -> str:
 
 def _count_session(workspace: Workspace, session: Session, *, announce: bool) -> list[str]:
     """Returns the line that says a dream is due, if this is the time to say it."""
-    owner = workspace.repo.common_dir if workspace.in_repo else workspace.home
     config = workspace.config
-    dream_clock.count_session(owner, session.folder)
-    due = announce and dream_clock.announce(owner, config.dream_days, config.dream_sessions)
+    dream_clock.count_session(workspace.clone, session.folder)
+    due = announce and dream_clock.announce(workspace.clone, config.dream_days, config.dream_sessions)
     return [due] if due else []
 
 

@@ -47,9 +47,10 @@ def dream_due(move: Move) -> Iterator[str]:
     workspace = move.workspace
     if _is_git_hook(move):
         return
-    owner = workspace.repo.common_dir if workspace.in_repo else workspace.home
-    dream_clock.count_session(owner, move.session.folder)
-    if due := dream_clock.announce(owner, workspace.config.dream_days, workspace.config.dream_sessions):
+    dream_clock.count_session(workspace.clone, move.session.folder)
+    if due := dream_clock.announce(
+        workspace.clone, workspace.config.dream_days, workspace.config.dream_sessions
+    ):
         yield due
 
 

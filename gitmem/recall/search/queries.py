@@ -47,7 +47,7 @@ def _with_branches(workspace: Workspace, hits: list[Hit]) -> list[Hit]:
     found = {hit.file for hit in hits}
     files = workspace.readable(f for f in workspace.files if f.role == "entry" and f.path in found)
     branches = {file.path: branch for file in files if (branch := read_entry(workspace, file).branch)}
-    here = workspace.repo.branch() if branches and workspace.in_repo else None
+    here = workspace.branch() if branches else None
     others = {path: branch for path, branch in branches.items() if branch != here}
     return [replace(hit, other_branch=others.get(hit.file)) for hit in hits]
 

@@ -79,7 +79,7 @@ def carry_out(
 ) -> Outcome:
     """Drafts the steps and, if asked, applies them. A preview takes no lock, so it writes nothing at all."""
     draft = Draft(workspace, workspace.store(store))
-    workspace.config  # noqa: B018  A newer format is refused before anything is written.
+    workspace.require_known_format()
     with draft.store.lock() if apply else nullcontext():
         workspace.refresh()
         steps(draft)
