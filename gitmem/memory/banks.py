@@ -5,19 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.names import BANK, BANK_FOLDERS, TEAM_STORE, bank_part
+from gitmem.memory.names import BANK, BANK_FOLDERS, CLINE_NAMES, TEAM_STORE, bank_part
 from gitmem.memory.workspace import Workspace
 
 OWN_FOLDER = f"{TEAM_STORE}/{BANK}"
 #: The parts that every bank may have, in the order in which they are read.
 PARTS = ("brief", "product", "context", "architecture", "tech", "tasks")
-CLINE_NAMES = {
-    "brief": "projectbrief.md",
-    "product": "productContext.md",
-    "context": "activeContext.md",
-    "architecture": "systemPatterns.md",
-    "tech": "techContext.md",
-}
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from gitmem.memory import disk
 from gitmem.memory.config import CONFIG_NAME, Config, Notify
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import (
-    BANK_FOLDERS,
     CANDIDATE_ENDINGS,
+    CLINE_BANK,
     MARKDOWN,
     TEAM_STORE,
     TOOL_FOLDERS,
@@ -28,7 +28,7 @@ IMPORT_DEPTH = 5
 TEAM_CONFIG = f"{TEAM_STORE}/{CONFIG_NAME}"
 _IMPORT = re.compile(rb"@(?<![^\s(*]@)([^\s@`()<>*]{1,300}\.(?:md|mdc|markdown|MD))(?![\w/])")
 _CODE = rb"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]*`"
-_MEMORY_FOLDERS = frozenset({TEAM_STORE, ".clinerules", *TOOL_FOLDERS, BANK_FOLDERS[-1][:-1]})
+_MEMORY_FOLDERS = frozenset({TEAM_STORE, ".clinerules", *TOOL_FOLDERS, CLINE_BANK})
 
 
 def team_config(snapshot: Snapshot, notify: Notify) -> Config:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gitmem.errors import GitmemError
-from gitmem.memory.front_matter import BrokenFrontMatterError, read_front_matter
+from gitmem.memory.front_matter import LIST_COMMA, BrokenFrontMatterError, read_front_matter
 from gitmem.memory.memo import Memo
 
 FILE_LIMIT = 2 * 1024 * 1024
@@ -67,7 +67,7 @@ class Document:
         """A front matter value as a list, whether it was typed as one or with commas."""
         value = self.meta.get(key) or ()
         if isinstance(value, str):
-            value = re.split(r",(?![^{]*\})", value[:10_000])
+            value = re.split(LIST_COMMA, value[:10_000])
         # YAML takes an editor's curly quotes for part of the value.
         items = (item.strip().strip("“”‘’") for item in value if isinstance(item, str))
         return tuple(filter(None, items))

@@ -121,12 +121,16 @@ def render_entry(
     if paths:
         lines.append(f"paths: [{', '.join(map(quoted, paths))}]")
     if watch:
-        lines += ["watch:", *(f"  {quoted(target)}: {quoted(mark)}" for target, mark in watch.items())]
+        lines += watch_lines(watch)
     if branch:
         lines.append(f"branch: {quoted(branch)}")
     if always:
         lines.append("always: true")
     return "\n".join([*lines, "---", text, ""]).encode()
+
+
+def watch_lines(watch: Mapping[str, str]) -> list[str]:
+    return ["watch:", *(f"  {quoted(target)}: {quoted(mark)}" for target, mark in watch.items())]
 
 
 def quoted(value: str) -> str:

@@ -55,6 +55,15 @@ class MemoryFile:
             self.__dict__["document"] = Document.parse(self.read(), self.path, memo)
 
     @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def safe_store(self) -> StoreName:
+        """The store that may take its text. What git ignores goes with the local one, and so into no commit."""
+        return "local" if self.personal and self.store == "team" else self.store
+
+    @property
     def is_brief(self) -> bool:
         return self.role == "bank" and bank_part(self.path) == "brief"
 

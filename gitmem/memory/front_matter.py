@@ -10,6 +10,8 @@ from gitmem.memory.memo import Memo, digest
 _ENTRY_KEYS = ("created", "paths", "watch", "branch", "always")
 #: A block that has one of these keys was meant as front matter, even if it does not parse.
 KNOWN_KEYS = frozenset({*_ENTRY_KEYS, "name", "description", "globs", "alwaysapply", "applyto"})
+#: The commas between globs, and not those inside `{a,b}`.
+LIST_COMMA = r",(?![^{]*\})"
 _NULLS = ("null", "Null", "NULL", "~")
 _BLOCK_LIMIT = 64 * 1024
 _DEPTH_LIMIT = 20
@@ -134,7 +136,7 @@ def _quoted(line: str) -> str:
     if match[1].lower() in ("paths", "globs", "watch") and value[0] in "[{\"'":
         if "*" not in value or value[0] != "[" or value[-1] != "]":
             return line
-        items = [item.strip(" \"'") for item in re.split(r",(?![^{]*\})", value[1:-1])]
+        items = [item.strip(" \"'") for item in re.split(LIST_COMMA, value[1:-1])]
         return f"{match[1]}: {json.dumps(items, ensure_ascii=False)}"
     if re.fullmatch(r"\"[^\"]*\"|'[^']*'", value) or (value[0] == "[" and "]" not in value):
         return line

@@ -32,6 +32,12 @@ def owned_lines(lines: Sequence[str]) -> set[int]:
     return {index for span in spans(lines).values() for index in span}
 
 
+def unowned_text(lines: Sequence[str]) -> str:
+    """What people wrote."""
+    owned = owned_lines(lines)
+    return "\n".join(line for index, line in enumerate(lines) if index not in owned)
+
+
 def content(lines: Sequence[str], name: str) -> Sequence[str]:
     span = spans(lines).get(name)
     return lines[span.start + 1 : span.stop - 1] if span else ()

@@ -12,28 +12,30 @@ ARCHIVE, BANK, NOTES = ".archive", "bank", "notes.md"
 KODA_ENTRIES = ".kodacode/memories/"
 PERSONA_FILES = ("SOUL.md", "AGENT.md", "USER.md", "MEMORY.md")
 INSTRUCTION_STEMS = ("MEMORY", "AGENTS", "AGENT", "CLAUDE", "GEMINI", "CONTEXT", "KODACODE", "KODA")
-BANK_FOLDERS = (".kilocode/rules/memory-bank/", ".vjsp/rules/memory-bank/", "memory-bank/")
-RULE_FOLDERS = (
-    *(".kilocode/rules/", ".kilo/rules/", ".vjsp/rules/", ".claude/rules/", ".cursor/rules/", ".clinerules/"),
-    *(".kiro/steering/", ".github/instructions/"),
+CLINE_BANK = "memory-bank"
+BANK_FOLDERS = (".kilocode/rules/memory-bank/", ".vjsp/rules/memory-bank/", f"{CLINE_BANK}/")
+RULE_FOLDERS = tuple(
+    ".kilocode/rules/ .kilo/rules/ .vjsp/rules/ .claude/rules/ .cursor/rules/ .clinerules/ .kiro/steering/"
+    " .github/instructions/".split()
 )
 RULE_FILES = (".cursorrules", ".clinerules", ".windsurfrules", ".github/copilot-instructions.md")
-TOOL_FOLDERS = (
-    *(".claude", ".agents", ".codex", ".cursor", ".gemini", ".github", ".kilo", ".kilocode", ".kiro"),
-    *(".opencode", ".cline", ".windsurf", ".kodacode", ".vjsp"),
+TOOL_FOLDERS = tuple(
+    ".claude .agents .codex .cursor .gemini .github .kilo .kilocode .kiro .opencode .cline .windsurf .kodacode"
+    " .vjsp".split()
 )
 SKILL_FOLDERS = ("skills", "commands", "agents")
 #: Other people's code comes with other people's instructions.
 FOREIGN_FOLDERS = frozenset({"node_modules", "vendor", "third_party", "site-packages", ".venv"})
 MARKDOWN = (".md", ".mdc", ".markdown")
 #: What Cline calls each file of a bank.
-BANK_ALIASES = {
-    "projectbrief": "brief",
-    "productcontext": "product",
-    "activecontext": "context",
-    "systempatterns": "architecture",
-    "techcontext": "tech",
+CLINE_NAMES = {
+    "brief": "projectbrief.md",
+    "product": "productContext.md",
+    "context": "activeContext.md",
+    "architecture": "systemPatterns.md",
+    "tech": "techContext.md",
 }
+BANK_ALIASES = {name.lower().removesuffix(".md"): part for part, name in CLINE_NAMES.items()}
 
 _INSTRUCTION_NAMES = frozenset(
     f"{stem.lower()}{form}.md" for stem in INSTRUCTION_STEMS for form in ("", ".local", ".override")
@@ -63,7 +65,7 @@ def classify(path: str) -> tuple[Role, str] | None:
                     return "bank" if sort == "bank" else "rule", path[:at].rstrip("/")
     for rule in RULE_FILES:
         if f"/{lower}".endswith(f"/{rule}"):
-            return "rule", path[: -len(rule)].rstrip("/").removesuffix(BANK_FOLDERS[-1][:-1]).rstrip("/")
+            return "rule", path[: -len(rule)].rstrip("/").removesuffix(CLINE_BANK).rstrip("/")
     # `.claude/CLAUDE.md` speaks of the folder that holds `.claude`.
     scope = folders[:-1] if folders and folders[-1] in TOOL_FOLDERS else folders
     # Below the root, `docs/agents.md` is a manual.
@@ -88,7 +90,7 @@ def role_in_store(path: str) -> Role | None:
 
 
 def bank_part(path: str) -> str:
-    """A bank file's name in the design's terms: `activeContext.md` is `context`."""
+    """A bank file's name in gitmem's terms: `activeContext.md` is `context`."""
     stem = re.sub(r"[-_ ]", "", path.rpartition("/")[2].rpartition(".")[0].lower())
     return BANK_ALIASES.get(stem, stem)
 

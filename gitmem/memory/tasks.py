@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gitmem.errors import GitmemError
 from gitmem.memory.banks import find_bank
 from gitmem.memory.document import Document
+from gitmem.memory.entries import TEXT_LIMIT
 from gitmem.memory.memo import Memo
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.sections import Section, sections
@@ -27,7 +28,6 @@ _LABEL = rf"(?i)(?:#+ +|[-*] +(?=\*\*))?[*_]*(?:{_FIELD})[*_]* *(?:[:：][*_]*(?
 _NUMBERED_STEP = r"(?i)step \d"
 _FILE_TITLE = r"(?i)(?:\w+ ){0,2}(?:tasks|workflows)(?: documentation)?"
 _ITEM = r" ?(?:([-*+])|\d+[.)])\s+(?:\[[ xX]\] )?(.*)"
-TEXT_LIMIT = 64 * 1024
 
 
 @dataclass(frozen=True)
@@ -142,9 +142,8 @@ def add_task(workspace: Workspace, task: Task) -> Task:
             raise GitmemError(f"{path} was left alone: {why_not_editable(workspace, file)}")
         old = file.document.lines if file else ()
         is_new = not (plan.read(path) or b"").strip()
-        plan.append(
-            path, [*(["# Tasks", ""] if is_new else [""] if not old or old[-1].strip() else []), *lines]
-        )
+        gap = [""] if not old or old[-1].strip() else []
+        plan.append(path, [*(["# Tasks", ""] if is_new else gap), *lines])
         written = _tasks_in(Document.parse(plan.read(path) or b"", path), path)
         if not written or written[-1].name.casefold() != name:
             raise GitmemError(
@@ -161,14 +160,12 @@ def _render(task: Task) -> list[str]:
     lines = [f"## {_plain(task.name)}"]
     if task.description.strip():
         lines += ["", f"**Description:** {_plain(task.description)}"]
-    for label, items in (
-        ("Files", [f"- `{_plain(path)}`" for path in dict.fromkeys(task.files) if path.strip()]),
-        (
-            "Steps",
-            [f"{number}. {_item(step)}" for number, step in enumerate(filter(str.strip, task.steps), 1)],
-        ),
-        ("Gotchas", [f"- {_item(gotcha)}" for gotcha in filter(str.strip, task.gotchas)]),
-    ):
+    lists = {
+        "Files": [f"- `{_plain(path)}`" for path in dict.fromkeys(task.files) if path.strip()],
+        "Steps": [f"{number}. {_item(step)}" for number, step in enumerate(filter(str.strip, task.steps), 1)],
+        "Gotchas": [f"- {_item(gotcha)}" for gotcha in filter(str.strip, task.gotchas)],
+    }
+    for label, items in lists.items():
         lines += ["", f"**{label}:**", "", *items] if items else []
     if task.example.strip():
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", task.example))])

@@ -53,10 +53,7 @@ PERSONA = {
     "USER.md": "# User\n\n<!-- Who you are: your role, your preferences and your time zone. -->\n",
     "MEMORY.md": "# Memory\n\n<!-- The few facts that matter in every project. The rest go in entries. -->\n",
 }
-GLOBAL_CATEGORIES = (
-    *("People", "Knowledge", "Decisions", "Customers"),
-    *("Personal", "Reference", "Technical", "Work"),
-)
+GLOBAL_CATEGORIES = "People Knowledge Decisions Customers Personal Reference Technical Work".split()
 
 _TEXTS = frozenset(
     tuple(text.split()) for text in (MEMORY, NOTES, INSTRUCTIONS, *BANK.values(), *PERSONA.values())

@@ -230,7 +230,7 @@ def _is_meant_whole(file: MemoryFile) -> bool:
 def _file_order(file: MemoryFile) -> tuple[int, int, int, str]:
     if file.role == "bank":
         return 0, *reading_order(file)
-    name = file.path.rpartition("/")[2]
     if file.store == "global":
-        return -1, 0, PERSONA_FILES.index(name) if name in PERSONA_FILES else len(PERSONA_FILES), file.path
-    return 0, len(file.scope), ".override." in name.lower(), file.path
+        place = PERSONA_FILES.index(file.name) if file.name in PERSONA_FILES else len(PERSONA_FILES)
+        return -1, 0, place, file.path
+    return 0, len(file.scope), ".override." in file.name.lower(), file.path

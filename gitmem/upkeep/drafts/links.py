@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import quote, unquote
 
 from gitmem.memory.files import MemoryFile
@@ -15,7 +15,7 @@ _FENCE = re.compile(r"\s*(```|~~~)")
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~]")
 
 #: Where a file, or one heading of it, went. A whole file has an empty anchor.
-Moves = Mapping[tuple[str, str], str]
+Moves = dict[tuple[str, str], str]
 
 
 def anchor(heading: str) -> str:
@@ -44,7 +44,7 @@ def mend_links(draft: Draft, files: Sequence[MemoryFile], moves: Moves) -> None:
             _mend_file(draft, file, moves)
 
 
-def moved_headings(draft: Draft, file: MemoryFile, lines: range, to: str) -> dict[tuple[str, str], str]:
+def moved_headings(draft: Draft, file: MemoryFile, lines: range, to: str) -> Moves:
     """The moves of the headings in these lines. An anchor that two headings share means the first."""
     first: dict[str, int] = {}
     for block in blocks_of(draft.document(file)):

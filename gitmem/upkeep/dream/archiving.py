@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from gitmem.memory.entries import entry_id
 from gitmem.memory.files import MemoryFile
 from gitmem.upkeep.drafts.filing import text_mark, today
+from gitmem.upkeep.drafts.links import Moves
 from gitmem.upkeep.drafts.outcome import Draft
 from gitmem.upkeep.text.outline import text_of
 from gitmem.upkeep.text.statements import Statement
@@ -18,13 +19,12 @@ def archive_entry(draft: Draft, file: MemoryFile) -> str:
 
 def archive_text(draft: Draft, file: MemoryFile, parts: Iterable[str]) -> str:
     """The mark in its name keeps two branches' archives apart."""
-    name = file.path.rpartition("/")[2]
-    text = "\n\n".join([f"<!-- From {name} -->", *parts])
-    stem = name.rpartition(".")[0]
+    text = "\n\n".join([f"<!-- From {file.name} -->", *parts])
+    stem = file.name.rpartition(".")[0]
     return draft.archive(draft.store, f"{today():%Y-%m-%d}-{stem}{text_mark(text)}", f"{text}\n".encode())
 
 
-def drop(draft: Draft, losers: Sequence[tuple[Statement, Statement]]) -> dict[tuple[str, str], str]:
+def drop(draft: Draft, losers: Sequence[tuple[Statement, Statement]]) -> Moves:
     """Archives each first statement in favour of the second, and returns where links should now lead."""
     moves = {}
     by_file: dict[MemoryFile, list[range]] = {}

@@ -44,7 +44,8 @@ def _consolidate(draft: Draft) -> None:
     # One step can make work for another, and none may be left for a second run.
     chores = len(draft.work_order)
     before = None
-    while before != (before := draft.edits):
+    while draft.edits != before:
+        before = draft.edits
         del draft.work_order[chores:]
         _tidy(draft, files, ages)
     remaining = draft.files(files)
@@ -60,13 +61,8 @@ def _consolidate(draft: Draft) -> None:
 
 
 def _sound_files(draft: Draft) -> list[MemoryFile]:
-    """Files that git ignores go with the local store, so their text stays out of commits."""
-
-    def store_of(file: MemoryFile) -> StoreName:
-        return "local" if file.personal and file.store == "team" else file.store
-
     workspace, sound = draft.workspace, []
-    ours = (file for file in workspace.files if store_of(file) == draft.store.name)
+    ours = (file for file in workspace.files if file.safe_store == draft.store.name)
     for file in workspace.readable(file for file in ours if file.role not in ("archive", "notes", "index")):
         text = "\n".join(file.document.lines)
         if fault := secret_in(text) or (_CONFLICT.search(text) and "conflict markers"):

@@ -12,6 +12,7 @@ from gitmem.memory.entries import Entry, read_entry
 from gitmem.memory.files import MemoryFile
 from gitmem.repo.branches import Branch, branch_named, contains, default_branch, has_landed
 from gitmem.repo.snapshots import Tree
+from gitmem.upkeep.drafts.links import Moves
 from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
 from gitmem.upkeep.dream.archiving import archive_entry
 from gitmem.upkeep.dream.shrinking import CATEGORY as REFERENCE
@@ -25,9 +26,7 @@ THINGS = frozenset({"path", "symbol", "command", "dependency", "env"})
 _REFERS_BACK = re.compile(r"(?i)(?:it|its|they|their)\b")
 
 
-def retire(
-    draft: Draft, files: Sequence[MemoryFile], findings: Sequence[Finding]
-) -> dict[tuple[str, str], str]:
+def retire(draft: Draft, files: Sequence[MemoryFile], findings: Sequence[Finding]) -> Moves:
     """Returns where links should now lead."""
     default = default_branch(draft.workspace.repo)
     if default is None:
@@ -75,9 +74,7 @@ def _branch_is_over(draft: Draft, entry: Entry, name: str, default: Branch) -> b
 
 
 def _offer_lessons(draft: Draft, entry: Entry, archived: str) -> None:
-    lines = entry.text.split("\n")
-    owned = marked.owned_lines(lines)
-    if lesson := "\n".join(line for index, line in enumerate(lines) if index not in owned).strip():
+    if lesson := marked.unowned_text(entry.text.split("\n")).strip():
         local = " --local" if entry.file.personal else ""
         text = shlex.quote(lesson) if quote(lesson) == lesson else "'THE LESSON'"
         ask = f"{entry.branch} has landed; if this lesson outlives the branch, keep it"

@@ -10,7 +10,7 @@ from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
 from gitmem.printable import count
 from gitmem.upkeep.drafts.filing import can_move, file_entry, today
-from gitmem.upkeep.drafts.links import href, moved_headings
+from gitmem.upkeep.drafts.links import Moves, href, moved_headings
 from gitmem.upkeep.drafts.outcome import Chore, Draft
 from gitmem.upkeep.dream.archiving import archive_text, removal
 from gitmem.upkeep.text.ages import Ages
@@ -49,13 +49,13 @@ class _Part:
     day: datetime | None = None  # a diary's
 
 
-def shrink(draft: Draft, file: MemoryFile, ages: Ages) -> dict[tuple[str, str], str]:
+def shrink(draft: Draft, file: MemoryFile, ages: Ages) -> Moves:
     """Returns where links should now lead."""
     limit, document = draft.workspace.config.memory_lines, draft.document(file)
     if not limit or len(document.lines) <= limit:
         return {}
     chosen = _choose(document, limit)
-    moves: dict[tuple[str, str], str] = {}
+    moves: Moves = {}
     pointers = list(marked.content(document.lines, BLOCK))
     if diary := sorted((part for part in chosen if part.day), key=lambda part: part.lines.start):
         path = archive_text(draft, file, (text_of(document, trimmed(document, part.lines)) for part in diary))
@@ -98,10 +98,7 @@ def _choose(document: Document, limit: int) -> list[_Part]:
     end = block.start if block and not "".join(document.lines[block.stop :]).strip() else len(document.lines)
     outline = sections(document)
     diary = _oldest_first(list(_diary(document, outline, end)))
-    reference = sorted(
-        _reference(document, outline, end),
-        key=_dispensable_first,
-    )
+    reference = sorted(_reference(document, outline, end), key=_dispensable_first)
 
     def movable(part: _Part) -> bool:
         return owned.isdisjoint(part.lines) and can_move(text_of(document, part.lines), as_entry=not part.day)
@@ -111,10 +108,9 @@ def _choose(document: Document, limit: int) -> list[_Part]:
     # Reference text is weighed in the next round, once all of the diary has gone.
     for part in [one for one in diary if movable(one)] or filter(movable, reference):
         pointers = sum(not one.day for one in chosen) + any(one.day for one in chosen)
-        if (
-            chosen
-            and len(document.lines) - len(gone) + min(pointers, _POINTERS) + (0 if block else 3) <= limit
-        ):
+        marks = 0 if block else 3  # a new block's two, and a blank line
+        left = len(document.lines) - len(gone) + min(pointers, _POINTERS) + marks
+        if chosen and left <= limit:
             break
         chosen.append(part)
         gone.update(part.lines)
@@ -184,9 +180,8 @@ def _reference(document: Document, outline: Sequence[Section], end: int, top: bo
 def _chunks(document: Document, within: range) -> Iterator[_Part]:
     """Text under no heading moves in runs of whole paragraphs and bullets. The first of them stays."""
     start = None
-    found = [piece for piece in pieces(document, within) if not document.lines[piece.start].startswith("#")][
-        1:
-    ]
+    texts = [piece for piece in pieces(document, within) if not document.lines[piece.start].startswith("#")]
+    found = texts[1:]
     for piece in found:
         start = piece.start if start is None else start
         if piece.stop - start >= _CHUNK_LINES or piece == found[-1]:

@@ -14,7 +14,7 @@ from gitmem.memory.secrets import secret_lines
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.snapshots import Snapshot
 from gitmem.upkeep.drafts.filing import can_move, file_entry
-from gitmem.upkeep.drafts.links import href, mend_links, moved_headings
+from gitmem.upkeep.drafts.links import Moves, href, mend_links, moved_headings
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.dream.archiving import removal
 from gitmem.upkeep.text.outline import Section, headings_above, sections, text_of, trimmed
@@ -62,7 +62,7 @@ def _split(draft: Draft, file: MemoryFile) -> None:
     if not found:
         draft.summary.append(f"No section of {file.path} plainly speaks of one part of the tree.")
         return
-    moves: dict[tuple[str, str], str] = {}
+    moves: Moves = {}
     pointers = list(marked.content(document.lines, BLOCK)) or [
         "Read these before working on their paths:",
         "",

@@ -62,14 +62,11 @@ def init(workspace: Workspace, *, file: str | None = None, bank: bool = False) -
 
 def init_global(workspace: Workspace) -> Outcome:
     def steps(draft: Draft) -> None:
-        for name, text in {
-            CONFIG_NAME: templates.CONFIG,
-            **templates.PERSONA,
-            NOTES: templates.NOTES,
-        }.items():
+        texts = {CONFIG_NAME: templates.CONFIG, **templates.PERSONA, NOTES: templates.NOTES}
+        for name, text in texts.items():
             _start(draft, path_in(draft.store, name), text)
-        made = draft.store.make_categories(templates.GLOBAL_CATEGORIES)
-        draft.summary += [f"Created the categories {', '.join(made)}"] * bool(made)
+        if made := draft.store.make_categories(templates.GLOBAL_CATEGORIES):
+            draft.summary.append(f"Created the categories {', '.join(made)}")
         if not any((file.role, file.store) == ("index", "global") for file in workspace.files):
             write_index(draft, list(workspace.readable(f for f in workspace.files if f.store == "global")))
 

@@ -31,20 +31,9 @@ EVERYDAY = ("test", "lint", "check", "typecheck", "format", "fmt", "build", "dev
 #: Tools that need no task, each with the file that proves it.
 BUILT_IN = {"go.mod": "go test ./...", "Cargo.toml": "cargo test", "Package.swift": "swift test"}
 TOOLCHAINS = frozenset(
-    {"python", "node", "deno", "bun", "go", "rust", "ruby", "php", "java", "kotlin", "swift", "dotnet"}
-    | {"pnpm", "yarn", "gradle", "cmake"}
+    "python node deno bun go rust ruby php java kotlin swift dotnet pnpm yarn gradle cmake".split()
 )
-TEST_TOOLS = (
-    "pytest",
-    "vitest",
-    "jest",
-    "mocha",
-    "@playwright/test",
-    "cypress",
-    "rspec",
-    "minitest",
-    "junit",
-)
+TEST_TOOLS = "pytest vitest jest mocha @playwright/test cypress rspec minitest junit".split()
 ENTRY_POINTS = re.compile(
     r"(?:(?:src|app|cmd/[^/]+)/)?(?:main\.(?:go|rs|py|ts|js|c|cpp)|index\.[jt]sx?|manage\.py)"
     r"|(?:src/)?[^/]+/__main__\.py"

@@ -23,9 +23,8 @@ from gitmem.upkeep.drafts.links import href
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.notes.categories import Categories, mentions
 from gitmem.upkeep.text.outline import DATE, RULE, Section, date_in, pieces, sections, text_of, trimmed
+from gitmem.upkeep.text.statements import NAMED_CATEGORIES
 
-#: An entry in one of these is named by its file, even with one word.
-NAMED_CATEGORIES = frozenset({"people", "customers", "companies", "clients", "contacts"})
 INBOX_TITLES = re.compile(r"(?i)\W*(?:\w+ )?(?:notes?|inbox|scratch(?:pad)?)\W*")
 
 
@@ -59,8 +58,7 @@ def _process(draft: Draft, file: MemoryFile) -> list[Edit]:
     document = Document.parse(data, file.path)
     for line, what in secret_lines(document.lines):
         raise GitmemError(f"{file.path}:{line} holds {what}, so nothing was filed; take it out and retry")
-    # Notes that git ignores must not become entries that it commits.
-    store = workspace.store("local") if file.personal and file.store == "team" else draft.store
+    store = workspace.store(file.safe_store)
     categories = Categories(store, workspace.config)
     found = list(split_notes(document, categories))
     if not found:

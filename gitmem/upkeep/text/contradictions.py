@@ -114,14 +114,14 @@ def _setting(text: str) -> tuple[tuple[str, ...], str] | None:
         return None
     # A default and a setting may both be true, and so may 60 seconds and 1 minute.
     key = (match[1].strip("`"), "default" if "default" in match[2] else "", match[4].strip().lower())
-    return key, re.sub(r"^v|(\.0+)+$", "", match[3])
+    return key, _plain(match[3])
 
 
 def _stances(text: str, versioned: Collection[str]) -> Iterator[tuple[tuple[str, str], str]]:
     if setting := _setting(text):
         yield ("setting", setting[0][0]), setting[1]
     for match in _ASSIGNED.finditer(text):
-        yield ("setting", match[1].strip("`")), re.sub(r"^v|(\.0+)+$", "", match[2])
+        yield ("setting", match[1].strip("`")), _plain(match[2])
     for match in _VERSIONED.finditer(text):
         if (name := match[1].lower()) in RUNTIMES or name in versioned:
             yield ("version", f"the version of {name}"), match[2]
@@ -130,3 +130,8 @@ def _stances(text: str, versioned: Collection[str]) -> Iterator[tuple[tuple[str,
     if len(words) >= 3:
         numbers = ",".join(re.findall(r"\d+(?:\.\d+)*", said))
         yield ("wording", " ".join(words)), f"{len(_NEGATION.findall(said)) % 2}:{numbers}"
+
+
+def _plain(value: str) -> str:
+    """v2.0 and 2 are one value."""
+    return re.sub(r"^v|(\.0+)+$", "", value)

@@ -32,15 +32,11 @@ class Parts:
         if titled := [path for path in self.named(title) if self._folder(path)]:
             return [_glob(path) if path in self._snapshot.folders else path for path in dict.fromkeys(titled)]
         folders = Counter(above for path in named for above in _ancestors(self._folder(path)))
-        words = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", title.lower())}
+        words = _words(title)
         for folder, mentions in sorted(folders.items(), key=lambda item: (-item[0].count("/"), -item[1])):
-            own = {
-                word.removesuffix("s")
-                for word in re.findall(r"[a-z]{3,}", posixpath.basename(folder).lower())
-            }
-            agrees = (
-                bool(own) and own <= words and not folder.startswith(".")
-            )  # "GitHub" is more than .github
+            own = _words(posixpath.basename(folder))
+            # "GitHub" is more than .github.
+            agrees = bool(own) and own <= words and not folder.startswith(".")
             if mentions >= len(named) * (0.5 if agrees else _SHARE) and (agrees or mentions >= 2):
                 # How to test is needed wherever the change is, unless it is about the tests' own folder.
                 wider = folder == self._scope or ({"test", "testing"} & words and not _TESTS.search(folder))
@@ -66,6 +62,10 @@ class Parts:
                 return path
         whole = self._by_name.get(posixpath.basename(token))
         return whole if whole and f"/{whole}".endswith(f"/{token}") else None
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", text.lower())}
 
 
 def _ancestors(folder: str) -> list[str]:

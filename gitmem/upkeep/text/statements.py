@@ -14,6 +14,8 @@ from gitmem.memory.names import TEAM_STORE, bank_part
 from gitmem.upkeep.drafts.outcome import Draft, quote
 from gitmem.upkeep.text.outline import ITEM, blocks_of
 
+#: An entry in one of these is named by its file, even with one word.
+NAMED_CATEGORIES = frozenset({"people", "customers", "companies", "clients", "contacts"})
 #: Headings that do not narrow what stands under them, as "Staging" or "Done" does.
 PLAIN_HEADINGS = re.compile(
     r"(?:(?:general|key|important|project|other|team) )?(?:notes?|facts?|gotchas?|conventions?|decisions?"
@@ -56,9 +58,7 @@ def is_kept_by_gitmem(file: MemoryFile) -> bool:
 
 
 def is_memory_file(file: MemoryFile) -> bool:
-    return (
-        file.path.rpartition("/")[2].lower() == "memory.md" and not file.scope and file.role == "instructions"
-    )
+    return file.name.lower() == "memory.md" and not file.scope and file.role == "instructions"
 
 
 def standing(file: MemoryFile) -> int:
@@ -67,7 +67,9 @@ def standing(file: MemoryFile) -> int:
         return 0
     if file.role == "bank":
         return 3 if file.store != "team" or file.path.startswith(f"{TEAM_STORE}/") else 1
-    return 2 if is_memory_file(file) else 5 if file.role == "entry" else 4
+    if is_memory_file(file):
+        return 2
+    return 5 if file.role == "entry" else 4
 
 
 def wording(text: str) -> str:
@@ -112,8 +114,8 @@ def _subject(file: MemoryFile) -> tuple[str, ...]:
     """`People/ana.md` and `People/ben.md` may say the same of two people, and so may a bank's extra files."""
     if file.role == "bank":
         return () if bank_part(file.path) in PARTS else (file.path,)
-    stem = file.path.rpartition("/")[2].rpartition(".")[0]
-    named = re.search(r"(?i)/(people|customers|companies|clients|contacts)/", file.path)
+    stem = file.name.rpartition(".")[0]
+    named = not NAMED_CATEGORIES.isdisjoint(file.path.lower().split("/")[1:-1])
     return (stem,) if named and not stem[:4].isdigit() else ()
 
 

@@ -13,6 +13,8 @@ from gitmem.upkeep.drafts.outcome import Draft
 
 #: Each trailer, with the category of its entries.
 TRAILERS = {"memory": "decisions", "decision": "decisions", "gotcha": "gotchas", "convention": "conventions"}
+#: "Memory: 120 MB" is no decision.
+_MEASUREMENT = re.compile(r"(?i)^\W*\d[\d.,]* ?(?:[kmg]i?b|%|bytes)")
 _TRAILER = re.compile(r"([A-Za-z][\w-]*): +(.+(?:\n[ \t]+.+)*)")
 
 
@@ -57,10 +59,5 @@ def _trailers(message: str) -> Iterator[tuple[str, str]]:
         for part in re.split(r"\n(?=[A-Za-z][\w-]*: |(?:Fixes|Closes|Resolves) #|\(cherry picked)", block):
             key, _, value = part.partition(": ")
             text = " ".join(value.split())
-            # "Memory: 120 MB" is a measurement.
-            if (
-                key.lower() in TRAILERS
-                and text
-                and not re.search(r"(?i)^\W*\d[\d.,]* ?(?:[kmg]i?b|%|bytes)", text)
-            ):
+            if key.lower() in TRAILERS and text and not _MEASUREMENT.search(text):
                 yield TRAILERS[key.lower()], text

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
+from gitmem.check.code.sources import within
 from gitmem.check.ecosystems import dependencies
 from gitmem.check.findings import Finding
 from gitmem.errors import GitmemError
@@ -138,15 +139,13 @@ def _tally(weighed: Weighed, cut: bool) -> str:
 def _bearing(
     draft: Draft, file: MemoryFile, news: Weighed, parts: Parts, centre: str | None
 ) -> Iterator[str]:
-    lines = draft.document(file).lines
-    owned = marked.owned_lines(lines)
-    named = set(parts.named("\n".join(line for index, line in enumerate(lines) if index not in owned)))
+    named = set(parts.named(marked.unowned_text(draft.document(file).lines)))
     sorts = BEARS_ON.get(bank_part(file.path)) if file.role == "bank" else None
     for commit, found in news.items():
         touched = {path for change in commit.files for path in (change.old, change.new)}
         why = [str(reason) for reason in found if sorts is None or reason.sort in sorts]
         if centre:
-            why = [f"changes {centre}"] * any(f"{path}/".startswith(f"{centre}/") for path in touched)
+            why = [f"changes {centre}"] if any(within(centre, path) for path in touched) else []
         elif found and not why and (shared := sorted(named & touched)):
             why = [f"changes {shared[0]}, which it names"]
         if why:
@@ -157,9 +156,10 @@ def _chore(file: MemoryFile, bearing: Sequence[str], findings: Sequence[Finding]
     if not bearing and not findings:
         return Chore(file.path, "nothing since its last change bears on it")
     ask = "suggest changes to its author, and do not edit it" if file.is_brief else "bring it up to date"
-    more = [f"and {count(len(bearing) - _COMMITS_SHOWN, 'older commit')}"] * (len(bearing) > _COMMITS_SHOWN)
-    commands = [f"git show --stat {' '.join(line[:7] for line in bearing[:_COMMITS_SHOWN])}"] * bool(bearing)
-    return Chore(file.path, ask, [*bearing[:_COMMITS_SHOWN], *more, *evidence(findings)], commands)
+    shown, older = bearing[:_COMMITS_SHOWN], bearing[_COMMITS_SHOWN:]
+    more = [f"and {count(len(older), 'older commit')}"] if older else []
+    commands = [f"git show --stat {' '.join(line[:7] for line in shown)}"] if shown else []
+    return Chore(file.path, ask, [*shown, *more, *evidence(findings)], commands)
 
 
 def _disagreements(draft: Draft, files: Sequence[MemoryFile]) -> list[Chore]:
