@@ -41,9 +41,8 @@ def notice(text: str) -> None:
 
 def format_option(command: Command) -> Command:
     choices = click.Choice(["text", "json"], case_sensitive=False)
-    return click.option("--format", "form", type=choices, default="text", help="How to print the result.")(
-        command
-    )
+    option = click.option("--format", "form", type=choices, default="text", help="How to print the result.")
+    return option(command)
 
 
 def session_option(command: Command) -> Command:

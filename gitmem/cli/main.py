@@ -13,29 +13,9 @@ from gitmem.errors import GitmemError
 
 #: Each is the `command` of the module of that name, which is imported only when it is called.
 COMMANDS = (
-    "init",
-    "install",
-    "uninstall",
-    "remember",
-    "memories",
-    "forget",
-    "verify",
-    "load",
-    "remind",
-    "search",
-    "pin",
-    "pins",
-    "unpin",
-    "queue",
-    "task",
-    "check",
-    "update",
-    "notes",
-    "dream",
-    "status",
-    "hook",
-    "mcp",
-)
+    "init install uninstall remember memories forget verify load remind search pin pins unpin queue task"
+    " check update notes dream status hook mcp"
+).split()
 
 
 class _Commands(click.Group):

@@ -4,6 +4,7 @@ import click
 
 from gitmem.cli.console import format_option, notice, open_workspace, say, say_json
 from gitmem.memory.entries import Entry, entries
+from gitmem.printable import shortened
 
 
 @click.command("memories")
@@ -19,8 +20,7 @@ def command(form: str) -> None:
     for entry in found:
         traits = [entry.file.store, entry.branch and f"branch {entry.branch}", entry.always and "always"]
         say(f"{entry.id}  ({', '.join(str(trait) for trait in [*traits, *entry.paths] if trait)})")
-        line = " ".join(entry.text[:400].split())
-        say(textwrap.indent(line if len(line) <= 100 else f"{line[:99]}…", "    "))
+        say(textwrap.indent(shortened(entry.text[:400], 100), "    "))
 
 
 def _as_json(entry: Entry) -> dict[str, object]:

@@ -63,8 +63,12 @@ def _troubles(file: FileStatus, found: Status) -> Iterator[str]:
 
 
 def _counts(of: FileStatus | Status) -> list[str]:
-    counts = {f"{of.stale} stale": of.stale, f"{of.suspect} suspect": of.suspect}
-    return [text for text, number in (counts | {count(of.errors, "error"): of.errors}).items() if number]
+    counts = [
+        (of.stale, f"{of.stale} stale"),
+        (of.suspect, f"{of.suspect} suspect"),
+        (of.errors, count(of.errors, "error")),
+    ]
+    return [text for number, text in counts if number]
 
 
 def _health(found: Status, notes: int) -> Iterator[str]:

@@ -3,9 +3,8 @@ import click
 from gitmem.cli.console import format_option, notice, open_workspace, say, say_json, text_argument
 from gitmem.memory.tasks import Task, add_task, read_tasks
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.load.marks import marked
 from gitmem.recall.verdicts import CUT_SHORT, verdicts
-from gitmem.recall.workflows import files_to_repeat, matching
+from gitmem.recall.workflows import files_to_repeat, marked_text, matching
 
 
 @click.group("task")
@@ -75,9 +74,7 @@ def _marked(workspace: Workspace, task: Task) -> str:
     checked = verdicts(workspace)
     if checked.cut_short:
         workspace.notify(CUT_SHORT)
-    [file] = (file for file in workspace.files if file.path == task.file)
-    lines = marked(file.document.lines, checked.within(task.file))
-    return "\n".join(lines[task.lines.start : task.lines.stop]).rstrip()
+    return marked_text(workspace, task, checked)
 
 
 def _place(task: Task) -> str:

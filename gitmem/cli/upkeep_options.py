@@ -13,9 +13,8 @@ if TYPE_CHECKING:
 
 
 def apply_option(command: Command) -> Command:
-    return click.option("--apply", is_flag=True, help="Write the changes, rather than only show them.")(
-        command
-    )
+    option = click.option("--apply", is_flag=True, help="Write the changes, rather than only show them.")
+    return option(command)
 
 
 def store_options(command: Command) -> Command:

@@ -199,7 +199,8 @@ class _Tools:
 
         def run(workspace: Workspace) -> str:
             if job in ("notes", "dream"):
-                return (notes if job == "notes" else dream)(workspace, store, apply=apply).as_text()
+                step = notes if job == "notes" else dream
+                return step(workspace, store, apply=apply).as_text()
             if store != "team":
                 raise GitmemError(f"{job} works on the team's store here; leave out `store`")
             if job == "update":

@@ -24,6 +24,7 @@ ID_VARIABLES = (
 )
 IDLE_DAYS = 14
 TEXT_LIMIT = 4000
+_IDLE_SECONDS = IDLE_DAYS * 86400
 _TOUCH_SECONDS = 3600
 
 
@@ -32,7 +33,7 @@ class Session:
         # An id comes from outside, so only its digest may name a folder.
         self.folder = os.path.join(places.state_folder(), "sessions", _digest(key))
         idle = _idle_seconds(self.folder)
-        if idle > IDLE_DAYS * 86400:
+        if idle > _IDLE_SECONDS:
             _expire(os.path.dirname(self.folder))
         elif idle > _TOUCH_SECONDS:
             _quietly(os.utime, self.folder)
@@ -186,7 +187,7 @@ def _idle_seconds(folder: str) -> float:
 
 
 def _expire(sessions: str) -> None:
-    old = [folder for folder in _listing(sessions) if _idle_seconds(folder) > IDLE_DAYS * 86400]
+    old = [folder for folder in _listing(sessions) if _idle_seconds(folder) > _IDLE_SECONDS]
     if not old:
         return
     import shutil
@@ -198,7 +199,7 @@ def _expire(sessions: str) -> None:
     # Under the lock each is looked at again, so that one which has just started afresh is spared.
     with suppress(GitmemError), disk.locked(Path(sessions, ".lock")):
         for folder in old:
-            if _idle_seconds(folder) > IDLE_DAYS * 86400:
+            if _idle_seconds(folder) > _IDLE_SECONDS:
                 trash = os.path.join(sessions, ".expired")
                 shutil.rmtree(trash, ignore_errors=True)
                 with suppress(OSError):

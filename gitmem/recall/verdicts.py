@@ -29,9 +29,8 @@ class Verdicts:
             found.setdefault(finding.file, []).append(finding)
         return found
 
-    def within(self, file: str, first: int = 1, last: int | None = None) -> list[Finding]:
-        """The findings on these lines of a file, counted from 1, or on all of it."""
-        return [f for f in self._by_file.get(file, ()) if first <= f.line <= (last or f.line)]
+    def within(self, file: str) -> list[Finding]:
+        return list(self._by_file.get(file, ()))
 
     def count(self, level: Level, file: str | None = None) -> int:
         """Of lines, since one line may have several findings."""

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from gitmem.memory.tasks import Task
 from gitmem.memory.workspace import Workspace
+from gitmem.recall.load.marks import marked
 from gitmem.recall.relevance import WEAK_WORDS, best_matches, terms
+from gitmem.recall.verdicts import Verdicts
 
 
 def matching(tasks: Sequence[Task], text: str) -> list[Task]:
@@ -35,6 +37,13 @@ def name_terms(task: Task) -> tuple[set[str], int]:
     """The stems of its name, and how many of them make a clear match: two in three."""
     stems = terms(task.name)
     return stems, max(1, math.ceil(len(stems) * 2 / 3))
+
+
+def marked_text(workspace: Workspace, task: Task, checked: Verdicts) -> str:
+    """The task as it is written, with a mark on each line that is stale or suspect."""
+    [file] = (file for file in workspace.files if file.path == task.file)
+    lines = marked(file.document.lines, checked.within(task.file))
+    return "\n".join(lines[task.lines.start : task.lines.stop]).rstrip()
 
 
 def files_to_repeat(workspace: Workspace, revision: str) -> list[str]:

@@ -16,12 +16,12 @@ from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import read_by, read_on_opening
 from gitmem.recall.load.items import Request, size
 from gitmem.recall.load.loading import load, mark_given
-from gitmem.recall.load.marks import CLOSE, OPEN, marked, one_line
+from gitmem.recall.load.marks import CLOSE, OPEN, one_line
 from gitmem.recall.remind import place
 from gitmem.recall.remind.reminding import remind
 from gitmem.recall.sessions import Session
 from gitmem.recall.verdicts import verdicts
-from gitmem.recall.workflows import clear_match, name_terms
+from gitmem.recall.workflows import clear_match, marked_text, name_terms
 
 # These state facts: a host may take text that is worded as an order for an injection.
 _KEEPING = (
@@ -153,12 +153,10 @@ class _Answer:
         return tasks
 
     def _shown(self, task: Task) -> str:
-        [file] = (file for file in self.workspace.files if file.path == task.file)
-        lines = marked(file.document.lines, verdicts(self.workspace).within(task.file))
         opening = (
             f"A documented task matches this request, at {one_line(task.file, 300)}:{task.lines.start + 1}"
         )
-        steps = "\n".join(lines[task.lines.start : task.lines.stop]).rstrip()
+        steps = marked_text(self.workspace, task, verdicts(self.workspace))
         whole = f"{opening}:\n{OPEN}\n{steps}\n{CLOSE}"
         return whole if size(whole) <= self._room() else f"{opening}."
 

@@ -1,5 +1,6 @@
 """Kiro: a hooks file for its IDE and CLI 3, and an agent, which is where CLI 2 keeps hooks."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from gitmem import places
@@ -35,29 +36,8 @@ def _kiro(*, in_home: bool) -> Agent:
             {"type": "knowledgeBase", "source": f"file://{store}", "name": "Memory", "autoUpdate": True},
         ],
     }
-    hooks = [
-        JsonHook(
-            ".kiro/hooks/gitmem.json",
-            event,
-            calls[event],
-            _entry(event, calls[event]),
-            ("hooks",),
-            {"version": "v1"},
-        )
-        for event in EVENTS
-    ]
-    hooks += [
-        JsonHook(
-            ".kiro/agents/gitmem.json",
-            event,
-            calls[event],
-            {"command": calls[event]},
-            ("hooks", event),
-            agent,
-            "agent",
-        )
-        for event in AGENT_EVENTS
-    ]
+    hooks = [_hook(event, calls[event]) for event in EVENTS]
+    hooks += [_agent_hook(event, calls[event], agent) for event in AGENT_EVENTS]
     return Agent(
         "kiro",
         signs=(".kiro",),
@@ -74,9 +54,15 @@ def _kiro(*, in_home: bool) -> Agent:
     )
 
 
-def _entry(event: str, command: str) -> dict[str, object]:
+def _hook(event: str, command: str) -> JsonHook:
     action = {"type": "command", "command": command}
-    return {"name": f"gitmem {event}", "trigger": event, "action": action, "timeout": 30}
+    entry = {"name": f"gitmem {event}", "trigger": event, "action": action, "timeout": 30}
+    return JsonHook(".kiro/hooks/gitmem.json", event, command, entry, ("hooks",), {"version": "v1"})
+
+
+def _agent_hook(event: str, command: str, agent: Mapping[str, object]) -> JsonHook:
+    entry = {"command": command}
+    return JsonHook(".kiro/agents/gitmem.json", event, command, entry, ("hooks", event), agent, "agent")
 
 
 HOST = _kiro(in_home=False)

@@ -11,8 +11,11 @@ from gitmem.recall.sessions import Session
 EVENTS = {
     "start": ("SessionStart", "sessionStart", "agentSpawn", "PostCompact"),
     "prompt": (
-        *("UserPromptSubmit", "BeforeAgent", "userPromptSubmitted"),
-        *("beforeSubmitPrompt", "userPromptSubmit"),
+        "UserPromptSubmit",
+        "BeforeAgent",
+        "userPromptSubmitted",
+        "beforeSubmitPrompt",
+        "userPromptSubmit",
     ),
     "tool": ("PostToolUse", "AfterTool", "postToolUse", "PreToolUse"),
     "reply": ("afterAgentResponse",),
@@ -115,9 +118,8 @@ def _share_in(transcript: str) -> float:
         with open(transcript, "rb") as file:
             file.seek(max(0, os.fstat(file.fileno()).st_size - _TRANSCRIPT_TAIL))
             lines = file.read(_TRANSCRIPT_TAIL).split(b"\n")
-        counts = json.loads([line for line in lines if b'"type":"token_count"' in line][-1])["payload"][
-            "info"
-        ]
+        last = [line for line in lines if b'"type":"token_count"' in line][-1]
+        counts = json.loads(last)["payload"]["info"]
         return float(counts["last_token_usage"]["total_tokens"] / counts["model_context_window"])
     except (OSError, ValueError, LookupError, TypeError, ZeroDivisionError):
         return 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gitmem.check.findings import Finding
 from gitmem.memory.secrets import secret_in, secret_lines
-from gitmem.printable import printable
+from gitmem.printable import printable, shortened
 
 OPEN, CLOSE = "<gitmem-notes>", "</gitmem-notes>"
 #: Our delimiters and labels, and what a CI runner would take for a command, each with its harmless form.
@@ -28,8 +28,7 @@ def inert(text: str) -> str:
 def one_line(text: str, limit: int) -> str:
     if what := secret_in(text):
         return _withheld(what)
-    line = " ".join(text.split())
-    return inert(line if len(line) <= limit else f"{line[: limit - 1]}…")
+    return inert(shortened(text, limit))
 
 
 def mark(finding: Finding) -> str:

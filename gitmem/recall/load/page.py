@@ -14,6 +14,7 @@ HOW_TO_START = (
     'There is no memory here yet. `gitmem remember "a fact"` keeps one, `gitmem init` starts MEMORY.md, '
     "and `gitmem init --bank` a memory bank."
 )
+_WHAT_MARKS_MEAN = "A line marked STALE is false now; check one marked SUSPECT before you rely on it."
 _NOUNS = {"entry": "entries", "pin": "pins", "section": "sections", "warning": "warnings", "file": "files"}
 
 
@@ -45,8 +46,8 @@ class Frame:
     def _opening(self, shown: Sequence[Item]) -> list[str]:
         if self.marker == MISSING:
             return [MISSING, HOW_TO_START]
-        marks = "A line marked STALE is false now; check one marked SUSPECT before you rely on it."
-        marks *= any(item.findings for item in shown) and not self.terse
+        has_marks = any(item.findings for item in shown)
+        marks = _WHAT_MARKS_MEAN if has_marks and not self.terse else ""
         if not self.marker:
             return ["Notes from the repository that bear on these files:", marks]
         summary = f"Loaded {_summary(shown)}. Please open your reply with {ACTIVE}."
@@ -102,9 +103,8 @@ def _text(items: Sequence[Item], cuts: set[tuple[str, int]]) -> str:
         if lines and (headings or not item.text.startswith(("- ", "* ", "|"))):
             lines.append("")
         # A passage from the middle of a section says where it is from.
-        place = [f"(line {item.lines.start + 1})"] * (
-            is_apart and item.rank == Rank.MATCH and not item.text.startswith("#")
-        )
+        is_passage = is_apart and item.rank == Rank.MATCH and not item.text.startswith("#")
+        place = [f"(line {item.lines.start + 1})"] if is_passage else []
         lines += [*headings, *place, item.text]
         end = item.lines.stop
         if (item.file, end) in cuts:

@@ -68,9 +68,9 @@ class Parts:
             for lines in self._cut(section) if whole else map(range, starts, starts[1:]):
                 named = [index for index in lines if targets.named_in(source[index], scope)]
                 is_long = sum(len(source[index]) for index in lines) > PART_CHARACTERS and not whole
-                for piece in (
-                    [range(i, i + 1) for i in named] if is_long else [lines] * (whole or bool(named))
-                ):
+                if not (whole or named):
+                    continue
+                for piece in [range(index, index + 1) for index in named] if is_long else [lines]:
                     item = self._item(section, piece, Rank.MATCH)
                     if item.text:
                         yield replace(item, order=(3, rank, -day))

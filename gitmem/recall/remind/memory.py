@@ -50,7 +50,7 @@ def stale_lines(move: Move) -> Iterator[str]:
     report = verdicts(move.workspace, AUDIT_SECONDS)
     stale = [finding for finding in report.findings if finding.level == "stale"]
     if stale:
-        lines = len({(finding.file, finding.line) for finding in stale})
+        lines = report.count("stale")
         yield f"{count(lines, 'line')} of memory {'is' if lines == 1 else 'are'} stale here:"
         yield from _bullets([f"{each.file}:{each.line}: {each.message}" for each in stale], "gitmem check")
     if report.cut_short:

@@ -31,9 +31,8 @@ class Model:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
         stat = weights.stat()
-        self.id = hashlib.sha256(repr((str(weights), stat.st_size, stat.st_mtime_ns)).encode()).hexdigest()[
-            :16
-        ]
+        identity = repr((str(weights), stat.st_size, stat.st_mtime_ns))
+        self.id = hashlib.sha256(identity.encode()).hexdigest()[:16]
 
     def embed(self, text: str) -> Any:
         """One text at a time: padding would make a vector depend on the others in its batch."""

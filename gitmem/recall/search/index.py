@@ -28,14 +28,7 @@ _TABLES = (
 )
 _WAIT_SECONDS = 3
 #: Errors that say nothing against the file's content.
-_PASSING = (
-    "SQLITE_BUSY",
-    "SQLITE_LOCKED",
-    "SQLITE_READONLY",
-    "SQLITE_CANTOPEN",
-    "SQLITE_FULL",
-    "SQLITE_IOERR",
-)
+_PASSING = tuple(f"SQLITE_{name}" for name in ("BUSY", "LOCKED", "READONLY", "CANTOPEN", "FULL", "IOERR"))
 
 T = TypeVar("T")
 

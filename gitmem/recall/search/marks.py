@@ -15,16 +15,11 @@ def marked(workspace: Workspace, hits: Sequence[Hit]) -> list[tuple[Hit, list[Fi
     if known.cut_short:
         workspace.notify(CUT_SHORT)
     entries = {file.path for file in workspace.files if file.role == "entry"}
-    return [
-        (
-            hit,
-            [
-                finding
-                for finding in known.within(hit.file)
-                if hit.line <= finding.line <= hit.line + hit.text.count("\n")
-                # A watch stands in the front matter, and speaks of the whole entry.
-                or (hit.file in entries and finding.level == "suspect")
-            ],
-        )
-        for hit in hits
-    ]
+
+    def is_about(finding: Finding, hit: Hit) -> bool:
+        # A watch stands in the front matter, and speaks of the whole entry.
+        if hit.file in entries and finding.level == "suspect":
+            return True
+        return hit.line <= finding.line <= hit.line + hit.text.count("\n")
+
+    return [(hit, [found for found in known.within(hit.file) if is_about(found, hit)]) for hit in hits]
