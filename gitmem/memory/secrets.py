@@ -62,3 +62,9 @@ def secret_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
         for number, line in enumerate(lines, 1):
             if what := secret_in(line):
                 yield number, what
+
+
+def key_end(lines: Sequence[str], number: int, reach: int) -> int | None:
+    """The number of the line that closes the private key which line `number` opens, if it is within reach."""
+    last = min(number + reach, len(lines))
+    return next((at for at in range(number, last + 1) if "-----END" in lines[at - 1]), None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gitmem.check.findings import Finding
-from gitmem.memory.secrets import secret_in, secret_lines
+from gitmem.memory.secrets import key_end, secret_in, secret_lines
 from gitmem.printable import printable, shortened
 
 OPEN, CLOSE = "<gitmem-notes>", "</gitmem-notes>"
@@ -15,6 +15,8 @@ ESCAPES = (
     (re.compile(r"##\["), r"##\\["),
 )
 _MESSAGE_LIMIT = 240
+#: More lines than any key has. With no bound, many keys that never close would take quadratic time.
+_KEY_LINES = 500
 
 
 def inert(text: str) -> str:
@@ -43,8 +45,10 @@ def marked(lines: Sequence[str], findings: Sequence[Finding]) -> list[str]:
     for number, what in secret_lines(lines):
         shown[number - 1] = _withheld(what)
         if "PRIVATE KEY" in lines[number - 1] and "-----END" not in lines[number - 1]:
+            # A PGP key and an encrypted one have a blank line inside, which is not their end.
+            end = key_end(lines, number, _KEY_LINES) or number
             for index in range(number, len(lines)):
-                if not shown[index].strip():
+                if index >= end and not shown[index].strip():
                     break
                 shown[index] = ""
     return shown

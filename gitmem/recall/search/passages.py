@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.markdown import Block, blocks
 from gitmem.memory.marked import INSTALLED, pointer_lines
-from gitmem.memory.secrets import secret_lines
+from gitmem.memory.secrets import key_end, secret_lines
 
 PASSAGE_LENGTH = 700
 _CONTEXT_LENGTH = 200
@@ -73,11 +73,7 @@ def _about(file: MemoryFile) -> str:
 def _hide_secrets(lines: list[str]) -> None:
     """Neither the index nor a result may hold a secret."""
     for number, what in list(secret_lines(lines)):
-        end = number
-        if what == "a private key":
-            end = next(
-                (at + 1 for at in range(number - 1, len(lines)) if "-----END" in lines[at]), len(lines)
-            )
+        end = (key_end(lines, number, len(lines)) or len(lines)) if what == "a private key" else number
         lines[number - 1 : end] = [f"[hidden: {what}]", *[""] * (end - number)]
 
 

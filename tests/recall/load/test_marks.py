@@ -91,3 +91,16 @@ def test_a_whole_audit_mends_a_check_that_was_cut_short(moved):
 
     after = verdicts(Workspace(moved.root, print), seconds=0)
     assert (after.cut_short, after.count("stale")) == (False, 1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "headers"), [("PGP PRIVATE KEY BLOCK", ""), ("RSA PRIVATE KEY", "Proc-Type: 4,ENCRYPTED\n")]
+)
+def test_a_private_key_is_withheld_past_the_blank_line_in_it(repo, kind, headers):
+    key = f"-----BEGIN {kind}-----\n{headers}\nTWFkZVVwQm9keQ\n-----END {kind}-----\n"
+    repo.commit({"MEMORY.md": f"Sign with this:\n\n{key}\nDeploy on Mondays.\n"})
+
+    out = repo.gitmem("load").out
+
+    assert "TWFkZVVwQm9keQ" not in out
+    assert "Deploy on Mondays." in out
