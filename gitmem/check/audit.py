@@ -78,8 +78,11 @@ class Audit:
                 # What memory did not say yet, no earlier commit can have broken.
                 checkpoint *= 2
                 said = change.before.derive(_memory_text, self.config.include)
+                unsaid = {
+                    token for token in {claim.token for claim in search.open_claims} if token not in said
+                }
                 for claim in search.open_claims:
-                    if claim.token not in said:
+                    if claim.token in unsaid:
                         search.drop(claim)
             if progress:
                 progress(done + 1, len(steps))

@@ -44,7 +44,7 @@ class Search:
                     del self._open[trigger]
 
     def consider(self, loss: Loss) -> list[tuple[Claim, Breach]]:
-        fired = sorted(loss.triggers.intersection(self._open))
+        fired = sorted(trigger for trigger in loss.triggers if trigger in self._open)
         found = []
         for claim, breach in judge(
             {claim: None for each in fired for claim in self._open[each]}, loss, self.now

@@ -33,7 +33,7 @@ _LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")
 _HINTS = (
     "PRIVATE AKIA ASIA AIza GOCSPX AccountKey ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat xox slack k_live sk- "
     "hf_ npm_ pypi- SG. aws AWS Aws"
-)
+).split()
 
 
 @cache
@@ -43,7 +43,7 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
 
 def secret_in(text: str) -> str | None:
     """What kind of secret the text holds, if any. Never the secret itself."""
-    hinted = any(hint in text for hint in _HINTS.split())
+    hinted = any(map(text.__contains__, _HINTS))
     for what, pattern in _patterns() if hinted else ():
         if any(not re.search(_STAND_IN, match[0]) for match in pattern.finditer(text)):
             return what

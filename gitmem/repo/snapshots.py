@@ -176,8 +176,13 @@ class WorkTree(Index):
         return [path for path, code in self._status.items() if code == "!!"]
 
     def _list(self) -> dict[str, str]:
-        files = super()._list()
-        for path, code in self._status.items():
+        from concurrent.futures import ThreadPoolExecutor
+
+        # Git looks at the disk while the index's listing is read here.
+        with ThreadPoolExecutor(1) as pool:
+            status = pool.submit(lambda: self._status)
+            files = super()._list()
+        for path, code in status.result().items():
             on_disk = self.repo.root / path
             if code == "!!" or code[1] == " ":
                 continue

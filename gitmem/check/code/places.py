@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
@@ -174,8 +175,17 @@ def _glob(snapshot: Snapshot, glob: str, *, anchored: bool) -> list[str]:
     pattern = re.compile(
         ("" if anchored else "(?:.*/)?") + re.sub(r"\*\*/|\*+|\{[^}]*\}|.", _glob_part, glob)
     )
-    paths = (*snapshot.files, *snapshot.folders)
-    return [path for path in paths if fixed in path and pattern.fullmatch(path)]
+    start = re.split(r"[*{]", glob)[0] if anchored else ""
+    return [
+        path
+        for paths in snapshot.derive(_in_order)
+        for path in paths[bisect_left(paths, start) : bisect_left(paths, f"{start}\U0010ffff")]
+        if fixed in path and pattern.fullmatch(path)
+    ]
+
+
+def _in_order(snapshot: Snapshot) -> tuple[list[str], list[str]]:
+    return sorted(snapshot.files), sorted(snapshot.folders)
 
 
 def _glob_part(match: re.Match[str]) -> str:
