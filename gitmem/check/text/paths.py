@@ -67,7 +67,9 @@ def _made_by(run: Invocation) -> Iterator[Span]:
 
 def _named(passage: Passage) -> Iterator[WrittenPath]:
     if passage.node and (node := _path(passage.node.span, sure=True)):
-        yield WrittenPath(node.span, posixpath.join(passage.node.parents, node.name), "node")
+        # At the top of a drawing, as in a flat list, a full path is a path like any other.
+        form = "node" if passage.node.parents or "/" not in node.name.rstrip("/") else ""
+        yield WrittenPath(node.span, posixpath.join(passage.node.parents, node.name), form)
     for link in passage.links:
         yield from _link(link)
     folders = {word.column: run.folder for run in passage.commands for word in run.words}

@@ -66,6 +66,18 @@ def test_one_name_in_two_branches_of_a_drawing(repo):
     assert [found.line for found in after_change(repo, drawing, files, {"cmd/cli/main.go": None})] == [7]
 
 
+def test_a_flat_list_of_full_paths_is_audited_and_mended(repo):
+    listing = "```\n{0}src/shop/  # the shop\n{0}src/config.py  # settings\n```\n"
+    repo.commit({**FILES, "src/config.py": "debug = False\n", "AGENTS.md": listing.format("")})
+    (repo.root / "core").mkdir()
+    repo.git("mv", "src", "core/src")
+    repo.commit()
+
+    repo.gitmem("check", "--fix")
+
+    assert repo.read("AGENTS.md") == listing.format("core/")
+
+
 def test_a_bare_name_survives_a_move_but_a_full_path_does_not(repo):
     lines = ["See `auth.py`.", f"See `{FULL}`.", f"See [it](/{FULL})."]
 
