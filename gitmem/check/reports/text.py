@@ -65,14 +65,15 @@ def _advice(report: Report) -> list[str]:
         flag = {"staged": " --staged", "range": f" --base {(report.base or '')[:10]}", "audit": ""}[
             report.mode
         ]
-        if any(fixable):
-            how = f"`gitmem check{flag} --fix` mends {them if all(fixable) else 'the renamed ones'}"
-        else:
+        if not any(fixable):
             how = f"Edit {them} to say what is true now"
-        staged = f", then stage {them}" if report.mode == "staged" else ""
-        advice.append(
-            f"{count(stale, 'stale line')}. {how}{staged}; <!-- gitmem:ignore --> on a line keeps it."
-        )
+        elif all(fixable):
+            how = f"Mend {them} with `gitmem check{flag} --fix`"
+        else:
+            how = f"Mend some with `gitmem check{flag} --fix` and the rest by hand"
+        staged = ", then stage the edit" if report.mode == "staged" else ""
+        advice.append(f"{count(stale, 'stale line')}. {how}{staged}.")
+        advice.append("To keep a line as it is, end it with <!-- gitmem:ignore -->")
     if errors := report.count("error"):
         advice.append(f"{count(errors, 'error')} in memory, to mend by hand.")
     if suspects := lines("suspect"):
