@@ -46,6 +46,8 @@ def command(
         from gitmem.check.fixes import fixed
 
         report = fixed(workspace, report)
+        for found in report.mended if form != "text" else ():  # These list the findings as they were.
+            notice(f"{found.file}:{found.line}: fixed: {found.token} is now {found.replacement}")
     if text := render(report, form):
         print(text)
     return int(bool(report.mended) or report.blocks(fail_on))

@@ -192,3 +192,13 @@ def test_a_generated_file_points_to_its_source(repo, generated):
 
     assert (result.code, repo.read("AGENTS.md")) == (1, generated["AGENTS.md"])
     assert "mend rules/auth.txt:2" in result.out
+
+
+def test_a_fix_is_told_beside_a_report_for_machines(repo):
+    repo.commit(PROJECT)
+    repo.stage(MOVE)
+
+    result = repo.gitmem("check", "--staged", "--fix", "--format", "json")
+
+    assert result.err == "gitmem: AGENTS.md:1: fixed: src/auth.py is now src/tokens.py\n"
+    assert len(result.json["findings"]) == 1
