@@ -1,5 +1,6 @@
 """Entries that watch a file or a symbol are suspect once its content changes."""
 
+import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -60,7 +61,10 @@ def watch_findings(
             if found == recorded:
                 continue
             advice = f"if the entry is still true, run `gitmem verify {_short_id(reading)}`"
-            if found is None:
+            moved = _moved(target, change) if change and found is None else None
+            if moved:
+                what, advice = f"{target} moved to {moved}", "`--fix` makes the entry watch it there"
+            elif found is None:
                 what, advice = _absence(now, target), "mend the entry's `watch`, or forget the entry"
             elif not recorded:
                 what = f"{target} is watched, but has no fingerprint yet"
@@ -68,7 +72,15 @@ def watch_findings(
                 what = f"{target} has a fingerprint of a scheme that this gitmem does not know"
             else:
                 what = f"{target} changed since this entry was verified"
-            yield _finding(reading, target, f"{what}; {advice}")
+            yield _finding(reading, target, f"{what}; {advice}", moved)
+
+
+def _moved(target: str, change: Change) -> str | None:
+    """The target under its file's new name, if that can stand in front matter as it is."""
+    path, mark, symbol = target.partition("#")
+    new = change.renames.get(path, "")
+    moved = f"{new}{mark}{symbol}"
+    return moved if re.fullmatch(r"[\w./-]+", new) and current(change.after, moved) else None
 
 
 def _of_file(snapshot: Snapshot, path: str, symbol: str) -> str | None:
@@ -89,10 +101,13 @@ def _short_id(reading: Reading) -> str:
     return shlex.quote(reading.file.path.rpartition("/")[2].removesuffix(".md"))
 
 
-def _finding(reading: Reading, target: str, message: str) -> Finding:
+def _finding(reading: Reading, target: str, message: str, moved: str | None) -> Finding:
     file = reading.file
-    index = next((index for index, line in enumerate(reading.lines) if target in line), 0)
-    text = reading.lines[index] if target in reading.lines[index] else ""
+    # `paths` may name the same file, and another target may start with this one.
+    start = next((index for index, line in enumerate(reading.lines) if line.lower().startswith("watch")), 0)
+    whole = re.compile(rf"(?<![\w./-]){re.escape(target)}(?![\w./#-])")
+    places = ((index, whole.search(reading.lines[index])) for index in range(start, len(reading.lines)))
+    index, match = next(((index, match) for index, match in places if match), (0, None))
     return Finding(
         file.path,
         index + 1,
@@ -100,7 +115,8 @@ def _finding(reading: Reading, target: str, message: str) -> Finding:
         "symbol" if "#" in target else "path",
         "suspect",
         message,
-        text=text,
-        column=max(text.find(target), 0),
+        moved,
+        text=match.string if match else "",
+        column=match.start() if match else 0,
         personal=file.personal,
     )

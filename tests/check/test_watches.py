@@ -150,3 +150,19 @@ def test_verifying_an_entry_that_watches_nothing_or_is_not_there(repo):
 
     assert "watches nothing" in repo.gitmem("verify", entry).out
     assert repo.gitmem("verify", "nope").code == 2
+
+
+def test_a_watch_follows_its_file_through_a_move(repo):
+    repo.write({"src/auth.py": CODE + OTHER})
+    watches = ("--watch", "src/auth.py#verify", "--watch", "src/auth.py")
+    repo.remember("The gateway retries.", "--path", "src/auth.py", *watches)
+    repo.commit()
+    repo.git("mv", "src/auth.py", "src/tokens.py")
+
+    assert [(found.line, found.level, found.replacement) for found in repo.check("--staged", "--fix")] == [
+        (3, "stale", "src/tokens.py"),
+        (5, "suspect", "src/tokens.py#verify"),
+        (6, "suspect", "src/tokens.py"),
+    ]
+    repo.commit()
+    assert repo.check() == []
