@@ -10,7 +10,7 @@ from gitmem.repo.git import decode, literal
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
 
-_FIRST_BATCH, _LARGEST_BATCH = 25, 400
+_FIRST_BATCH, _LARGEST_BATCH = 25, 1600
 _FILES_PER_PATCH = 1500
 _PROCESSES = 4
 _COMMIT_LINE = re.compile(rb"^[0-9a-f]{40,64}\n", re.MULTILINE)
