@@ -12,8 +12,8 @@ def command(session: str | None) -> None:
     """Serve memory to an agent over MCP, on stdin and stdout. It needs the extra `mcp`."""
     if not find_spec("mcp"):
         raise GitmemError(
-            "the MCP server needs the extra `mcp`; run `pip install '.[mcp]'` in gitmem's source folder, or "
-            "`pip install 'gitmem[mcp] @ git+https://github.com/OWNER/gitmem'`"
+            "the MCP server needs the extra `mcp`; run `pip install 'gitmem[mcp] @ git+URL'` with the URL "
+            "that gitmem came from, or `pip install '.[mcp]'` in its source folder"
         )
     from gitmem.hosts.mcp_server import server
 
