@@ -70,7 +70,7 @@ def test_without_the_extra_it_says_how_to_get_it_and_is_not_registered(repo, mon
     installed = repo.gitmem("install", "claude", "codex")
 
     assert repo.gitmem("mcp", "--help").code == 0
-    assert (refused.code, "@ git+https://" in refused.err) == (2, True)
+    assert (refused.code, "gitmem[mcp] @ git+URL" in refused.err) == (2, True)
     assert "lacks the extra" in installed.out
     assert not (repo.root / ".mcp.json").exists()
     assert not (repo.root / ".codex/config.toml").exists()
