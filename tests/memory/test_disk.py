@@ -81,7 +81,9 @@ def test_a_write_with_no_room_changes_nothing(repo, job):
     args, outcome = JOBS[job]
     repo.write({".gitmem/facts/port-is-80.md": OLD})
 
-    result = repo.spawn("sh", "-c", 'ulimit -f 1; exec gitmem "$@"', "sh", *args)
+    # Under the limit Python would leave half a .pyc file, which breaks every later test.
+    no_bytecode = {"PYTHONDONTWRITEBYTECODE": "1"}
+    result = repo.spawn("sh", "-c", 'ulimit -f 1; exec gitmem "$@"', "sh", *args, env=no_bytecode)
 
     assert result.code == 2
     assert "File too large; nothing was lost" in result.err
