@@ -9,8 +9,17 @@ FILES = {
     "c.py": "größe = dry_run(axb, valid?)\n",
 }
 FOUND = {
-    **{"load_all": ["a.py"], "loads": ["a.py"], "load": ["b.py"], "loa": [], "oads": [], "größe": ["c.py"]},
-    **{"--dry-run": ["b.py"], "dry-run": ["b.py"], "dry": ["b.py"], "a.b": ["b.py"], "valid?": ["c.py"]},
+    "load_all": ["a.py"],
+    "loads": ["a.py"],
+    "load": ["b.py"],
+    "loa": [],
+    "oads": [],
+    "größe": ["c.py"],
+    "--dry-run": ["b.py"],
+    "dry-run": ["b.py"],
+    "dry": ["b.py"],
+    "a.b": ["b.py"],
+    "valid?": ["c.py"],
 }
 
 
