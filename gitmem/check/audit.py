@@ -18,7 +18,7 @@ from gitmem.check.witnesses import Search
 from gitmem.memory.config import Config
 from gitmem.memory.discovery import discover
 from gitmem.repo.changes import Change
-from gitmem.repo.history import ancestry, descends_from, first_to_write
+from gitmem.repo.history import ancestry, first_to_write
 from gitmem.repo.snapshots import Tree, WorkTree
 
 #: A name that vanished before its line was written is worth a suspect only within this many commits of HEAD.
@@ -105,7 +105,7 @@ class Audit:
         if alone.search(change.after.derive(_memory_text, self.config.include)):
             return breach
         written = first_to_write(self.repo, needle, claim.file, since=commit) if commit and recent else None
-        if commit and written and not descends_from(self.repo, written, commit):  # on a branch, meanwhile
+        if commit and written and not self.repo.contains(written, commit):  # on a branch, meanwhile
             return breach
         if not recent or (claim.kind in ("version", "value") and written):
             return None

@@ -48,7 +48,7 @@ def marked_text(workspace: Workspace, task: Task, checked: Verdicts) -> str:
 
 def files_to_repeat(workspace: Workspace, revision: str) -> list[str]:
     """The files of a commit that did the task, without memory and without those that have gone since."""
-    from gitmem.repo.commit_files import files_of
+    from gitmem.repo.commits import files_of
 
     present = workspace.work_tree.files.keys() - {file.path for file in workspace.files}
     return [path for path in files_of(workspace.repo, revision) if path in present]

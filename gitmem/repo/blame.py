@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 from gitmem.repo.git import decode
 from gitmem.repo.repository import Repo
 
+_OPTIONS = ("--line-porcelain", "-w", "-M", "-C", "--no-root", "--no-textconv", "--no-ignore-revs-file")
 _HEADER = re.compile(r"([0-9a-f]{40,64}) \d+ \d+")
 
 
@@ -21,19 +22,7 @@ def blame(repo: Repo, path: str) -> list[tuple[str, Origin | None]]:
 
     A line has no origin if it is uncommitted, or if a shallow clone hides it.
     """
-    _, out, _ = repo.git.attempt(
-        *(
-            "blame",
-            "--line-porcelain",
-            "-w",
-            "-M",
-            "-C",
-            "--no-root",
-            "--no-textconv",
-            "--no-ignore-revs-file",
-        ),
-        *("--", path),
-    )
+    _, out, _ = repo.git.attempt("blame", *_OPTIONS, "--", path)
     lines: list[tuple[str, Origin | None]] = []
     facts: dict[str, str] = {}
     for line in decode(out).split("\n"):

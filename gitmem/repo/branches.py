@@ -36,10 +36,6 @@ def default_branch(repo: Repo) -> Branch | None:
     return next((branch for name in names if name and (branch := branch_named(repo, name)).tips), None)
 
 
-def contains(repo: Repo, tip: str, commit: str) -> bool:
-    return repo.git.maybe("merge-base", "--is-ancestor", commit, tip) is not None
-
-
 def has_landed(repo: Repo, tip: str, target: str) -> bool:
     """Whether a branch's own work is on `target`, by a merge, a rebase or a squash.
 
@@ -59,9 +55,8 @@ def has_landed(repo: Repo, tip: str, target: str) -> bool:
 def _patches(repo: Repo, base: str, tip: str) -> bytes:
     # The oldest, since a branch mostly lands soon after it last met the default branch.
     commits = repo.git.run("rev-list", "--no-merges", tip, f"^{base}", "--").splitlines(keepends=True)
-    return repo.git.attempt("diff-tree", "--stdin", "-r", *_PATCH, stdin=b"".join(commits[-_SQUASH_SEARCH:]))[
-        1
-    ]
+    feed = b"".join(commits[-_SQUASH_SEARCH:])
+    return repo.git.attempt("diff-tree", "--stdin", "-r", *_PATCH, stdin=feed)[1]
 
 
 def _patch_ids(repo: Repo, patches: bytes) -> set[str]:

@@ -151,10 +151,22 @@ def parse_raw(fields: Iterator[str]) -> Iterator[FileChange]:
     for field in fields:
         if not field.startswith(":"):
             return
-        yield raw_record(field, fields)
+        yield _raw_record(field, fields)
 
 
-def raw_record(field: str, fields: Iterator[str]) -> FileChange:
+def files_by_commit(out: bytes) -> list[list[FileChange]]:
+    """Reads `diff-tree --stdin --always --raw -z`, in which each commit's id stands before its records."""
+    changes: list[list[FileChange]] = []
+    fields = iter(decode(out).split("\0")[:-1])
+    for field in fields:
+        if field.startswith(":"):
+            changes[-1].append(_raw_record(field, fields))
+        else:
+            changes.append([])
+    return changes
+
+
+def _raw_record(field: str, fields: Iterator[str]) -> FileChange:
     old_mode, _, old_id, new_id, status = field[1:].split()
     path = next(fields)
     if old_mode == SUBMODULE:  # Its id is a commit of another repository, with no lines to read.

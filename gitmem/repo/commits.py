@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gitmem.repo.changes import RAW, FileChange, raw_record
+from gitmem.errors import GitmemError
+from gitmem.repo.changes import RAW, Change, FileChange, files_by_commit
 from gitmem.repo.git import decode, literal
 from gitmem.repo.repository import Repo
+from gitmem.repo.snapshots import Tree
 
 
 @dataclass(frozen=True)
@@ -32,24 +34,10 @@ def messages(repo: Repo, *selection: str) -> list[Commit]:
 
 def commits(repo: Repo, head: str, since: Sequence[str], limit: int) -> list[Commit]:
     """What `head` has and `since` lacks, newest first. Merges and first commits are left out."""
-    selection = (
-        "--no-merges",
-        "--min-parents=1",
-        f"--max-count={limit}",
-        head,
-        *(f"^{one}" for one in since),
-    )
-    found = messages(repo, *selection)
+    had = (f"^{one}" for one in since)
+    found = messages(repo, "--no-merges", "--min-parents=1", f"--max-count={limit}", head, *had)
     feed = "".join(f"{commit.id}\n" for commit in found).encode()
-    fields = iter(
-        decode(repo.git.run("diff-tree", "--stdin", "--always", "-r", *RAW, stdin=feed)).split("\0")
-    )
-    files: list[list[FileChange]] = []
-    for field in fields:
-        if field.startswith(":"):
-            files[-1].append(raw_record(field, fields))
-        elif field:
-            files.append([])
+    files = files_by_commit(repo.git.run("diff-tree", "--stdin", "--always", "-r", *RAW, stdin=feed))
     return [Commit(c.id, c.day, c.message, tuple(changed)) for c, changed in zip(found, files, strict=True)]
 
 
@@ -58,15 +46,18 @@ def last_change(repo: Repo, head: str, paths: Sequence[str]) -> str | None:
     return repo.git.text("rev-list", "--max-count=1", head, "--", *literal(paths)) or None
 
 
-def ids_since(repo: Repo, head: str, since: str, limit: int) -> set[str]:
-    return set(
-        repo.git.text("rev-list", "--no-merges", f"--max-count={limit}", head, f"^{since}", "--").split()
-    )
-
-
 def paths_ever_under(repo: Repo, head: str, folder: str) -> set[str]:
     """Every path that this folder has held, deleted ones too."""
     out = repo.git.run(
         "rev-list", "--objects", "--full-history", "--missing=allow-any", head, "--", *literal([folder])
     )
     return {row.partition(" ")[2] for row in decode(out).split("\n")}
+
+
+def files_of(repo: Repo, revision: str) -> list[str]:
+    """Those that it added or edited. A merge stands for all that it brought in."""
+    commit = repo.commit(revision)
+    parent = next(iter(repo.recorded_parents(commit)), None)
+    if parent and not repo.find_commit(parent):
+        raise GitmemError(f"this shallow clone lacks the parent of {revision}; run `git fetch --deepen=1`")
+    return [file.new for file in Change(Tree(repo, parent), Tree(repo, commit)).files if file.new]

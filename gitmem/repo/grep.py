@@ -17,6 +17,7 @@ _PATHS_PER_RUN = 200
 #: Few enough for the size that PCRE allows a pattern.
 _NAMES_PER_RUN = 1000
 _TREE_DEPTH = 12
+#: One record of `git grep -z -o`: a binary file, or a path and the name in it.
 _HIT = re.compile(r"Binary file ([^\0]*?) matches\n|([^\0]*)\0([^\n]*)\n")
 
 

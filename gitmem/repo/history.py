@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, raw_record
+from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit
 from gitmem.repo.git import decode, literal
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
@@ -36,10 +36,6 @@ def first_to_write(repo: Repo, text: str, path: str, *, since: str) -> str | Non
     options = ["--format=%H", "--no-show-signature", "--no-textconv", "--no-follow", f"-S{text}"]
     found = repo.git.maybe("log", *options, f"{since}..HEAD", "--", *literal([path]))
     return found.split()[-1] if found else None
-
-
-def descends_from(repo: Repo, commit: str, ancestor: str) -> bool:
-    return repo.git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None
 
 
 def range_steps(repo: Repo, base: str, head: str) -> list[Step]:
@@ -106,14 +102,7 @@ def _raw(repo: Repo, steps: Sequence[Step]) -> list[list[FileChange]]:
     status, out = _diff(repo, ["diff-tree", "--stdin", "--always", "-r", *RAW, "-l1"], steps)
     if status:
         repo.gaps.add("")
-    changes: list[list[FileChange]] = []
-    fields = iter(decode(out).split("\0")[:-1])
-    for field in fields:
-        if field.startswith(":"):
-            changes[-1].append(raw_record(field, fields))
-        else:
-            changes.append([])
-    return changes
+    return files_by_commit(out)
 
 
 def _groups(batch: list[tuple[Step, list[FileChange]]]) -> Iterator[list[tuple[Step, list[FileChange]]]]:

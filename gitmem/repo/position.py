@@ -47,17 +47,8 @@ def jumped_from(repo: Repo, earlier: str, left: str | None = None) -> str | None
 
     `left` is the branch that HEAD was on then, if it has left it: it may be back on the same commit.
     """
-    log = repo.git.maybe(
-        *(
-            "log",
-            "--walk-reflogs",
-            "--no-show-signature",
-            f"-{_REFLOG_DEPTH}",
-            "--format=%H %gs",
-            "HEAD",
-            "--",
-        )
-    )
+    options = ("--walk-reflogs", "--no-show-signature", f"-{_REFLOG_DEPTH}", "--format=%H %gs")
+    log = repo.git.maybe("log", *options, "HEAD", "--")
     moves = [line.partition(" ")[::2] for line in (log or "").split("\n")]
     commits = [commit for commit, _ in moves]
     leaving = f"checkout: moving from {left} to "

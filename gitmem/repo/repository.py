@@ -102,6 +102,10 @@ class Repo:
     def merge_base(self, one: str, other: str) -> str | None:
         return self.git.maybe("merge-base", one, other)
 
+    def contains(self, tip: str, commit: str) -> bool:
+        """Whether the commit is `tip`, or one of its ancestors."""
+        return self.git.maybe("merge-base", "--is-ancestor", commit, tip) is not None
+
     def merging(self) -> list[str]:
         """The commits being merged into HEAD."""
         merge_head = self.git_dir / "MERGE_HEAD"

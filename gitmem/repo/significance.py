@@ -61,8 +61,12 @@ NAMING_FILES: dict[str, tuple[Sort, str]] = {
     r".*\.csproj": ("dependencies", r"PackageReference Include=\"([^\"]+)"),
     r"package\.swift": ("dependencies", r"\.package\(url: \"[^\"]*/([^\"/]+?)(?:\.git)?\""),
 }
+#: `[tool.poe.tasks]`, or `"scripts": {`.
 _SECTION = re.compile(r"\[+([^\]\"]+)\]+|\"?([\w-]+)\"? *[:=] *[{\[]")
+#: A name at the start of a line, and the first number after it.
 _DECLARED = re.compile(r"(?:gem |pod |require )?[\"']?([@\w][\w@/.:-]*)[^\d#]{0,30}(\d*)")
+#: The two ways of Conventional Commits: `feat(api)!: …`, and a footer.
+_BREAKING_SUBJECT, _BREAKING_FOOTER = r"\w+(?:\([^)]*\))?!:", r"(?m)^BREAKING[ -]CHANGE"
 _NAMES_SHOWN = 3
 
 
@@ -78,9 +82,7 @@ class Reason:
 def reasons(repo: Repo, commit: Commit) -> list[Reason]:
     """Empty for noise: edits inside a module, tests, docs, lock files, and minor version bumps."""
     found = []
-    if re.match(r"\w+(?:\([^)]*\))?!:", commit.subject) or re.search(
-        r"(?m)^BREAKING[ -]CHANGE", commit.message
-    ):
+    if re.match(_BREAKING_SUBJECT, commit.subject) or re.search(_BREAKING_FOOTER, commit.message):
         found.append(Reason("breaking"))
     if re.match(r"(?i)revert\b", commit.subject):
         found.append(Reason("revert"))
@@ -164,9 +166,8 @@ def _more_than_versions(repo: Repo, file: FileChange) -> bool:
 
 def _texts(repo: Repo, file: FileChange) -> Iterator[str]:
     for path, blob in ((file.old, file.old_id), (file.new, file.new_id)):
-        yield ((repo.blobs.read(blob, READ_LIMIT) if path and blob else None) or b"").decode(
-            "utf-8-sig", "replace"
-        )
+        data = repo.blobs.read(blob, READ_LIMIT) if path and blob else None
+        yield (data or b"").decode("utf-8-sig", "replace")
 
 
 def _listed(changes: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from gitmem.check.reading import read_claims
 from gitmem.memory import marked
 from gitmem.memory.entries import Entry, read_entry
 from gitmem.memory.files import MemoryFile
-from gitmem.repo.branches import Branch, branch_named, contains, default_branch, has_landed
+from gitmem.repo.branches import Branch, branch_named, default_branch, has_landed
 from gitmem.repo.snapshots import Tree
 from gitmem.upkeep.drafts.links import Moves
 from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
@@ -60,7 +60,7 @@ def _branch_is_over(draft: Draft, entry: Entry, name: str, default: Branch) -> b
 
     def landed(tip: str, target: str) -> bool:
         # After a fast-forward, the only sign that the branch had work of its own is the entry in it.
-        return has_landed(repo, tip, target) or (carries(tip) and contains(repo, target, tip))
+        return has_landed(repo, tip, target) or (carries(tip) and repo.contains(target, tip))
 
     if tips := branch_named(repo, name).tips:
         return all(any(landed(tip, target) for target in default.tips) for tip in tips)
@@ -92,7 +92,7 @@ def _is_all_gone(
         and finding.replacement is None
         and not re.search(r"\b(moved|renamed)\b", finding.message)
         and finding.commit
-        and any(contains(repo, tip, finding.commit) for tip in default.tips)
+        and any(repo.contains(tip, finding.commit) for tip in default.tips)
     ]
     places = {(finding.line, finding.token) for finding in gone}
     # What a dream has just moved out of MEMORY.md must not be the next dream's work.

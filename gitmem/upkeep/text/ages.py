@@ -5,7 +5,6 @@ from datetime import UTC, datetime, time, timedelta
 from gitmem.memory.entries import parse_date
 from gitmem.memory.files import MemoryFile
 from gitmem.repo.blame import Origin, blame
-from gitmem.repo.branches import contains
 from gitmem.upkeep.drafts.outcome import Draft
 from gitmem.upkeep.text.statements import Statement
 
@@ -45,7 +44,7 @@ class Ages:
         ours, theirs = self._origin(one), self._origin(other)
         if ours and theirs and ours.commit != theirs.commit:
             if ours.authored == theirs.authored:
-                return contains(self._draft.workspace.repo, ours.commit, theirs.commit)
+                return self._draft.workspace.repo.contains(ours.commit, theirs.commit)
             return ours.authored > theirs.authored
         later = ours.authored if ours and not theirs else self._stamp(one.file)
         earlier = theirs.authored if theirs and not ours else self._stamp(other.file)
