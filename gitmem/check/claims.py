@@ -24,9 +24,8 @@ class Claim:
     form: str = ""  # how it is written, in the kind's own terms
     value: str = ""  # of a version or a setting
     context: tuple[str, ...] = ()  # what the line and its surroundings add: folders, parameters, nearby words
-    sought: tuple[
-        str, ...
-    ] = ()  # names that judging it may look for in the code, so that one scan serves all
+    #: Names that judging it may look for in the code, so that one scan serves all.
+    sought: tuple[str, ...] = ()
     group: int = -1  # the list, table or drawing that it is a member of
     file: str = ""
     scope: str = ""  # the folder that its file speaks of

@@ -31,7 +31,7 @@ def extract(file: MemoryFile) -> tuple[list[Claim], list[Fault], dict[str, str]]
     ignored = ignored_lines(document)
     faults = [fault for fault in _faults(document.lines) if fault.line not in ignored]
     # An entry named sessions.md is about sessions.
-    is_diary = file.role != "entry" and _DIARIES.fullmatch(file.path.rpartition("/")[2])
+    is_diary = file.role != "entry" and _DIARIES.fullmatch(file.name)
     if file.role in ("archive", "index") or is_diary:
         return [], faults, {}
     kinds = [kind(name) for name in KINDS if file.role != "skill" or name not in _NOT_IN_SKILLS]

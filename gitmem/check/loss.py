@@ -20,11 +20,11 @@ def word_trigger(name: str) -> str:
 
 def gone_trigger(name: str) -> str:
     """Fires when a file with this name, stem or folder is deleted or moved."""
-    return f"gone:{_composed(name).lower()}"
+    return f"gone:{composed(name).lower()}"
 
 
 def edited_trigger(name: str) -> str:
-    return f"edited:{_composed(name).lower()}"
+    return f"edited:{composed(name).lower()}"
 
 
 def manifest_trigger(name: str) -> str:
@@ -39,6 +39,11 @@ def squashed(name: str) -> str:
 
 def words(text: bytes) -> list[str]:
     return text.translate(_LOWER_WORDS).decode("ascii").split()
+
+
+def word_parts(text: str) -> set[str]:
+    """In lower case, with code names taken apart: `maxHTTPRetries` has max, http and retries."""
+    return {part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)}
 
 
 def has_lines_that_count(path: str) -> bool:
@@ -106,7 +111,7 @@ def _manifest_names(lines: bytes) -> set[str]:
     return names
 
 
-def _composed(name: str) -> str:
+def composed(name: str) -> str:
     if name.isascii():
         return name
     import unicodedata

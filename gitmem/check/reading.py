@@ -13,19 +13,7 @@ from gitmem.memory.memo import Memo, digest
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.snapshots import Snapshot
 
-_STORED = (
-    "kind",
-    "line",
-    "column",
-    "token",
-    "name",
-    "triggers",
-    "form",
-    "value",
-    "context",
-    "sought",
-    "group",
-)
+_STORED = tuple("kind line column token name triggers form value context sought group".split())
 #: Readings kept beyond those of this run: those of other branches.
 _SPARE = 100
 _TRIGGERS = _STORED.index("triggers")

@@ -98,7 +98,7 @@ def _absence(snapshot: Snapshot, target: str) -> str:
 
 
 def _short_id(reading: Reading) -> str:
-    return shlex.quote(reading.file.path.rpartition("/")[2].removesuffix(".md"))
+    return shlex.quote(reading.file.name.removesuffix(".md"))
 
 
 def _finding(reading: Reading, target: str, message: str, moved: str | None) -> Finding:

@@ -25,8 +25,8 @@ _FUNCTION = re.compile(r"function|method|lambda|closure|func_literal|constructor
 _STRING = re.compile(r"string|heredoc|template_literal|symbol")
 #: Nodes that only wrap a name: `Account::Entry`, `Server::start`, `$limit`.
 _WRAPPERS = frozenset(
-    {"scope_resolution", "qualified_identifier", "scoped_identifier", "qualified_name", "namespace_name"}
-    | {"pattern", "variable_name", "pointer_declarator", "array_declarator"}
+    "scope_resolution qualified_identifier scoped_identifier qualified_name namespace_name pattern"
+    " variable_name pointer_declarator array_declarator".split()
 )
 _PROSE = frozenset({"jsx_text", "text"})
 _NAME_FIELDS = ("name", "declarator", "left")

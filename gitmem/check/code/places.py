@@ -10,24 +10,11 @@ from enum import IntEnum
 
 from gitmem.check.claims import Claim
 from gitmem.check.code.sources import is_sample, within
+from gitmem.check.loss import composed
 from gitmem.repo.snapshots import LINK, SUBMODULE, Snapshot
 
 #: What an import path leaves off.
-MODULE_ENDINGS = (
-    ".py",
-    ".ts",
-    ".tsx",
-    ".js",
-    ".jsx",
-    ".mjs",
-    ".vue",
-    ".svelte",
-    ".rb",
-    ".rs",
-    ".kt",
-    ".java",
-    ".php",
-)
+MODULE_ENDINGS = tuple(".py .ts .tsx .js .jsx .mjs .vue .svelte .rb .rs .kt .java .php".split())
 
 
 class Base(IntEnum):
@@ -36,10 +23,6 @@ class Base(IntEnum):
     UNDER_NAMED = 2  # anywhere under a folder named above the line
     UNDER_OWN = 3  # anywhere under the memory file's folder
     ELSEWHERE = 4
-
-
-def composed(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def tail(claim: Claim) -> str:

@@ -64,39 +64,19 @@ CONFIGS = {
 DATA_FOLDERS = frozenset(
     "node_modules vendor third_party dist __snapshots__ testdata cassettes locales .yarn".split()
 )
-DATA_ENDINGS = (
-    ".min.js",
-    ".min.css",
-    "-lock.json",
-    "-lock.yaml",
-    ".lock.json",
-    ".lock.yml",
-    "shrinkwrap.json",
-)
+DATA_ENDINGS = tuple(".min.js .min.css -lock.json -lock.yaml .lock.json .lock.yml shrinkwrap.json".split())
 TEST_FOLDERS = frozenset(
     {"test", "tests", "__tests__", "spec", "specs", "e2e", "fixtures", "__mocks__", "mocks", "testing"}
 )
 #: Folders whose content shows how the project is used, and is not the project.
 SAMPLE_FOLDERS = frozenset(
-    {"example", "examples", "sample", "samples", "demo", "demos", "fixtures", "fixture", "__fixtures__"}
-    | {"testdata", "templates", "template", "playground", "vendor", "node_modules", "third_party"}
+    "example examples sample samples demo demos fixtures fixture __fixtures__ testdata templates"
+    " template playground vendor node_modules third_party".split()
 )
 #: Spares git the scan of what is never code. The functions below have the last word.
 SKIPPED_GLOBS = tuple(
-    f"*{ending}"
-    for ending in (
-        ".md",
-        ".mdx",
-        ".jsonl",
-        ".lock",
-        ".svg",
-        ".csv",
-        ".snap",
-        ".map",
-        ".po",
-        *(".png", ".jpg", ".gif", ".webp", ".pdf", ".mp4"),
-        *DATA_ENDINGS[:4],
-    )
+    "*.md *.mdx *.jsonl *.lock *.svg *.csv *.snap *.map *.po *.png *.jpg *.gif *.webp *.pdf *.mp4"
+    " *.min.js *.min.css *-lock.json *-lock.yaml".split()
 )
 
 

@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 
 from gitmem.check.code.uses import source
-from gitmem.check.loss import Loss, positions
+from gitmem.check.loss import Loss, positions, word_parts
 
 _FILES_READ = 6
 _HUNK_LIMIT = 60
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _OPENS_BODY = re.compile(r"[{:]\s*$|\b(class|module|def|struct|interface|enum|type)\b")
 
 
@@ -45,5 +44,5 @@ def _convinces(line: str, old: str, new: str) -> bool:
     """A variable or an enum case that takes another's line is as likely to be a stranger as its heir."""
     if "(" in line or _OPENS_BODY.search(line):
         return True
-    akin = {word.lower() for word in _WORD.findall(old)} & {word.lower() for word in _WORD.findall(new)}
+    akin = word_parts(old) & word_parts(new)
     return bool(akin) and bool(re.search(r"\w", line.replace(old, "")))

@@ -16,11 +16,8 @@ _NAMED_COORDINATES = (
     r"""(?:,\s*version ?[:=] ?["']([^"'\n]+))?"""
 )
 _PLUGIN = r"""\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?(?: +version[ (]+["']([^"']+))?"""
-_JAVA_PROPERTIES = (
-    "java.version",
-    "maven.compiler.release",
-    "maven.compiler.source",
-    "maven.compiler.target",
+_JAVA_PROPERTIES = tuple(
+    "java.version maven.compiler.release maven.compiler.source maven.compiler.target".split()
 )
 
 

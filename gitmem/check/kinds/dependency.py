@@ -6,9 +6,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from gitmem.check.claims import Breach, Claim, Witness
-from gitmem.check.code.sources import is_code, is_sample, is_test, within
+from gitmem.check.code.sources import SKIPPED_GLOBS, is_code, is_sample, is_test, within
 from gitmem.check.code.uses import source, uses_in
-from gitmem.check.ecosystems import manifest, manifests
+from gitmem.check.ecosystems import dependencies, manifest, manifests
 from gitmem.check.ecosystems.declarations import Manifest
 from gitmem.check.ecosystems.naming import COMMON_WORDS, canonical, families_of, names_of
 from gitmem.check.loss import Loss, manifest_trigger, squashed
@@ -108,8 +108,6 @@ def _is_related(claim: Claim, package: str) -> bool:
 
 
 def _lives_on(claim: Claim, now: Snapshot) -> bool:
-    from gitmem.check.code.sources import SKIPPED_GLOBS
-
     spellings = {claim.token, claim.token.lower()}
     found = now.grep(spellings, exclude=SKIPPED_GLOBS)
     files = (
@@ -123,9 +121,7 @@ def _lives_on(claim: Claim, now: Snapshot) -> bool:
 
 def _declarers(snapshot: Snapshot) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for each in (
-        declared for one in manifests(snapshot) for declared in one.declared if declared.role == "depends"
-    ):
+    for each in dependencies(snapshot):
         for name in names_of(each.name) | families_of(each.name):
             found.setdefault(name, []).append(each.path)
     return found

@@ -28,14 +28,7 @@ _ENVIRONMENT = re.compile(
     r"(?i)env|alias|secrets\.|vars\.|\$\{?$|\bexport $|getproperty|config(uration)?[\[(.]"
 )
 #: Where a library adds a prefix, the code never spells the whole name.
-_PREFIX_SETTERS = (
-    "SetEnvPrefix",
-    "env_prefix",
-    "envPrefix",
-    "ENV_PREFIX",
-    "with_prefix",
-    "auto_envvar_prefix",
-)
+_PREFIX_SETTERS = tuple("SetEnvPrefix env_prefix envPrefix ENV_PREFIX with_prefix auto_envvar_prefix".split())
 _BINDS_ANY = ("application.yml", "application.yaml", "application.properties", "appsettings.json")
 _SETS_VARIABLES = ("env", "dockerfile", "yml", "yaml", "sh", "toml", "jsonc", "json", "service", "envrc")
 

@@ -8,7 +8,7 @@ from gitmem.check.claims import Breach, Claim, Witness
 from gitmem.check.code.roles import Role, Use
 from gitmem.check.code.sources import ending, is_config, is_sample, is_test, within
 from gitmem.check.code.uses import files_naming, rests_of_lines, uses, uses_in
-from gitmem.check.loss import Loss, word_trigger
+from gitmem.check.loss import Loss, word_parts, word_trigger
 from gitmem.repo.snapshots import Snapshot
 
 if TYPE_CHECKING:
@@ -178,5 +178,4 @@ def _plain(value: str) -> str:
 
 
 def _words(text: str) -> set[str]:
-    words = (word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text))
-    return {word.removesuffix("s") for word in words if word not in FILLER and len(word) > 1}
+    return {word.removesuffix("s") for word in word_parts(text) if word not in FILLER and len(word) > 1}

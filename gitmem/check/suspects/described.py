@@ -8,7 +8,7 @@ from gitmem.check.claims import Breach, Claim
 from gitmem.check.code.sources import is_code, is_test
 from gitmem.check.engine import finding
 from gitmem.check.findings import Finding
-from gitmem.check.loss import Loss, gone_trigger, words
+from gitmem.check.loss import Loss, gone_trigger, word_parts, words
 from gitmem.repo.changes import Hunk
 
 if TYPE_CHECKING:
@@ -116,10 +116,7 @@ _RULES = {"path": _file, "command": _command, "symbol": _symbol}
 
 
 def _pieces(lines: Iterable[str]) -> set[str]:
-    found = (
-        word.lower() for line in lines for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", line[:2000])
-    )
-    return {word for word in found if len(word) > 2} - PLAIN
+    return {word for line in lines for word in word_parts(line[:2000]) if len(word) > 2} - PLAIN
 
 
 def _without_secrets(text: str) -> str:

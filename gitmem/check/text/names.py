@@ -35,9 +35,8 @@ class WrittenName:
     #: prose: unmarked. snippet: in a fence. qualified, package, flag, subcommand, parameter: as they say.
     form: str
     name: str = ""  # where it is not the span's text
-    context: tuple[
-        str, ...
-    ] = ()  # a call's parameters, a member's class, or the program of a flag or a subcommand
+    #: A call's parameters, a member's class, or the program of a flag or a subcommand.
+    context: tuple[str, ...] = ()
 
 
 def written_names(passage: Passage) -> Iterator[WrittenName]:
