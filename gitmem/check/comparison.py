@@ -45,9 +45,8 @@ class Comparison:
         faulty = [reading for reading in self.edited if reading.faults]
         if faulty:
             earlier = read(self.workspace, self._earlier_memory)
-            old_name = {file.new: file.old for file in self.change.files} | {
-                new: old for old, new in self.change.renames.items()
-            }
+            old_name = {file.new: file.old for file in self.change.files}
+            old_name |= {new: old for old, new in self.change.renames.items()}
             for reading in faulty:
                 same = [each for each in earlier if each.file.path == old_name[reading.file.path]]
                 known = {fault.digest for each in same for fault in each.faults}
@@ -73,10 +72,9 @@ class Comparison:
             from gitmem.check.suspects.missing import missing
 
             for claim in self.new_claims:
-                if breach := missing(
-                    claim, self.readings[claim.file].lines[claim.line - 1], self.change.after
-                ):
-                    yield finding(claim, breach, self.readings[claim.file])
+                reading = self.readings[claim.file]
+                if breach := missing(claim, reading.lines[claim.line - 1], self.change.after):
+                    yield finding(claim, breach, reading)
         if watching := [reading for reading in self.readings.values() if reading.watches]:
             from gitmem.check.watches import watch_findings
 

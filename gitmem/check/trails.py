@@ -37,6 +37,7 @@ class Trails:
             reorder = itemgetter(*(places.get(commit, -1) for commit in reversed(self._ids)))
 
             def today(bits: str) -> int:
+                """A kept set, renumbered for today's steps. A new step reads the spare top bit, which is 0."""
                 return int("".join(reorder(f"{int(bits, 16):0{len(places) + 1}b}"[::-1])), 2)
 
             self._witnesses = today(kept["witnesses"])
@@ -47,10 +48,11 @@ class Trails:
 
     def unread(self, claims: Iterable[Claim], start: int) -> range:
         """The next run of steps, from `start` on, that one of these claims still needs. It may be empty."""
-        needed = 1 << len(self._ids)
+        needed = 1 << len(self._ids)  # A step past the last ends every search.
         for cleared in {self._cleared.get(self._keys[claim], 0) for claim in claims}:
             needed |= ~cleared
         first = start + _lowest(needed >> start)
+        # A run ends at a step that none needs, or just after one that was a witness.
         ends = ~needed | self._witnesses << 1 | 1 << len(self._ids)
         return range(
             first, min(first + 1 + _lowest(ends >> (first + 1) | 1 << len(self._ids)), len(self._ids))

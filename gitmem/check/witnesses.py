@@ -90,6 +90,7 @@ class Search:
 
     def _wanted(self, path: str) -> bool:
         """Diffing is most of the cost, and claims about paths and commands need none."""
+        # Only a word trigger has no prefix.
         if any(":" not in trigger for trigger in self._open):
             return has_lines_that_count(path)
         return ecosystem_of(path) is not None

@@ -19,13 +19,16 @@ _BLOCK_COMMENTS = {
     b'"""': b'"""',
 }
 _COMMENT_LIMIT = 10_000
+#: Without one of these before it, a name is in no line comment, and needs no lexer.
 _LEADS_COMMENT = re.compile(r"#|//|--|^\s*[;%]|\bREM\b|::")
+#: What stands just before the name of a function, a type or a table that is being defined.
 _DEFINER = re.compile(
     r"(?i)(?:^|\s)(?:def|defp|defn|defmodule|defmacro|defun|function|func|fun|fn|proc|sub|class|struct|enum"
     r"|interface|trait|mixin|module|object|type|message|service|rpc|model|contract"
     r"|create\s+(?:or\s+replace\s+)?(?:table|view|function|procedure)(?:\s+if\s+not\s+exists)?)\s+$"
     r"|^\s*(?:function|macro)\($"
 )
+#: The same for a constant, and for CMake's `option(` and `set(`.
 _DECLARER = re.compile(r"(?i)^(?:export\s+)?(?:pub\s+)?(?:const|val|final)\s+$|^\s*(?:option|set)\($")
 
 

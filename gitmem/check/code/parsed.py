@@ -8,6 +8,7 @@ from tree_sitter import Language, Node, Parser, Tree
 
 from gitmem.check.code.roles import Role
 
+#: Types of node whose name is a function, a type or a module.
 _DEFINES = re.compile(
     r"(\w+_)?(function|method|class|interface|struct|enum|trait|type|type_alias|typealias|module|mod|macro"
     r"|protocol|object|record|namespace|union|delegate|function_signature)"
@@ -15,6 +16,7 @@ _DEFINES = re.compile(
     r"|method|singleton_method|class|module|internal_module|method_elem|type_alias|alias_declaration"
     r"|preproc_function_def|function_declarator|package_(header|declaration)"
 )
+#: Types of node whose name is a constant, a field, an enum case or a variable.
 _DECLARES = re.compile(
     r"(const|static|var|field|property|public_field|enum_member|protocol_property)"
     r"_(definition|declaration|item|spec|signature|element)"

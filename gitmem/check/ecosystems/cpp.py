@@ -6,6 +6,7 @@ import re
 from gitmem.check.ecosystems.declarations import Manifest, table, without_comments
 
 _FETCHES = ("find_package", "fetchcontent_declare", "externalproject_add")
+#: `zlib/1.3.1`, or `zlib/[>=1.2]`.
 _CONAN = r"""(?m)(?:^|["'])([\w.+-]+)/([\w.]+|\[)"""
 _TARGETS = ("add_custom_target", "add_executable", "add_library")
 

@@ -1,6 +1,6 @@
 """What one manifest declares, in terms that every ecosystem shares."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -68,12 +68,13 @@ def read_yaml(text: str) -> Any:
 
 def flat(value: object) -> str:
     """A YAML value's own words, two levels deep at most, since aliases can make the rest vast."""
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
-    parts = [
-        item.values() if isinstance(item, dict) else item if isinstance(item, list) else [item]
-        for item in items
-    ]
-    return "\n".join(word for part in parts for word in part if isinstance(word, str))
+    return "\n".join(word for item in _members(value) for word in _members(item) if isinstance(word, str))
+
+
+def _members(value: object) -> Iterable[object]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else [value]
 
 
 def without_comments(text: str, mark: str) -> str:

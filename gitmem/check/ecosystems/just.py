@@ -4,6 +4,7 @@ import re
 
 from gitmem.check.ecosystems.declarations import Manifest
 
+#: The name, past its parameters; what it needs; and its indented body.
 _RECIPE = re.compile(
     r"""^@?([A-Za-z_][\w-]*)(?:[ \t](?:[^:\n"']|"[^"\n]*"|'[^'\n]*')*+)?:(?!=)([^\n]*)((?:\n+[ \t][^\n]*)*)""",
     re.MULTILINE,

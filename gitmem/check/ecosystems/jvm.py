@@ -6,15 +6,19 @@ from xml.etree import ElementTree
 
 from gitmem.check.ecosystems.declarations import Manifest, table, without_comments
 
+#: The ways in which a Gradle script names its Java. 1.8 is 8.
 _JAVA = (
     r"(?:jvmToolchain\(|JavaLanguageVersion\.of\(|JavaVersion\.VERSION_|JvmTarget\.JVM_"
     r"|(?:Compatibility|jvmTarget) *= *[\"']?)(?:1[._])?(\d+)"
 )
+#: `"group:name:1.2"`
 _COORDINATES = r"""["']([\w.-]+:[\w.-]+)(?::([^"':@]+))?[^"'\n]*["']"""
+#: `group: "group", name: "name", version: "1.2"`
 _NAMED_COORDINATES = (
     r"""group ?[:=] ?["']([\w.-]+)["'],\s*name ?[:=] ?["']([\w.-]+)["']"""
     r"""(?:,\s*version ?[:=] ?["']([^"'\n]+))?"""
 )
+#: `id("name") version "1.2"`, or `kotlin("jvm") version "2.0"`.
 _PLUGIN = r"""\b(id|kotlin)[ (]+["']([\w.-]+)["']\)?(?: +version[ (]+["']([^"']+))?"""
 _JAVA_PROPERTIES = tuple(
     "java.version maven.compiler.release maven.compiler.source maven.compiler.target".split()

@@ -4,6 +4,7 @@ import re
 
 from gitmem.check.ecosystems.declarations import Manifest
 
+#: The targets, what they need, and the recipe. `:=` makes no rule.
 _RULE = re.compile(r"^([^\s#:=][^#:=\n]*?)::?(?![:=])([^\n]*)((?:\n\t[^\n]*)*)", re.MULTILINE)
 _VARIABLE = re.compile(r"^(\w+)[ \t]*([:?+]?)=(.*)", re.MULTILINE)
 #: The usual way to let a target take arguments: a rule for everything, which does nothing.

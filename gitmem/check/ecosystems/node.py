@@ -26,9 +26,9 @@ def _package(manifest: Manifest, data: object) -> None:
     for name, body in table(data, "scripts").items():
         manifest.task("npm", name, body)
     programs = top.get("bin")
-    for name, target in (
-        {manifest.package.rpartition("/")[2]: programs} if isinstance(programs, str) else table(programs)
-    ).items():
+    if isinstance(programs, str):  # one program, named after the package
+        programs = {manifest.package.rpartition("/")[2]: programs}
+    for name, target in table(programs).items():
         manifest.task("bin", name, target)
     for section in _SECTIONS:
         for name, spec in table(data, section).items():

@@ -11,9 +11,11 @@ def parts(version: str) -> Parts:
 
 def floors(spec: str) -> list[Parts]:
     """The versions that a range starts from: `^8.4 || ^9` gives 8.4 and 9."""
+    # `workspace:*`, a path, a URL or a variable.
     if re.match(r"[a-z]+:|.*[/${]", spec) and not spec.startswith("npm:"):
         return []
     spec = spec.rpartition("@")[2]  # npm:vue2@^2.7
+    # Each version with the `<` or `!=` that makes it no floor. The digits of `-rc.1` or `+b2` are none.
     found = re.finditer(r"(<=?|!=)?\s*v?(?<![\w.+-][-+])(?<![\w.](?<!v))(\d+(?:\.\d+)*)", spec)
     return [parts(match[2]) for match in found if not match[1]]
 

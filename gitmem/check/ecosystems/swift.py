@@ -4,7 +4,10 @@ import re
 
 from gitmem.check.ecosystems.declarations import Manifest, without_comments
 
+#: `.package(url: "…/owner/name.git", from: "1.2")`
 _PACKAGE = r'\.package\([^)]{0,100}?url:\s*"[^"]*?([^"/]+/[^"/]+?)(?:\.git)?/?"(?:[^")]{0,60}"(\d[\d.]*)")?'
+#: `pod "Name/Subspec", "~> 1.2"`
+_POD = r"""(?m)^[ \t]*pod\s+["']([^"'/]+)[^"']*["'](?:\s*,\s*["']([^"']+))?"""
 
 
 def read(manifest: Manifest, text: str) -> None:
@@ -17,7 +20,5 @@ def read(manifest: Manifest, text: str) -> None:
         manifest.declare("depends", name)
     for platform, version in re.findall(r'\.(macOS|iOS|tvOS|watchOS|visionOS)\((?:\.v|")([\d_.]+)', text):
         manifest.declare("requires", platform, f">={version.replace('_', '.')}")
-    for name, spec in re.findall(
-        r"""(?m)^[ \t]*pod\s+["']([^"'/]+)[^"']*["'](?:\s*,\s*["']([^"']+))?""", text
-    ):
+    for name, spec in re.findall(_POD, text):
         manifest.declare("depends", name, spec)

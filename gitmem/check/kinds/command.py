@@ -111,9 +111,8 @@ def breach(claim: Claim, seen: Witness, loss: Loss, now: Snapshot) -> Breach | N
         claim.name == _program_of(declared.name) for declared in after.declared if declared.role == "depends"
     ):
         return None
-    if (claim.form, claim.name) == ("npm", "start") and posixpath.join(
-        after.folder, "server.js"
-    ) in now.files:
+    has_server = posixpath.join(after.folder, "server.js") in now.files
+    if (claim.form, claim.name) == ("npm", "start") and has_server:
         return None  # npm's own default
     if path not in now.files:
         return Breach(f"{path}, which defined `{claim.name}`, is gone")
@@ -168,9 +167,8 @@ def candidates(claim: Claim, snapshot: Snapshot, *, guess: bool) -> list[Manifes
         here = [found for found in every if not is_sample(found.path, claim.scope)]
         if folder:
             return [found for found in here if f"/{found.folder}".endswith("/" + folder.strip("./"))]
-        return [found for found in here if within(claim.scope, found.folder)] + [
-            f for f in here if not f.folder
-        ]
+        below = [found for found in here if within(claim.scope, found.folder)]
+        return below + [found for found in here if not found.folder]
     start = "" if package == "/" else _start(claim, snapshot)
     above = [found for found in every if within(found.folder, start) and not found.fragment]
     nearest = max((found.folder for found in above), key=len, default="")

@@ -17,9 +17,11 @@ from gitmem.repo.snapshots import Snapshot
 if TYPE_CHECKING:
     from gitmem.check.text.passages import Passage
 
+#: A tool that is run or installed this way needs no manifest. `{}` is its name.
 _RUN_ON_DEMAND = (
     r"(?i)\b(?:npx|bunx|uvx|dlx|pipx run|go run|go install|brew install|cargo install)\s(?:-\S+\s)*\S*?{}\b"
 )
+#: With this many source files that still name it, its removal is only a suspect.
 _STILL_IN_CODE = 3
 
 

@@ -21,9 +21,11 @@ FOREIGN = re.compile(
     r"|SPRING|ASPNETCORE|OTEL|CUDA|HF|RAILS|BUNDLE|PLAYWRIGHT|CLAUDE|NO|FORCE|HTTPS?)_.*|GITHUB_(TOKEN|OUTPUT|ENV|ACTIONS|REF|SHA)"
     r"|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|PROFILE)|VIRTUAL_ENV|PYTHON\w+|PATH|HOME|USER|SHELL|TERM|LANG|EDITOR"
 )
+#: `API_KEY` anywhere, and `PORT` after a backtick or a `$`. Not a piece of `<MY_KEY>`, `KEY_*` or `MY_NOTES.md`.
 _NAME = re.compile(
     r"(?<![\w{<*-])(?:[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|(?<=[`$])[A-Z]{4,})(?![\w*<{]|\.[a-z]{1,4}\b)", re.ASCII
 )
+#: Before a name in code, one of these shows that it comes from the environment.
 _ENVIRONMENT = re.compile(
     r"(?i)env|alias|secrets\.|vars\.|\$\{?$|\bexport $|getproperty|config(uration)?[\[(.]"
 )

@@ -23,6 +23,7 @@ _NAMES_A_THING = re.compile(
 )
 _DECLARES_FLAG = re.compile(r"(?i)flag|option|argument|\barg\(|\blong\b|\bcase\b|==|^\s*[\"']$")
 _DECLARES_COMMAND = re.compile(r"(?i)command|add_parser|\buse:|\bcase\b")
+#: What stands before a name that is imported, called, assigned from or in a comment.
 _PLAINLY_A_USE = re.compile(
     r"^\s*((import|from|return|await|if|assert)\b|//|#[ #]|\* )|^(?!.*\b(def|fun)\b).*(\.|= |\bnew |\bawait )$"
 )

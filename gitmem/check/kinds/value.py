@@ -20,16 +20,20 @@ FILLER = frozenset(
 )
 _KEY = r"[A-Za-z_][\w.-]{1,80}+"
 _LITERAL = r"[\w./@+-]{1,80}"
+#: A whole code span that sets a key: `timeout = 30`.
 _ASSIGNED = re.compile(rf"[\"']?({_KEY})[\"']?(\s*[:=]\s*)[\"']?({_LITERAL})[\"']?[,;]?")
+#: What follows a key in backticks and gives its value: " defaults to 30", " (`fast`)".
 _STATED = re.compile(
     r"(?i)`?\**\s*(?:[:=|]|\(=?|[—–-]|,)?\s*(?:\(?(?:is|are|defaults?|currently|now|set|to|by|of)\b:?\s*){0,4}"
     rf"\**(?:`[\"']?({_LITERAL})[\"']?`|(\d[\d_]*(?:\.\d+)?|true|false)\b(?![.,]\d))"
 )
+#: A number by itself, and no piece of a version, a date, a time or a path.
 _NUMBER = re.compile(r"(?<![\w.#/§-])\d{2,9}(?:\.\d+)?(?![\w/-]|[.,:]\d)")
 #: "Set `DEBUG=true` to ..." tells the reader what to do, and not what is.
 _INSTRUCTS = re.compile(
     r"(?i)(\b(set|setting|export|pass|add|if|when|unless|with|override|try|enable|or)|[.;:,-] use|^use)\b[^.;]{0,25}$"
 )
+#: In code or config, a key and all up to its value: `limit: int = `, `"limit": "`, `limit := `.
 _SETTING = (
     r"""([A-Za-z_][\w-]*+)["'\]]?(?:\s*:\s*[\w&<>\[\].]+\s*=\s*|\s*(?::=|=>|\?=|[:=])\s*|\s+(?=["']))["']?"""
 )
@@ -140,8 +144,9 @@ def _labelled_keys(claim: Claim, lost: bytes) -> Iterator[str]:
     for line in lost.decode("utf-8", "replace").split("\n"):
         for match in pattern.finditer(line[:500]) if claim.value in line and given.search(line) else ():
             words = _words(match[1])
-            # `--min=99.9` is named by the rest of its line.
-            if words <= set(claim.context) if words else len(_words(line).intersection(claim.context)) > 1:
+            # `--min=99.9` has no word of its own, and is named by the rest of its line.
+            near = set(claim.context)
+            if (words <= near) if words else (len(_words(line) & near) > 1):
                 yield match[1]
 
 

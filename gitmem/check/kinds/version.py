@@ -16,12 +16,15 @@ from gitmem.repo.snapshots import Snapshot
 if TYPE_CHECKING:
     from gitmem.check.text.passages import Passage
 
+#: `20`, `v3.11`, `8.x`, or the end of `C++20` and `python3.11`. No percentage, date or range.
 _VERSION = re.compile(
     r"(?:(?<![\w.])[vV]?|(?<=\+\+)|(?<=\bpython))(\d{1,4}(?:\.\d{1,4}){0,2})(?![\w%]|[.,/:-]\d|–)(\.x)?",
     re.ASCII,
 )
+#: What may stand between a name and its version: markup, signs and a few words.
 _GAP = r"(?:[\s*`\"':|(\[@=≥>^~–-]|\b(?i:version|requires?|is|at least|minimum|min)\b){0,12}"
 _NAME = r"(?<![\w./@-])([@.]?[A-Za-z][\w./+#-]*?)"
+#: The last one or two words before a version, as in "Tailwind CSS (styles): ".
 _NAME_BEFORE = re.compile(rf"(?:{_NAME} )?{_NAME}(?:[*`]* \([^()]*\))?{_GAP}$", re.ASCII)
 _AT_LEAST = re.compile(
     r"(?i)\+|[*`]*,? \(?(or|and) (later|newer|higher|above|up|greater)|\s?(以上|以降)| o superior| ou plus"

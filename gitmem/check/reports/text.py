@@ -62,9 +62,8 @@ def _advice(report: Report) -> list[str]:
     if stale := lines("stale"):
         fixable = [found.fixable for found in report.findings if found.level == "stale"]
         them = "it" if stale == 1 else "them"
-        flag = {"staged": " --staged", "range": f" --base {(report.base or '')[:10]}", "audit": ""}[
-            report.mode
-        ]
+        flags = {"staged": " --staged", "range": f" --base {(report.base or '')[:10]}", "audit": ""}
+        flag = flags[report.mode]
         if not any(fixable):
             how = f"Edit {them} to say what is true now"
         elif all(fixable):

@@ -21,6 +21,7 @@ PLAIN = frozenset(
     " import export default string str int bool void type func def function value name data list file"
     " files path error option optional npm pnpm yarn bun npx cli".split()
 )
+#: A name in backticks, a capitalised word in mid-sentence, a code name, or a time of day.
 _TERM = (
     r"`([\w.-]{5,60})(?:\(\))?`|(?<=[a-z,(|] )([A-Z][a-z]{2,20}\b|[A-Z]{3,}\b)"
     r"|\b([a-z]+_\w+|[a-z]+[A-Z]\w+|\d\d?:\d\d)\b(?!\.\w)"
@@ -77,9 +78,8 @@ def _file(claim: Claim, rest: str, loss: Loss, edited: set[str]) -> Iterator[tup
 
 def _command(claim: Claim, rest: str, loss: Loss, edited: set[str]) -> Iterator[tuple[str, Hunk]]:
     """A step that the line says a task runs is no longer in its body."""
-    said = _pieces([rest.partition("(")[2] or rest.partition("#")[2] or rest.partition("`")[2]]) - _pieces(
-        [claim.name]
-    )
+    remark = rest.partition("(")[2] or rest.partition("#")[2] or rest.partition("`")[2]
+    said = _pieces([remark]) - _pieces([claim.name])
     lost = {word for path in loss.manifests for word in words(loss.lines.get(path, b""))}
     if claim.form == "lockfile" or said.isdisjoint(lost):
         return

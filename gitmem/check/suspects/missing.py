@@ -17,6 +17,7 @@ from gitmem.repo.snapshots import Snapshot
 OUTPUT_FOLDERS = frozenset(
     {"dist", "build", "out", "target", "node_modules", "coverage", "tmp", "logs", "bin", ".git"}
 )
+#: A name that the reader is meant to replace, as in `src/my_feature.py`.
 _STAND_IN = re.compile(
     r"(?i)(^|[/_.-])(foo|bar|baz|my|your|new|some|example|sample|name|path|feature|file|x|nnn+)(?![a-z])|(^|/)(My|New|Your|Foo|Some)[A-Z]"
 )

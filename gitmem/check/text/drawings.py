@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gitmem.check.text.inline import Span
 
 _BRANCH = re.compile(r"[├└┣┗╰][─━ ]|[|`+\\]-- ")
+#: The branches and margin, the name, and the first characters after it.
 _NODE = re.compile(r"([\s│┃├└┣┗╰─━|`+\\📁📂📄-]{0,200}+)((?:[\w.@$*/\[(~{<][^\s#←→,]{0,200}+))(.{0,3})")
 _FILE = re.compile(r".*\.\w{1,10}|.*/")
 _DEPTH_LIMIT = 30

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 MASK = "§"
 _TICKS = re.compile(r"(?<![`\\])`+")
+#: The target of `[text](target "title")`, of `[label]: target`, or of `href` and `src`.
 _LINK = re.compile(
     r"\]\(\s{0,3}(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))(?:\s+\"[^\"\n]{0,200}\")?\s{0,3}\)"
     r"|^ {0,3}\[[^\]\n^]{1,100}\]:[ \t]*(\S{1,500})|\b(?:href|src)=\"([^\"\n]{1,500})\"",

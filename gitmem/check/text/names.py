@@ -16,13 +16,17 @@ FOREIGN_PROGRAMS = frozenset(
     " pytest ruff mypy tsc eslint prettier vitest jest bundle gem brew apt apt-get dotnet gradle ./gradlew"
     " mvn swift xcodebuild ssh cd echo pre-commit poetry jq".split()
 ) | set(RUNNERS).difference({"npm", "pnpm", "yarn", "bun"})
+#: A name with all that qualifies it: `a.b`, `A::B`, `a->b`, `A#b`. No piece of a path or a pattern.
 _QUALIFIED = re.compile(
     r"(?<![\w/\\<{*$-])[A-Za-z_]\w*+(?:(?:\.|::|->|#|\\)[A-Za-z_]\w*+)*+(?![/*{-]|<\w+>_)", re.ASCII
 )
+#: What no ordinary word has: a hump, as in `userId` and `HTTPServer`, or an underscore.
 _DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|^_[A-Za-z]")
 _FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?![\w*-])")
 _KEBAB = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+#: One parameter's name, past its stars and up to the comma after its type or default.
 _PARAMETER = re.compile(r"\s*\*{0,2}([A-Za-z_]\w*)\??\s*(?:[:=][^,]*)?(?:,|$)")
+#: A name that a snippet defines or assigns, and so does not take from the repository.
 _DEFINED_HERE = re.compile(
     r"(?:def|class|function|func|fn|fun|struct|interface|type|enum|const|let|var|val)\s+(?=(\w+))|\b(\w++)\s*:?=(?!=)"
 )
@@ -61,9 +65,8 @@ def written_names(passage: Passage) -> Iterator[WrittenName]:
     for span in passage.code:
         yield from _in_span(span)
     if passage.mode == "code":
-        for name in _in_text(
-            Span(0, re.sub(r"\"[^\"]*\"|'[^']*'", lambda m: " " * len(m[0]), passage.bare)), "snippet"
-        ):
+        unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", lambda string: " " * len(string[0]), passage.bare)
+        for name in _in_text(Span(0, unquoted), "snippet"):
             if name.span.text not in _defined_in(passage.snippet):
                 yield name
     elif passage.mode in ("prose", "drawing"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from gitmem.check.text.inline import Span
 from gitmem.check.text.passages import Passage
 
+#: Any word that could name one: `zod`, `good_job`, `@scope/name`.
 _PACKAGE = re.compile(r"(?<![\w./@-])@?[A-Za-z][A-Za-z0-9]*+(?:[-_./][A-Za-z0-9]++)*+", re.ASCII)
 #: Framer Motion is `framer-motion`.
 _TITLE = re.compile(r"(?<![\w./@-])(?=([A-Z][A-Za-z]{1,20} [A-Z][A-Za-z]{1,20}\b)( [A-Z][A-Za-z]{1,20}\b)?)")

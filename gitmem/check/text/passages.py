@@ -22,6 +22,7 @@ PLAIN = frozenset({"", "text", "txt", "plain", "plaintext", "tree"})
 QUOTED = frozenset({"markdown", "md", "diff", "patch", "log", "output", "gitignore", "mermaid"})
 #: Front matter keys whose values are paths.
 PATH_KEYS = ("paths", "globs", "applyto")
+#: A word that may be a path, and its final slash.
 _FOLDER = re.compile(r"(?<![^\s(`*\[])[./@]{0,2}([\w.@\[\]-]{1,80}+(?:/[\w.@\[\]()-]{1,80}+){0,12})(/?)")
 _HINTS = 6
 #: No one reads a line this long, and cutting it keeps every later step quick.
@@ -167,11 +168,10 @@ class _Reader:
                 if " # " in text:
                     here = replace(here, stance=_after_hash(here))
                 yield replace(here, mode="shell", commands=commands, group=-1, continues=program)
-                program = (
-                    (program or (commands[-1].words[0].text if commands else ""))
-                    if text.rstrip().endswith("\\")
-                    else ""
-                )
+                if not text.rstrip().endswith("\\"):
+                    program = ""
+                elif commands and not program:
+                    program = commands[-1].words[0].text
             else:
                 yield replace(here, mode="code", group=-1)
 

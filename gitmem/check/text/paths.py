@@ -23,11 +23,13 @@ ENDINGS = frozenset(
     " ps1 bat sql proto graphql prisma html css scss json jsonc json5 jsonl yml yaml toml ini cfg conf xml"
     " plist properties lock mod cmake mk nix tf pkl csv svg png example template".split()
 )
+#: A pattern for the reader to fill in, or a path outside the repository.
 _PLACEHOLDER = re.compile(
     r"(?i)(^|/)path/to\b|[<>$%…|=]|\.\.\.(?!\w+\])|\{[^,}]*\}|\bYYYY|\bxxx|^~|^[a-z]:[\\/]"
 )
 _WORD_IN_CODE = re.compile(r"[^\s\"'`;|=“”‘’]+")
 _WORD_IN_PROSE = re.compile(r"[A-Za-z0-9_.@/\\*~$<>{}\[\]:#+\u00c0-\u024f\u0300-\u036f-]+")
+#: The path between a prefix (`mdc:`, `file:`, `@`) and a suffix (`::test`, `:12`, `:name`, `#part`).
 _DECORATED = re.compile(
     r"(?:mdc:|file:|@(?![\w.-]+/[\w-]+$)/?)?(.*?)(?:::.*|:\d[\d:,-]*|:[A-Za-z_][\w.()]*|#.*)?"
 )
@@ -123,6 +125,7 @@ def _link(target: Span) -> Iterator[WrittenPath]:
 
 def _bare(word: re.Match[str]) -> WrittenPath | None:
     text = word[0]
+    # Emphasis and brackets go, at the start and then at the end. The stars of a glob and `[id]/` stay.
     core = re.sub(r"^\*\*(?!/)|^\*(?![*./])|^\[(?![^\]]*\]/)|^_(?=[^_].*_[.:]?$)", "", text)
     start = len(text) - len(core)
     core = re.sub(r"(?<=[^/*])\*{1,2}[.:]*$|(?<=/)\*\*[.:]+$|\][.:*]*$", "", core)

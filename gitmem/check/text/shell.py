@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gitmem.check.text.inline import Span
 
+#: A separator, or a word with its quoted parts.
 _TOKEN = re.compile(r"""&&|\|\||[;|()]|(?:[^\s;|&()"']|"[^"]{0,500}"|'[^']{0,500}')++""")
 _SEPARATORS = frozenset({"&&", "||", ";", "|", "(", ")"})
 _PREFIXES = frozenset(

@@ -12,12 +12,19 @@ _DATE = (
     r"(?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|-[01]\d\b|年\d\d?月)|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?:\d\d?(?:st|nd|rd|th)?,? )?(?:19|20)\d\d"
 )
+#: With one of these, the date in a heading says how fresh it is, and makes it no diary.
 _STILL_TRUE = re.compile(r"current|as of|updated|verified|since|actuel|actual|à jour|現在|当前")
 _DATED_LINE = re.compile(rf"\W{{0,12}}(?:on |in |le |el )?(?:\d\d?(?:st|nd|rd|th)? )?(?:{_DATE})")
+#: A quotation mark, a bullet or a number, and a check box.
 _MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(\[[ x]\])?")
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bp)(?<!\bej)(?<!\bex)[.!?][*_]{0,2}\s|[。！？]"
 )
+_BAD_SNIPPET = (
+    r"\W*?(❌|🚫|✗|(bad|wrong|incorrect|avoid|don't|do not|never|old|before:|before$"
+    r"|deprecated|not this|instead of)(?!\w))"
+)
+_GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|instead|better)\b)"
 _LABEL_WORDS = 7
 _SENTENCE_LIMIT = 2000
 
@@ -143,13 +150,6 @@ def of_snippet_lines(lines: Sequence[str]) -> Iterator[Stance]:
         if comment and not line[: comment.start()].strip():
             silent = bad or (silent and not re.match(_GOOD_SNIPPET, words))
         yield Stance.SILENT if silent or bad else Stance.CLAIMS
-
-
-_BAD_SNIPPET = (
-    r"\W*?(❌|🚫|✗|(bad|wrong|incorrect|avoid|don't|do not|never|old|before:|before$"
-    r"|deprecated|not this|instead of)(?!\w))"
-)
-_GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|instead|better)\b)"
 
 
 def _pieces(boundary: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
