@@ -82,18 +82,15 @@ def _faults(lines: Sequence[str]) -> Iterator[Fault]:
     for number, what in secret_lines(lines):
         advice = "remove it, and revoke it if it was ever pushed"
         yield Fault(number, "secret", f"the line holds {what}; {advice}", _digest(lines[number - 1]))
-    opened, fenced, topic = None, False, ""
+    opened, fenced, heading, lead = None, False, "", ""
     for index, line in enumerate(lines):
         if line.lstrip().startswith(("```", "~~~")):
             fenced = not fenced
         elif not fenced and line.strip():
-            topic = line if line.startswith("#") else f"{topic.partition(chr(10))[0]}\n{line[:300]}"
+            heading, lead = (line, "") if line.startswith("#") else (heading, line[:300])
         # A guide to resolving conflicts shows their markers in a snippet.
-        if (
-            line.startswith("<<<<<<<")
-            and line[7:8] in ("", " ")
-            and not (fenced and "conflict" in topic.lower())
-        ):
+        opens = line.startswith("<<<<<<<") and line[7:8] in ("", " ")
+        if opens and not (fenced and "conflict" in f"{heading} {lead}".lower()):
             opened = index
         elif line.startswith(">>>>>>>") and opened is not None:
             message = "a merge left conflict markers here; keep the side that is true"

@@ -147,6 +147,7 @@ def defined(claim: Claim, snapshot: Snapshot, *, guess: bool, loosely: bool = Fa
 
 
 def candidates(claim: Claim, snapshot: Snapshot, *, guess: bool) -> list[Manifest]:
+    """The manifests that the command could mean. A `package` of `*` is every one, and of `/` the root."""
     folder, package, *named = claim.context
     if posixpath.normpath(posixpath.join(claim.scope, folder)).startswith(".."):
         return []

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from gitmem.check.claims import Breach, Claim, Witness
+from gitmem.check.code.programs import is_own_program, may_be_own_program
 from gitmem.check.code.roles import Role, Use
 from gitmem.check.code.sources import is_code, is_config, is_sample, is_test, within
 from gitmem.check.code.successors import renamed_to
@@ -27,8 +28,6 @@ _DECLARES_COMMAND = re.compile(r"(?i)command|add_parser|\buse:|\bcase\b")
 _PLAINLY_A_USE = re.compile(
     r"^\s*((import|from|return|await|if|assert)\b|//|#[ #]|\* )|^(?!.*\b(def|fun)\b).*(\.|= |\bnew |\bawait )$"
 )
-#: These hand their flags on to the repository's own scripts.
-_LAUNCHERS = frozenset("python python3 node deno bun npm pnpm yarn tsx ruby php bash sh".split())
 _IDENTIFIERS = (Role.DEFINED, Role.MEMBER, Role.USED)
 
 
@@ -143,21 +142,11 @@ def _defines(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:
     ):
         return False
     if claim.form == "flag":
-        if not (_may_be_own_program(claim.context[0], before) if claim.context else not claim.in_skill):
-            return False
-        if use.role is Role.MEMBER:  # clap and its like derive a flag from a field
-            return use.path.endswith(".rs") and b"(long" in source(before, use.path)
-        spelled = use.role is Role.QUOTED or name.startswith("--")
-        return (
-            spelled
-            and is_code(use.path)
-            and bool(_DECLARES_FLAG.search(use.before) or use.after.startswith(")"))
-        )
+        return _defines_flag(claim, use, name, before)
     if claim.form == "subcommand":
-        declared = (
-            use.before[-1:] in "\"'" and _DECLARES_COMMAND.search(use.before) and use.after[:1] in "\"' "
-        )
-        return bool(declared) and is_code(use.path) and _is_own_program(claim.context[0], before)
+        quoted = use.before[-1:] in "\"'" and use.after[:1] in "\"' "
+        declared = quoted and bool(_DECLARES_COMMAND.search(use.before))
+        return declared and is_code(use.path) and is_own_program(claim.context[0], before)
     if claim.form == "package":
         return use.role is Role.QUOTED or bool(re.match(r"\s*(package|namespace) $", use.before))
     if use.role is Role.DEFINED:
@@ -172,6 +161,18 @@ def _defines(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:
         and not name.isupper()
         and not use.path.startswith(".github/")
     )
+
+
+def _defines_flag(claim: Claim, use: Use, name: str, before: Snapshot) -> bool:
+    is_ours = may_be_own_program(claim.context[0], before) if claim.context else not claim.in_skill
+    if not is_ours:
+        return False
+    if use.role is Role.MEMBER:  # clap and its like derive a flag from a field
+        return use.path.endswith(".rs") and b"(long" in source(before, use.path)
+    spelled = use.role is Role.QUOTED or name.startswith("--")
+    if not (spelled and is_code(use.path)):
+        return False
+    return bool(_DECLARES_FLAG.search(use.before)) or use.after.startswith(")")
 
 
 def _survives(claim: Claim, use: Use, seen: Witness) -> bool:
@@ -243,23 +244,3 @@ def _flag_spellings(flag: str) -> tuple[str, ...]:
     first, *rest = flag[2:].removeprefix("no-").split("-")
     spellings = [flag, flag[2:], "-".join([first, *rest]), "_".join([first, *rest])]
     return tuple(dict.fromkeys([*spellings, first + "".join(map(str.title, rest))]))
-
-
-def _may_be_own_program(program: str, snapshot: Snapshot) -> bool:
-    if "/" in program or program in _LAUNCHERS or _is_own_program(program, snapshot):
-        return True
-    stems = {
-        path.rpartition("/")[2].partition(".")[0]
-        for path in (*snapshot.files, *snapshot.folders)
-        if program in path
-    }
-    return program in stems
-
-
-def _is_own_program(program: str, snapshot: Snapshot) -> bool:
-    from gitmem.check.ecosystems import manifests
-
-    found = manifests(snapshot, "python", "node", "rust", "go", "cpp")
-    names = {task.name for each in found for task in each.tasks if task.runner in ("bin", "cmake")}
-    names.update(each.package.rpartition("/")[2] for each in found)
-    return program in names or f"cmd/{program}" in snapshot.folders

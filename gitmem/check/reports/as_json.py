@@ -1,3 +1,5 @@
+"""The findings as JSON, for programs."""
+
 import json
 
 from gitmem.check.findings import Report

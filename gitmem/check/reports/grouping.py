@@ -1,3 +1,5 @@
+"""Findings that a reader would take for one."""
+
 from collections.abc import Iterable
 
 from gitmem.check.findings import Finding
