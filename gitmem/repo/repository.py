@@ -50,6 +50,8 @@ class Repo:
             raise GitmemError(f"{complaint(err)}; if you trust it, add it to git's safe.directory")
         if status not in (0, 1):
             raise GitmemError(f"git cannot open this repository: {complaint(err)}")
+        if out.startswith(b"--path-format"):  # rev-parse echoes an option that it does not know.
+            raise GitmemError("this git is too old; install git 2.31 or newer")
         lines = decode(out).split("\n")[:-1]
         head = None if status else lines.pop()
         *places, shallow, hash_name = lines

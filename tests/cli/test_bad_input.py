@@ -1,6 +1,7 @@
 """Whatever is wrong, each command gives the right answer, or exit 2 and one line with the cause."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -47,6 +48,23 @@ def test_with_no_git(repo, command):
     result = repo.spawn(sys.executable, "-m", "gitmem", *command, env={"PATH": ""})
 
     assert refused(result, "git was not found"), result
+
+
+@posix
+@pytest.mark.parametrize("command", [("check",), ("remember", "A fact.")])
+def test_with_a_git_that_is_too_old(repo, tmp_path, command):
+    # The real git, handed an option that it does not know where an old one does not know ours.
+    old = tmp_path / "git"
+    old.write_text(
+        '#!/bin/sh\nfor each; do shift; [ "$each" = --path-format=absolute ] && each=--path-formats\n'
+        f'set -- "$@" "$each"; done\nexec "{shutil.which("git")}" "$@"\n'
+    )
+    old.chmod(0o755)
+
+    result = repo.spawn(sys.executable, "-m", "gitmem", *command, env={"PATH": str(tmp_path)})
+
+    assert refused(result, "git 2.31 or newer"), result
+    assert repo.git("status", "--short") == ""
 
 
 def test_on_an_unborn_branch(repo):
