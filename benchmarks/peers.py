@@ -3,13 +3,13 @@
 import argparse
 import sys
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
 from replay import CORPUS, Stage, clone_of, repositories
 from timing import BARE_START, GITMEM, environment, measure, write_bytecode
 
+OURS, FIRST, LATER = "gitmem check --staged", "  first in a clone", "  later"
 PEERS = ("agentslint check", "readme-drift --staged", "agnix")
 
 
@@ -29,9 +29,9 @@ def timings(repo, commands, options):
                     )
                     continue
                 yield name, f"{repo['repo']} {commit[:10]}", done
-                if command[0] == GITMEM:
+                if name == OURS:
                     first = commit == commits[-1]
-                    yield "  first in a clone" if first else "  later", f"{repo['repo']} {commit[:10]}", done
+                    yield FIRST if first else LATER, f"{repo['repo']} {commit[:10]}", done
 
 
 def main() -> None:
@@ -45,14 +45,14 @@ def main() -> None:
     )
     parser.add_argument("--only", default="", metavar="TEXT", help="repositories whose name contains TEXT")
     options = parser.parse_args()
-    commands = {"unit": BARE_START, "gitmem check --staged": [GITMEM, "check", "--staged"]}
+    commands = {"unit": BARE_START, OURS: [GITMEM, "check", "--staged"]}
     for peer in PEERS:
         program, *args = peer.split()
         if not (options.peers / program).is_file():
             sys.exit(f"{options.peers} has no {program}")
         commands[peer] = [str(options.peers.resolve() / program), *args]
     write_bytecode()
-    runs = defaultdict(list)
+    runs = {name: [] for name in ("unit", OURS, FIRST, LATER, *PEERS)}
     for repo in repositories(CORPUS, options.clones, options.only):
         for name, where, done in timings(repo, commands, options):
             runs[name].append((done.wall, done.cpu, where))
@@ -60,7 +60,7 @@ def main() -> None:
     unit, cpu_unit = median(walls), median(cpus)
     print(f"{len(walls)} commits; a unit is {unit * 1000:.1f} ms")
     print(f"{'':24}{'median':>8}{'9 in 10':>9}{'worst':>8}{'CPU median':>12}{'CPU worst':>11}  worst at")
-    for name, rows in runs.items():
+    for name, rows in ((name, rows) for name, rows in runs.items() if rows):
         walls, cpus, _ = zip(*rows, strict=True)
         most = sorted(walls)[len(walls) * 9 // 10]
         figures = f"{median(walls) / unit:8.1f}{most / unit:9.1f}{max(walls) / unit:8.1f}"
