@@ -65,7 +65,8 @@ def read(workspace: Workspace, files: Iterable[MemoryFile]) -> list[Reading]:
     cache = Memo("claims", workspace.repo.root if workspace.in_repo else workspace.folder, spare=_SPARE)
     readings = []
     for file in files:
-        key = f"{_content_id(file)} {file.role} {file.path}"
+        # Not by path, since teams keep a copy of each skill for each agent.
+        key = f"{_content_id(file)} {file.role} {file.name}"
         record = cache.find(key)
         if record is None:
             from gitmem.check.extraction import extract
