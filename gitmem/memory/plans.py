@@ -11,7 +11,7 @@ from gitmem.memory.document import FILE_LIMIT, Document, split_lines
 from gitmem.memory.edits import why_not_editable, with_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import ARCHIVE, TEAM_STORE, Role
-from gitmem.memory.secrets import secret_in
+from gitmem.memory.secrets import fit_for_diff
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
 
@@ -35,7 +35,7 @@ class Edit:
         )
         before, after = (self.path if data is not None else "/dev/null" for data in (self.old, self.new))
         lines = unified_diff(old, new, before, after, n=2, lineterm="")
-        return "\n".join(f"{line[0]}(a line with a secret)" if secret_in(line) else line for line in lines)
+        return "\n".join(map(fit_for_diff, lines))
 
 
 class Plan:

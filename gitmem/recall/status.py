@@ -107,7 +107,7 @@ def _file_status(
         lines,
         at_start,
         empty=not says_something(file),
-        too_long=file.name.upper() == "MEMORY.MD" and lines > limit,
+        too_long=file.name.upper() == "MEMORY.MD" and 0 < limit < lines,
         stale=checked.count("stale", file.path),
         suspect=checked.count("suspect", file.path),
         errors=checked.count("error", file.path),

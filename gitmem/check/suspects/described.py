@@ -120,6 +120,6 @@ def _pieces(lines: Iterable[str]) -> set[str]:
 
 
 def _without_secrets(text: str) -> str:
-    from gitmem.memory.secrets import secret_in
+    from gitmem.memory.secrets import fit_for_diff
 
-    return "\n".join(f"{line[:1]}(a secret)" if secret_in(line) else line[:200] for line in text.split("\n"))
+    return "\n".join(fit_for_diff(line)[:200] for line in text.split("\n"))

@@ -11,6 +11,7 @@ MODEL = {"a.py": "class OrderRow(Frozen):\n    pass\n"}
     ("line", "files", "old", "new"),
     [
         ("`conf/cache.yml` keeps sessions in Redis.", CACHE, "redis", "shelve"),
+        ("`src/cache.py` keeps sessions in Redis.", {"src/cache.py": "import redis\n"}, "redis", "shelve"),
         ("`npm run ci` runs eslint and the tests.", SCRIPT, "eslint", "biome"),
         ("`OrderRow` is a frozen record.", MODEL, "Frozen", "Table"),
     ],
@@ -27,3 +28,14 @@ def test_an_edit_that_the_line_does_not_describe(repo):
     assert (
         after_change(repo, "`conf/cache.yml` keeps sessions in Redis.", CACHE, edited(CACHE, "1", "2")) == []
     )
+
+
+def test_a_hunk_hides_the_body_of_a_key(repo):
+    body = "Qk9E" * 16
+    before = {"conf/cache.yml": f"store: redis\n{body}\n"}
+
+    [found] = after_change(
+        repo, "`conf/cache.yml` keeps sessions in Redis.", before, {"conf/cache.yml": "a: b\n"}
+    )
+
+    assert (found.level, body in repo.gitmem("check", "--staged").out) == ("suspect", False)
