@@ -10,7 +10,7 @@ from gitmem.check.code.uses import expect, keep_roles
 from gitmem.check.engine import error, finding, not_ignored
 from gitmem.check.findings import Finding
 from gitmem.check.kinds import kind
-from gitmem.check.loss import Loss
+from gitmem.check.loss import Loss, words
 from gitmem.check.reading import Reading, lines_of
 from gitmem.check.suspects.missing import missing
 from gitmem.check.watches import watch_findings
@@ -77,12 +77,9 @@ class Audit:
             if done >= checkpoint and steps[done][0] in mainline:
                 # What memory did not say yet, no earlier commit can have broken.
                 checkpoint *= 2
-                said = change.before.derive(_memory_text, self.config.include)
-                unsaid = {
-                    token for token in {claim.token for claim in search.open_claims} if token not in said
-                }
+                said = set(words(change.before.derive(_memory_text, self.config.include).encode()))
                 for claim in search.open_claims:
-                    if claim.token in unsaid:
+                    if not said.issuperset(words(claim.token.encode())):
                         search.drop(claim)
             if progress:
                 progress(done + 1, len(steps))
