@@ -87,6 +87,11 @@ STILL_TRUE = {
         {"go.mod": "module shop\nrequire (\n\texample.com/storage v1.0.0 // indirect\n)\n"},
         {"go.mod": "module shop\n"},
     ),
+    "a flag of a script that was ported": (
+        "```sh\n./bench.nu --warmup 3\n```",
+        {"bench.py": PARSER},
+        {"bench.py": None, "bench.nu": "def main [\n  --warmup: int\n] {}\n"},
+    ),
     "a stray NUL byte": ("Fine.", {}, {"CLAUDE.md": "Lines end with a \0 in this format.\n"}),
 }
 

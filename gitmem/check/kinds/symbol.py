@@ -184,6 +184,9 @@ def _survives(claim: Claim, use: Use, seen: Witness) -> bool:
     if is_config(use.path):
         return use.role is Role.KEY and seen.how != "DEFINED"
     if claim.form in ("flag", "subcommand"):
+        # The script that the line runs still spells it, in whatever way its language declares one.
+        if claim.context and "." in claim.context[0] and use.path.endswith(claim.context[0].lstrip("./")):
+            return True
         if (
             use.name.startswith("--")
             and not seen.detail.startswith("--")
