@@ -1,6 +1,6 @@
 // {stamp}
 // Hands the agent's events to `gitmem hook`. With no gitmem, or a broken one, it does nothing.
-import { execFile } from "node:child_process"
+import { execFile, spawnSync } from "node:child_process"
 import { randomBytes } from "node:crypto"
 
 const HOST = "{host}"
@@ -26,6 +26,14 @@ const server = async ({ directory, client }) => {
       child.stdin.on("error", () => {})
       child.stdin.end(JSON.stringify({ session_id: id, cwd: directory, ...usage, ...fields }))
     })
+  // `run` exits without waiting for an event's handler, so the last reply's size is handed over in one step.
+  const tellNow = (id) => {
+    const session = state(id)
+    if (session.isChild || session.usage.output_tokens === undefined) return
+    const input = JSON.stringify({ session_id: id, cwd: directory, ...session.usage })
+    session.usage = {}
+    spawnSync("gitmem", ["hook", HOST, "reply"], { cwd: directory, timeout: 30000, windowsHide: true, input })
+  }
   // The system prompt is built anew for every request, so its text is kept until a compaction.
   const memory = (id) => (state(id).memory ??= ask("start", id))
 
@@ -71,9 +79,11 @@ const server = async ({ directory, client }) => {
       if (type === "session.compacted") Object.assign(state(id), { memory: undefined, usage: {} })
       if (type === "session.deleted") sessions.delete(id)
       if (type !== "session.idle" || state(id).isChild) return
-      const text = await ask(ONE_TURN ? "reply" : "stop", id)
+      if (ONE_TURN) return tellNow(id)
+      const text = await ask("stop", id)
       if (text) await client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text }] } })
     }),
+    dispose: guarded(async () => [...sessions.keys()].forEach(tellNow)),
   }
 }
 
