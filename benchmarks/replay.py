@@ -21,6 +21,8 @@ Row = dict[str, Any]
 
 CORPUS = Path(__file__).resolve().with_suffix("")
 BLOCKING = {"stale", "error"}
+#: The cases whose line is true, with the levels that would be a false alarm.
+ALARMS = {"fine": BLOCKING, "silent": {*BLOCKING, "suspect"}}
 ENV = {
     **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -125,7 +127,7 @@ def levels(case: Row, findings: list[Row]) -> set[str]:
         said, meant = str(finding.get("token") or "").strip("`./"), case["token"].strip("`./")
         same_name = bool(said) and (said in meant or meant in said)
         line = finding.get("line")
-        if case["expect"] != "fine":
+        if case["expect"] not in ALARMS:
             hit = line == case["line"] or (not line and same_name)
         else:
             hit = same_name and (line == case["line"] or not line)
@@ -142,8 +144,8 @@ def report(runs: list[Run], verbose: bool) -> Row:
             print(f"ERROR   {where} {run.error}")
         for case in run.cases:
             seen = levels(case, run.findings)
-            if case["expect"] == "fine":
-                group, good = "traps passed", not seen & BLOCKING and not run.error
+            if case["expect"] in ALARMS:
+                group, good = "traps passed", not seen & ALARMS[case["expect"]] and not run.error
             elif case["expect"] == "suspect":
                 group, good = "suspects noticed", bool(seen)
             else:
@@ -151,7 +153,7 @@ def report(runs: list[Run], verbose: bool) -> Row:
                 tally["caught"].append(good)
             tally[group].append(good)
             if verbose and not good:
-                word = "ALARM " if case["expect"] == "fine" else "MISSED"
+                word = "ALARM " if case["expect"] in ALARMS else "MISSED"
                 place = f"{case['file']}:{case['line']}"
                 print(f"{word}  {where} {place} {case['kind']} {case['token']!r}: {case['why']}")
         if not run.cases:
