@@ -5,6 +5,8 @@ It writes `releases/<version>.json`, which is never edited afterwards.
 """
 
 import asyncio
+import dataclasses
+import inspect
 import json
 import os
 import shlex
@@ -27,6 +29,17 @@ SEED = {
     "AGENTS.md": "# Shop\n\nThe import starts in `src/old.py`.\n",
     ".claude/settings.json": '{\n  "model": "large"\n}\n',
     ".git/hooks/pre-commit": "#!/usr/bin/env bash\necho theirs ran >&2\n",
+}
+#: Memory whose first two items the release verifies, and the code that they describe.
+VERIFIED = {
+    "web/AGENTS.md": (
+        "# Web\n\n"
+        "- `render_page` escapes every title.\n"
+        "- The pages in `web/pages/` are static, café included.\n"
+        "- `render_menu` sorts by price.\n"
+    ),
+    "web/render.py": "def render_page(title):\n    return escape(title)\n\n\ndef render_menu(items):\n    return sorted(items)\n",
+    "web/pages/home.html": "<p>Home</p>\n",
 }
 CONFIG = """\
 format = 1
@@ -58,6 +71,8 @@ STORING = [
     "remember 'My database listens on a socket.' --local",
     "remember 'I like short answers.' --global",
     "task add 'Cut a release' --step 'Raise the number.' --file package.json",
+    "verify web/AGENTS.md:3",
+    "verify web/AGENTS.md:4",
     "install git claude codex gemini copilot cursor opencode kilo kiro cline vjsp kodacode other",
 ]
 #: Run in this order, after a commit that deletes `src/old.py`.
@@ -67,6 +82,11 @@ CALLS = [
     "check --staged --format json",
     "check --fail-on never --format sarif",
     "check --base nowhere",
+    "review --limit 3 --format json",
+    "review AGENTS.md --base HEAD~ --sure --format json",
+    "review --staged --format json",
+    "history src/auth.py --format json",
+    "overlap --format json",
     "memories --format json",
     "load src/auth.py --task tokens --budget 8000 --format json",
     "search staging --limit 3 --archive --format json",
@@ -80,6 +100,7 @@ CALLS = [
     "task list --format json",
     "task match 'cut a release' --format json",
     "verify tokens-are --format json",
+    "verify web/AGENTS.md:5 --format json",
     "remember 'Retries count twice.' --format json",
     "forget retries --format json",
     "forget nothing-like-it",
@@ -89,6 +110,21 @@ CALLS = [
     "init GEMINI.md --format json",
     "hook git pre-commit",
     "hook git audit",
+]
+#: Evaluated in this order on `memory = gitmem.open(...)`, after the calls.
+API_CALLS = [
+    "memory.check()",
+    "memory.check('AGENTS.md', base='HEAD~', head='HEAD', fail_on='never').render('json')",
+    "memory.fix(staged=True)",
+    "memory.review(base='HEAD~', limit=3, sure=False)",
+    "memory.review(checked=memory.check()).render('markdown')",
+    "memory.load(['src/auth.py'], task='tokens', budget=8000)",
+    "memory.search('staging', limit=3, archive=True)",
+    "memory.search('staging')[0]",
+    "memory.remember('Queues drain at night.', category='gotchas', path='src/**')",
+    "memory.entries()",
+    "list(memory.entries())",
+    "memory.forget('queues-drain')",
 ]
 
 
@@ -108,11 +144,41 @@ def shape(value, path=""):
     return found
 
 
+def api_shapes(root):
+    """The shape of what each of the API's calls returns."""
+    import gitmem
+
+    memory = gitmem.open(root)
+    return {call: shape(_public(eval(call, {"memory": memory}))) for call in API_CALLS}
+
+
+def _public(value):
+    """A record as JSON would have it, less its private fields."""
+    if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
+        names = getattr(value, "_fields", None) or [field.name for field in dataclasses.fields(value)]
+        return {name: _public(getattr(value, name)) for name in names if not name.startswith("_")}
+    return [_public(each) for each in value] if isinstance(value, (list, tuple)) else value
+
+
+def _python_api():
+    import gitmem
+    from gitmem.api import Memory
+
+    yield from (f"python gitmem.{name}" for name in gitmem.__all__)
+    methods = ("check", "fix", "review", "load", "search", "remember", "entries", "forget")
+    for function in (gitmem.open, *(getattr(Memory, name) for name in methods)):
+        for place, param in enumerate(inspect.signature(function).parameters.values()):
+            name = f"python {function.__name__} {param.name}"
+            yield name
+            yield from [f"{name} is argument {place}"] * (param.kind is not param.KEYWORD_ONLY)
+            yield from [f"{name} is optional"] * (param.default is not param.empty)
+
+
 def offered(checkout):
     """A line for each thing that a user may have written into a script or a config."""
     from gitmem.cli.main import gitmem
 
-    lines = [*_command_line(gitmem, "gitmem"), *asyncio.run(_mcp_tools())]
+    lines = [*_command_line(gitmem, "gitmem"), *_python_api(), *asyncio.run(_mcp_tools())]
     for hook in yaml.safe_load((checkout / ".pre-commit-hooks.yaml").read_text()):
         lines += [f"hook {hook['id']} at {stage}" for stage in hook["stages"]]
     action = yaml.safe_load((checkout / "action.yml").read_text())
@@ -167,7 +233,7 @@ def _record(checkout, root, home):
         assert run("-c user.name=Test -c user.email=test@example.com commit -qnm Change", "git")[0] == 0
 
     run("init -q -b main --template=", "git")
-    for name, text in {**SEED, ".gitmem/config.toml": CONFIG}.items():
+    for name, text in {**SEED, **VERIFIED, ".gitmem/config.toml": CONFIG}.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
     (root / ".git/hooks/pre-commit").chmod(0o755)
@@ -192,6 +258,7 @@ def _record(checkout, root, home):
         {"args": line, "code": code, "keys": shape(json.loads(out)) if "--format" in line else {}}
         for line, code, out in results
     ]
+    record["api"] = api_shapes(root)
     return record
 
 

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from tests.built import PROJECT
-from tests.promises.recording import RELEASES, SEED, offered, shape
+from tests.promises.recording import RELEASES, SEED, VERIFIED, api_shapes, offered, shape
 from tests.scratch import ScratchRepo
 
 
@@ -33,15 +33,37 @@ def test_every_command_flag_hook_input_and_tool_is_still_offered(release):
     assert set(release["offered"]) - set(offered(PROJECT)) == set()
 
 
-def test_each_call_gives_the_same_exit_code_and_json_keys(release, project):
+def changed_keys(then, now):
+    return [key for key, kind in then.items() if key not in now or (kind and now[key] != kind)]
+
+
+def test_each_call_gives_the_same_exit_code_json_keys_and_python_records(release, project):
     project.commit({"src/old.py": None})
 
     for call in release["calls"]:
         result = project.gitmem(*shlex.split(call["args"]))
         assert result.code == call["code"], (call["args"], result.err)
         now = shape(result.json) if call["keys"] else {}
-        changed = [key for key, kind in call["keys"].items() if key not in now or (kind and now[key] != kind)]
-        assert changed == [], call["args"]
+        assert changed_keys(call["keys"], now) == [], call["args"]
+    if "api" in release:
+        now = api_shapes(project.root)
+        for call, then in release["api"].items():
+            assert changed_keys(then, now[call]) == [], call
+
+
+def test_verified_lines_stay_verified_until_their_code_changes(release, project):
+    if "web/AGENTS.md" not in release["project"]:
+        pytest.skip("this release could not verify a line")
+
+    def offered_lines():
+        review = project.gitmem("review", "web/AGENTS.md", "--limit", "50", "--format", "json").json
+        return {finding["line"] for finding in review["findings"]}
+
+    code = VERIFIED["web/render.py"].replace("sorted(items)", "items")
+    project.write({"web/render.py": code})
+    assert offered_lines() == {5}
+    project.write({"web/render.py": code.replace("escape(title)", "title")})
+    assert offered_lines() == {3, 5}
 
 
 def test_the_stores_and_config_open_whole_and_stay_as_they_are(release, project):
@@ -100,4 +122,4 @@ def test_a_new_install_doubles_nothing_and_uninstall_takes_out_the_old_one(relea
         for name in [*left, ".git/hooks/pre-commit"]
         if (project.root / name).exists()
     }
-    assert {name: text for name, text in left.items() if name != "MEMORY.md"} == SEED
+    assert {name: text for name, text in left.items() if name not in {"MEMORY.md", *VERIFIED}} == SEED
