@@ -3,7 +3,7 @@
 Every hook imports this file, so the rest of the API loads when `open` is called.
 """
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 TYPE_CHECKING = False  # spares importing `typing`
 if TYPE_CHECKING:

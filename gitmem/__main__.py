@@ -18,9 +18,9 @@ def main() -> None:
     # Imports and listings make many objects and little garbage, and none needs collecting at the exit.
     gc.set_threshold(100_000)
     if args[:1] == ["check"] or args[:2] == ["hook", "git"]:
-        from gitmem.cli import short_way
+        from gitmem.cli import fast_path
 
-        if (code := short_way.run(args)) is not None:
+        if (code := fast_path.run(args)) is not None:
             os._exit(
                 code
             )  # Its output is flushed, and taking the interpreter apart would add a tenth to its time.

@@ -145,4 +145,8 @@ def test_no_git_process_outlives_a_call(moved):
 def test_importing_loads_nothing_more(repo):
     script = "import sys; had = set(sys.modules); import gitmem; print(*sorted(set(sys.modules) - had))"
 
-    assert repo.spawn(sys.executable, "-c", script).out.split() == ["gitmem", "gitmem.errors"]
+    assert repo.spawn(sys.executable, "-c", script).out.split() == [
+        "gitmem",
+        "gitmem.base",
+        "gitmem.base.errors",
+    ]

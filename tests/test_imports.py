@@ -10,4 +10,4 @@ def test_no_module_imports_itself_through_others():
 
     order = list(TopologicalSorter(imports).static_order())  # It raises CycleError, with the circle.
 
-    assert order.index("gitmem.errors") < order.index("gitmem.cli.main")
+    assert order.index("gitmem.base.errors") < order.index("gitmem.cli.main")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import InitVar, dataclass, fields, replace
 from typing import Any
 
+from gitmem import reports
 from gitmem.api.failures import explained
+from gitmem.base.errors import GitmemError
 from gitmem.check import findings as inner
-from gitmem.check import reports
-from gitmem.errors import GitmemError
 from gitmem.memory.config import CHOICES
 from gitmem.memory.workspace import Workspace
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 
 @contextmanager

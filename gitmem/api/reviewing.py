@@ -5,8 +5,9 @@ from dataclasses import InitVar, dataclass, replace
 from gitmem.api.checking import Finding, Report, Scope, chosen, finding_fields
 from gitmem.api.failures import explained
 from gitmem.memory.workspace import Workspace
-from gitmem.review import doubts, reports, reviewing
-from gitmem.review.reports import as_json, wording
+from gitmem.reports import review as reports
+from gitmem.reports.review import as_json, wording
+from gitmem.review import doubts, reviewing
 
 FORMATS = tuple(reports.FORMATS)
 LIMIT = reviewing.LIMIT

@@ -8,10 +8,10 @@ from dataclasses import replace
 from gitmem.check.claims import AnyClaim, Verdict
 from gitmem.check.collecting import error, finding, is_vouched_for
 from gitmem.check.findings import Finding
+from gitmem.check.history_walk import Outcome, Search
 from gitmem.check.progress import Progress
 from gitmem.check.reading import Reading, lines_of, wanted
 from gitmem.check.rules import rule
-from gitmem.check.search import Outcome, Search
 from gitmem.check.watches import watch_findings
 from gitmem.facts.diff import Diff
 from gitmem.facts.view import Facts

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 from gitmem.facts.fact import Fact
 
 if TYPE_CHECKING:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.passages import Passage
     from gitmem.facts.diff import Diff
     from gitmem.facts.view import Facts
+    from gitmem.text.inline import Span
+    from gitmem.text.passages import Passage
 
 Level = Literal["stale", "error", "suspect"]
 #: What a claim is about: a rule's own NamedTuple of strings, numbers, enums and tuples of strings.

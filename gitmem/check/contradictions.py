@@ -12,9 +12,9 @@ from functools import cached_property, partial
 from itertools import combinations, islice
 from zlib import crc32
 
+from gitmem.base.printable import shortened
 from gitmem.check.findings import Evidence, Finding
 from gitmem.check.reading import lines_of
-from gitmem.check.text.sentences import Sentence, paragraphs, sentences
 from gitmem.memory.document import UnreadableError, split_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.markdown import Block, blocks
@@ -24,8 +24,8 @@ from gitmem.memory.secrets import secret_in
 from gitmem.memory.topics import PLAIN_HEADINGS, reach_of, subject_of_file
 from gitmem.memory.words import stem
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import shortened
 from gitmem.repo.changes import Change
+from gitmem.text.sentences import Sentence, paragraphs, sentences
 
 RULE = "contradiction"
 _SPOKEN_ROLES = ("entry", "bank", "instructions", "rule")
@@ -165,8 +165,8 @@ def _disagreements(placed: Sequence[_Said]) -> Iterator[tuple[_Said, _Said]]:
 
 def _placed(file: MemoryFile, sentence: Sentence) -> _Said | None:
     """None if it claims nothing: it is in a snippet or a table, is silenced, or tells history."""
-    from gitmem.check.text.silence import ignored_lines
-    from gitmem.check.text.stance import Stance, of_heading
+    from gitmem.text.silence import ignored_lines
+    from gitmem.text.stance import Stance, of_heading
 
     try:
         document = file.document

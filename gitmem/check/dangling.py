@@ -15,7 +15,7 @@ def dangling_links(snapshot: Snapshot) -> Iterator[Reading]:
         known, real = classify(path), snapshot.follow(path)
         if known and real and real not in snapshot.files and real not in snapshot.folders:
             from gitmem.check.rules.places import WrittenPath
-            from gitmem.check.text.styles import Style
+            from gitmem.text.styles import Style
 
             target = snapshot.text(path)
             fired_by = (triggers.gone(target.rpartition("/")[2]), triggers.gone(".md"))

@@ -7,16 +7,16 @@ from functools import partial
 from typing import Any, TypeVar
 
 from gitmem.check.claims import AnyClaim, Fault, Rule
-from gitmem.check.cores import spread
+from gitmem.check.parallel import spread
 from gitmem.check.rules import RULES, rule
-from gitmem.check.text.passages import Passage, passages
-from gitmem.check.text.silence import ignored_lines, without_comments
-from gitmem.check.text.stance import Stance
 from gitmem.memory.document import FILE_LIMIT, Document, UnreadableError, split_lines
 from gitmem.memory.entries import watched
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.memo import digest
 from gitmem.memory.secrets import secret_in, secret_lines
+from gitmem.text.passages import Passage, passages
+from gitmem.text.silence import ignored_lines, without_comments
+from gitmem.text.stance import Stance
 
 _ODD_SPACE = re.compile(r"(?<=\S)[\xa0\u202f]|(?<=\w)\t")
 _DIARIES = re.compile(r"(?i)(change-?log|history|journal|sessions?|roadmap|todo|backlog)\.md$")

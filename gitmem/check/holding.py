@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from gitmem.check.history_walk import Search
 from gitmem.check.reading import read, wanted
 from gitmem.check.rules import rule
-from gitmem.check.search import Search
 from gitmem.facts.view import Facts
 from gitmem.memory.discovery import team_config
 from gitmem.memory.files import MemoryFile

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import count
 from gitmem.check.collecting import deduplicated, finding, is_vouched_for
 from gitmem.check.comparison import Comparison
 from gitmem.check.doubts import DOUBTS, doubts
@@ -11,10 +13,8 @@ from gitmem.check.findings import Finding, Report
 from gitmem.check.reading import Reading
 from gitmem.check.rules import RULES
 from gitmem.check.staged import Staged, memory_of, readings_of
-from gitmem.errors import GitmemError
 from gitmem.memory.config import Config
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Tree
 
@@ -42,7 +42,7 @@ def check_change(workspace: Workspace, change: Change) -> Report:
 
 def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Sequence[str] = ()) -> Report:
     """What the commits from `base` to `head` broke."""
-    from gitmem.check.search import Search
+    from gitmem.check.history_walk import Search
     from gitmem.repo.history import range_steps
 
     repo = workspace.repo

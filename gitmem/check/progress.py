@@ -6,7 +6,7 @@ commit that does is read again, and the claim is judged against today's files.
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from gitmem.check.search import Question
+from gitmem.check.history_walk import Question
 from gitmem.memory.memo import Memo, digest
 from gitmem.repo.history import Step, ancestry
 from gitmem.repo.repository import Repo

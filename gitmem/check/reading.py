@@ -9,10 +9,10 @@ from operator import itemgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gitmem.base.globs import matching_names
 from gitmem.check.claims import AnyClaim, Claim, Fault, Place
 from gitmem.check.rules import rule
 from gitmem.facts.triggers import fires
-from gitmem.globs import matching_names
 from gitmem.memory.config import Config
 from gitmem.memory.document import UnreadableError, split_lines
 from gitmem.memory.files import MemoryFile

@@ -5,11 +5,11 @@ Every commit comes here, so this file imports nothing that only a finding needs.
 
 from collections.abc import Sequence
 
+from gitmem.base.errors import GitmemError
 from gitmem.check.comparison import Comparison
 from gitmem.check.dangling import dangling_links
 from gitmem.check.reading import Reading, read
 from gitmem.check.rules import RULES
-from gitmem.errors import GitmemError
 from gitmem.facts.files import within
 from gitmem.facts.triggers import has_lines_that_count
 from gitmem.memory.config import Config

@@ -4,10 +4,10 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from gitmem.base.errors import GitmemError
 from gitmem.check.findings import Evidence, Finding
 from gitmem.check.fingerprints import SCHEME, fingerprint, of_folder
 from gitmem.check.reading import Reading
-from gitmem.errors import GitmemError
 from gitmem.facts.files import within
 from gitmem.facts.moves import moved_to
 from gitmem.memory.workspace import Workspace

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import gitmem
+from gitmem.base.printable import printable, runner_safe, runner_safe_json
 from gitmem.cli.running import notice as notice
-from gitmem.printable import printable, runner_safe, runner_safe_json
 
 if TYPE_CHECKING:
     from gitmem.api import Memory

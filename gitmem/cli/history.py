@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import click
 
+from gitmem.base.errors import GitmemError
 from gitmem.cli.console import format_option, notice, open_workspace, say, say_json
-from gitmem.errors import GitmemError
 from gitmem.recall.history.lessons import lessons
 from gitmem.recall.history.wording import lacking, report
 from gitmem.repo.commits import last_change

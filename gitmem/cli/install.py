@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gitmem.base.errors import GitmemError
 from gitmem.cli.console import notice, open_workspace, say
-from gitmem.errors import GitmemError
 from gitmem.hosts.protocol import NotPrivateError, Options
 from gitmem.hosts.table import FOR_THE_TEAM, TARGETS, detected, global_host, suggested, target
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import click
 
+from gitmem.base.errors import GitmemError
 from gitmem.cli.running import exit_code, notice
-from gitmem.errors import GitmemError
 
 #: Each is the `command` of the module of that name, which is imported only when it is called.
 COMMANDS = (

@@ -2,8 +2,8 @@ from importlib.util import find_spec
 
 import click
 
+from gitmem.base.errors import GitmemError
 from gitmem.cli.console import session_option
-from gitmem.errors import GitmemError
 
 
 @click.command("mcp")

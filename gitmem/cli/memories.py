@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import click
 
+from gitmem.base.printable import shortened
 from gitmem.cli.console import format_option, notice, open_memory, say, say_json
-from gitmem.printable import shortened
 
 
 @click.command("memories")

@@ -2,8 +2,8 @@ import os
 
 import click
 
+from gitmem.base.printable import count
 from gitmem.cli.console import TAKES_TEXT, say, session_option, text_argument
-from gitmem.printable import count
 from gitmem.recall.sessions import Session
 
 

@@ -1,12 +1,12 @@
-"""The one place where errors become exit codes. It needs no click, so that the short way can share it."""
+"""The one place where errors become exit codes. It needs no click, so that the fast path can share it."""
 
 import io
 import os
 import sys
 from collections.abc import Callable
 
-from gitmem.errors import GitmemError
-from gitmem.printable import printable, runner_safe
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import printable, runner_safe
 
 
 def notice(text: str) -> None:

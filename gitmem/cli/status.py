@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 import click
 
+from gitmem.base.printable import count
 from gitmem.cli.console import format_option, open_workspace, say, say_json
 from gitmem.hosts.table import Hook, active_hooks
 from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.untrusted import one_line
-from gitmem.printable import count
 from gitmem.recall.failures import last_failure
 from gitmem.recall.status import FileStatus, Status, status
 from gitmem.recall.verdicts import CUT_SHORT

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 
+from gitmem.base.globs import fixed_start, matching
 from gitmem.facts.words import composed
-from gitmem.globs import fixed_start, matching
 from gitmem.repo.snapshots import LINK, SUBMODULE, Snapshot
 
 

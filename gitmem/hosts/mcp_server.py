@@ -13,12 +13,12 @@ from pydantic import Field
 
 import gitmem
 from gitmem.api import Memory, reviewing, searching
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import printable
 from gitmem.memory.config import Notify
 from gitmem.memory.files import StoreName
 from gitmem.memory.untrusted import Quote, delimited
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import printable
 from gitmem.recall.sessions import Session
 from gitmem.upkeep import verify as verifying
 from gitmem.upkeep.dream.dreaming import dream

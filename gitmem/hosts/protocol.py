@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 if TYPE_CHECKING:
     from gitmem.memory.config import Notify

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.protocol import Hook as Hook
 from gitmem.hosts.protocol import Host as Host
 from gitmem.hosts.protocol import Reply as Reply

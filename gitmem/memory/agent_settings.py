@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from gitmem import globs
+from gitmem.base import globs
 from gitmem.memory.agents import PLACES
 from gitmem.memory.names import MARKDOWN
 from gitmem.repo.snapshots import Snapshot

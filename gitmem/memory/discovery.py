@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory import agent_settings, disk
 from gitmem.memory.agents import PLACES
 from gitmem.memory.config import CONFIG_NAME, Config, Notify

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 if TYPE_CHECKING:
     from gitmem.repo.repository import Repo

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.front_matter import LIST_COMMA, BrokenFrontMatterError, read_front_matter
 from gitmem.memory.memo import Memo
 

@@ -10,7 +10,7 @@ import time
 import zlib
 from contextlib import suppress
 
-from gitmem import places
+from gitmem.base import places
 
 _DAY = 24 * 60 * 60
 _STARTED, _TOLD, _SESSION = "started", "told", "session-"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.names import KODA_ENTRIES, TEAM_STORE, Role
 from gitmem.memory.workspace import Workspace

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.document import Document
 from gitmem.memory.edits import with_lines
 from gitmem.memory.files import MemoryFile

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
-from gitmem import places
+from gitmem.base import places
 
 try:  # The same function, without the wait for OpenSSL to load.
     from _blake2 import blake2b

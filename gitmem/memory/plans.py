@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
 from gitmem.memory.edits import why_not_editable, with_lines

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
 from gitmem.memory.edits import rewrite

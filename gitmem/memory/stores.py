@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
-from gitmem import places
+from gitmem.base import places
 from gitmem.memory import disk
 from gitmem.memory.config import CONFIG_NAME
 from gitmem.memory.files import MemoryFile, StoreName

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.banks import find_bank
 from gitmem.memory.document import Document
 from gitmem.memory.entries import TEXT_LIMIT

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from gitmem.base.printable import printable, runner_safe, shortened
 from gitmem.memory.secrets import is_key_body, key_end, secret_in, secret_lines
-from gitmem.printable import printable, runner_safe, shortened
 
 OPEN, CLOSE = "<gitmem-notes>", "</gitmem-notes>"
 #: Our delimiters and labels, each with its harmless form.

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from gitmem import places
-from gitmem.errors import GitmemError
+from gitmem.base import places
+from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.auto_memory import auto_memory
 from gitmem.memory.config import Config, Notify

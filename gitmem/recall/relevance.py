@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from gitmem.globs import covers
+from gitmem.base.globs import covers
 from gitmem.memory.words import STOP_WORDS, stem
 from gitmem.repo.snapshots import Snapshot
 

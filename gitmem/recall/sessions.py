@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from hashlib import sha256
 
-from gitmem import places
-from gitmem.errors import GitmemError
+from gitmem.base import places
+from gitmem.base.errors import GitmemError
 from gitmem.repo.stamps import worktree_of
 
 #: The first that is set names the session. All but ours are what agent hosts export to their shell tools.

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gitmem.globs import fixed_start, fixed_text
+from gitmem.base.globs import fixed_start, fixed_text
 from gitmem.memory.entries import entries
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.memo import digest

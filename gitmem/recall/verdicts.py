@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from gitmem.base.errors import GitmemError
 from gitmem.check.findings import Finding, Level, Report
-from gitmem.errors import GitmemError
 from gitmem.memory.memo import Memo, digest
 from gitmem.memory.workspace import Workspace
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.repo.changes import RAW, Change, FileChange, files_by_commit
 from gitmem.repo.git import decode, literal, runs_of
 from gitmem.repo.repository import Repo

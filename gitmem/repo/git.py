@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from subprocess import PIPE, Popen
 from typing import Any, TypeVar
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 # Variables that would change what the plumbing prints, or let a read write to the index.
 _STEADY = {

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from gitmem.globs import matching_names
+from gitmem.base.globs import matching_names
 from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit
 from gitmem.repo.git import decode, fit_one_run, literal, runs_of
 from gitmem.repo.repository import Repo

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from gitmem.globs import bracket_readings
+from gitmem.base.globs import bracket_readings
 from gitmem.repo.snapshots import Snapshot
 
 if TYPE_CHECKING:

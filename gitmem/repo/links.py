@@ -3,7 +3,7 @@
 import os
 import stat
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.repo.git import decode
 from gitmem.repo.repository import Repo
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.repo.blobs import Blobs
 from gitmem.repo.git import Git, complaint, decode, literal
 

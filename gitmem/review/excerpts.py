@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence, Set
 
+from gitmem.base.printable import shortened
 from gitmem.memory.untrusted import excerpt
-from gitmem.printable import shortened
 from gitmem.repo.patches import Row
 from gitmem.review.doubts import Excerpt
 from gitmem.review.lines import Line

@@ -86,11 +86,11 @@ def read_lines(workspace: Workspace, files: Iterable[MemoryFile]) -> list[Line]:
 
 
 def _rows(document: Document) -> Iterator[tuple[Any, ...]]:
-    from gitmem.check.text.silence import ignored_lines, without_comments
-    from gitmem.check.text.stance import Stance, cue, folded, of_heading
     from gitmem.memory import marked
     from gitmem.memory.markdown import blocks
     from gitmem.memory.untrusted import secret_line_numbers
+    from gitmem.text.silence import ignored_lines, without_comments
+    from gitmem.text.stance import Stance, cue, folded, of_heading
 
     if any(marked.INSTALLED in line for line in document.lines):
         return

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.stores import Store

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from gitmem.base.errors import GitmemError
 from gitmem.check.watches import required
-from gitmem.errors import GitmemError
 from gitmem.memory.document import Document
 from gitmem.memory.edits import rewrite, with_lines
 from gitmem.memory.entries import entry_id, find_entry_file, watch_lines, watched

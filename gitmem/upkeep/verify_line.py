@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import count
 from gitmem.check.findings import Report
-from gitmem.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.untrusted import secret_line_numbers
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
 from gitmem.repo.branches import default_branch
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Tree

@@ -1,6 +1,6 @@
 import pytest
 
-from gitmem.check.reports import FORMATS
+from gitmem.reports import FORMATS
 from tests.check.stories import CODE, LINE, MOVE, PROJECT, after_change, seen
 
 # Joined here so that no scanner takes this file for a leak.

@@ -38,7 +38,10 @@ VERIFIED = {
         "- The pages in `web/pages/` are static, café included.\n"
         "- `render_menu` sorts by price.\n"
     ),
-    "web/render.py": "def render_page(title):\n    return escape(title)\n\n\ndef render_menu(items):\n    return sorted(items)\n",
+    "web/render.py": (
+        "def render_page(title):\n    return escape(title)\n\n\n"
+        "def render_menu(items):\n    return sorted(items)\n"
+    ),
     "web/pages/home.html": "<p>Home</p>\n",
 }
 CONFIG = """\

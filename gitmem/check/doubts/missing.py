@@ -9,8 +9,8 @@ from gitmem.check.collecting import finding
 from gitmem.check.findings import Finding
 from gitmem.check.reading import Reading
 from gitmem.check.rules import rule
-from gitmem.check.text.cues import in_any_language
 from gitmem.facts.view import Facts
+from gitmem.text.cues import in_any_language
 
 #: A name that the reader is meant to replace, as in `src/my_feature.py`.
 _STAND_IN = re.compile(

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness
 from gitmem.check.rules.places import WrittenPath, resolve
-from gitmem.check.text.styles import Style
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
 from gitmem.facts.headings import slug
 from gitmem.facts.view import Facts
+from gitmem.text.styles import Style
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 
 class Anchor(NamedTuple):
@@ -24,7 +24,7 @@ class AnchorRule(Rule[Anchor]):
     id, kind, subject = "anchor", "path", Anchor
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Anchor]]:
-        from gitmem.check.text.paths import written_paths
+        from gitmem.text.paths import written_paths
 
         for link in written_paths(passage):
             if link.anchor:

@@ -14,7 +14,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 _SHOWN = 120
 #: Distances. A signature that gave every parameter is nearer than a call that merely fits.
@@ -33,8 +33,8 @@ class CallRule(Rule[Call]):
     in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Call]]:
-        from gitmem.check.text.calls import written_calls
-        from gitmem.check.text.names import DISTINCTIVE, written_names
+        from gitmem.text.calls import written_calls
+        from gitmem.text.names import DISTINCTIVE, written_names
 
         for span, arguments in written_calls(passage):
             is_distinctive = bool(DISTINCTIVE.search(span.text))

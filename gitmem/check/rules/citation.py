@@ -12,7 +12,7 @@ from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 _LINES = re.compile(r"(?::|#L)(\d{1,6})(?:-L?(\d{1,6}))?")
 #: A reader still finds what moved by this many lines, or less.
@@ -32,9 +32,9 @@ class CitationRule(Rule[Citation]):
     in_audit = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Citation]]:
-        from gitmem.check.text.inline import Span
-        from gitmem.check.text.names import written_names
-        from gitmem.check.text.paths import written_paths
+        from gitmem.text.inline import Span
+        from gitmem.text.names import written_names
+        from gitmem.text.paths import written_paths
 
         for path in written_paths(passage):
             if cited := _LINES.match(passage.text, path.span.end):

@@ -16,7 +16,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import same_but_for, squashed
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: Runners whose tasks may also come from a plugin or a build, so that an unknown one is no mistake.
 _OPEN_ENDED = ("bin", "cmake", "rake", "tox", "feature", "extra", "mix")
@@ -48,7 +48,7 @@ class CommandRule(Rule[Command]):
         if path not in now.files:
             message = f"{path}, which defined `{command.name}`, is gone"
         elif heir := _heir(command, was, manifest(diff.change.before, was.fact.owner), after):
-            from gitmem.check.text.runners import spelled
+            from gitmem.text.runners import spelled
 
             new = None if " " in claim.token else spelled(heir, command.shorthand)
             return Verdict(f"`{command.name}` in {path} was renamed to `{heir}`", new)

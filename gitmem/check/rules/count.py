@@ -14,7 +14,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import word_parts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 _NUMBERS = "three four five six seven eight nine ten eleven twelve".split()
 _SIZES = {word: size for size, word in enumerate(_NUMBERS, start=3)}
@@ -42,8 +42,8 @@ class CountRule(Rule[Count]):
     in_audit = in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Count]]:
-        from gitmem.check.text.inline import Span
-        from gitmem.check.text.paths import named_places
+        from gitmem.text.inline import Span
+        from gitmem.text.paths import named_places
 
         if passage.mode not in ("prose", "drawing"):
             return

@@ -17,7 +17,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: A tool that is run or installed this way needs no manifest. `{}` is its name.
 _RUN_ON_DEMAND = (
@@ -52,8 +52,8 @@ class DependencyRule(Rule[Package]):
     in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Package]]:
-        from gitmem.check.text.packages import written_packages, written_tools
-        from gitmem.check.text.paths import named_places
+        from gitmem.text.packages import written_packages, written_tools
+        from gitmem.text.paths import named_places
 
         written = [(span, as_code, False) for span, as_code in written_packages(passage)]
         wrapped = {run.words[0] for run in passage.commands if run.wrapper}

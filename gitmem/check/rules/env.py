@@ -13,7 +13,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import camel_case
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: Other programs read these, so memory stays true of them whatever the repository does.
 FOREIGN = re.compile(
@@ -48,7 +48,7 @@ class EnvRule(Rule[Variable]):
     id, kind, subject = "env", "env", Variable
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Variable]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         for match in _NAME.finditer(passage.text.replace("**", "  ")):
             if not FOREIGN.fullmatch(match[0]) and len(match[0]) < _TOO_LONG:

@@ -12,7 +12,7 @@ from gitmem.facts.files import ending, is_production, module_of, within
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: A lower-case qualifier, and the function that is called or the capitalised name.
 _QUALIFIED = re.compile(r"(?<![\w/-])([a-z][a-z0-9_]+)(?:\.|::)(\w{3,}(?=\()|[A-Z]\w{2,}\b)")
@@ -30,7 +30,7 @@ class ExportRule(Rule[Export]):
     in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Export]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         for span in passage.code:
             for match in _QUALIFIED.finditer(span.text):

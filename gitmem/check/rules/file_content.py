@@ -14,7 +14,7 @@ from gitmem.facts.files import is_code
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: A name in backticks, a capitalised word in mid-sentence, a code name, or a time of day.
 _TERM = re.compile(
@@ -34,7 +34,7 @@ class FileContentRule(Rule[Described]):
     in_audit = in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Described]]:
-        from gitmem.check.text.paths import written_paths
+        from gitmem.text.paths import written_paths
 
         for path in written_paths(passage):
             rest = " ".join(sentence_around(passage.text, path.span.column, path.span.end))

@@ -14,7 +14,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import camel_case, kebab_case
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: Parsers that no convention describes still spell a flag's name as one of these.
 _MAY_DECLARE = (Sort.STRING, Sort.MEMBER, Sort.DEFINITION, Sort.OPTION)
@@ -35,7 +35,7 @@ class FlagRule(Rule[Flag]):
     id, kind, subject = "flag", "symbol", Flag
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Flag]]:
-        from gitmem.check.text.names import written_flags
+        from gitmem.text.names import written_flags
 
         for span, program in written_flags(passage):
             flag = Flag(span.text, program)

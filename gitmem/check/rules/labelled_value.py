@@ -12,7 +12,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting, word_parts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: In a key's name these add nothing that a sentence would repeat.
 FILLER = frozenset(
@@ -35,7 +35,7 @@ class LabelledValueRule(Rule[Labelled]):
     in_skills, is_judged_late = False, True
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Labelled]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         if passage.mode != "prose" or passage.is_heading:
             return

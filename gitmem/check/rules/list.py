@@ -15,8 +15,8 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import words
 
 if TYPE_CHECKING:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.inline import Span
+    from gitmem.text.passages import Passage
 
 _ITEM = r"(?:`[^`|]{1,60}`|\*\*[\w .-]{1,40}\*\*|[\w.+#-]{1,40}+)(?: \([^()]{1,60}\))?"
 _JOINT = r"(?:,? (?:and|or|&) |, | (?:→|->) |\s?\\?[|/]\s?)"
@@ -84,7 +84,7 @@ class ListRule(Rule[Listed]):
 
 def _written_lists(passage: "Passage") -> Iterator[tuple["Span", list[str], Form]]:
     """The items of the bullets that the line introduces, and of each list inside the line."""
-    from gitmem.check.text.inline import Span
+    from gitmem.text.inline import Span
 
     if passage.listed and passage.lead:
         yield passage.lead, list(passage.listed), Form.ROWS

@@ -14,7 +14,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import word_parts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: These words do not tell whose version a number is.
 _UNTELLING = frozenset("version the and for with use uses from".split())
@@ -51,7 +51,7 @@ class LiteralRule(Rule[Literal]):
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Literal]]:
         from gitmem.check.rules.env import FOREIGN
-        from gitmem.check.text.literals import is_in_passing, is_key, is_subject, written_literals
+        from gitmem.text.literals import is_in_passing, is_key, is_subject, written_literals
 
         for span in written_literals(passage):
             if (

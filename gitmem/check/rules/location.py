@@ -13,8 +13,8 @@ from gitmem.facts.files import is_code
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.inline import Span
+    from gitmem.text.passages import Passage
 
 #: What stands between a name and its file, or a file and its name, where the line says that it is defined there.
 _NAME_THEN_FILE = re.compile(
@@ -39,9 +39,9 @@ class LocationRule(Rule[Located]):
     id, kind, subject = "location", "symbol", Located
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Located]]:
-        from gitmem.check.text.inline import Span
-        from gitmem.check.text.names import written_names
-        from gitmem.check.text.paths import written_paths
+        from gitmem.text.inline import Span
+        from gitmem.text.names import written_names
+        from gitmem.text.paths import written_paths
 
         if passage.mode == "shell":
             return

@@ -13,7 +13,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 _DECLARED = (Sort.DEFINITION, Sort.MEMBER)
 
@@ -27,7 +27,7 @@ class MemberRule(Rule[Member]):
     id, kind, subject = "member", "symbol", Member
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Member]]:
-        from gitmem.check.text.names import written_names
+        from gitmem.text.names import written_names
 
         for name in written_names(passage):
             if name.owner:
@@ -91,7 +91,7 @@ def _may_get_it_elsewhere(name: str, owner: Fact, other_owners: set[str], diff: 
 
 def _went_with_its_type(claim: Claim[Member], was: Witness, now: Facts) -> Verdict | None:
     """Only for a type with a plain name, as `symbol` tells of the others."""
-    from gitmem.check.text.names import DISTINCTIVE
+    from gitmem.text.names import DISTINCTIVE
 
     owner = claim.subject.owner
     if DISTINCTIVE.search(owner) or any(fact.sort is Sort.USE for fact in now.in_use(owner)):

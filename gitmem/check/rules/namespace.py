@@ -12,7 +12,7 @@ from gitmem.facts.files import is_code, is_sample
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: `com.shop.orders`, as Java and Kotlin write one, or `Shop.Orders`, as C# does.
 _DOTTED = re.compile(r"(?<![\w./-])(?:[a-z]\w*(?:\.[a-z]\w*){2,}|[A-Z]\w*(?:\.[A-Z]\w*)+)(?![\w/(-])")
@@ -27,7 +27,7 @@ class NamespaceRule(Rule[Namespace]):
     id, kind, subject = "namespace", "symbol", Namespace
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Namespace]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         is_import = passage.mode == "code" and passage.text.lstrip().startswith(_IMPORTS)
         for span in [Span(0, passage.text)] if is_import else passage.code:

@@ -13,7 +13,7 @@ from gitmem.facts.files import is_sample, within
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: Those in one row do the same job.
 RIVALS = (
@@ -47,7 +47,7 @@ class PackageManagerRule(Rule[Manager]):
     in_skills, in_examples = False, True
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Manager]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         for run in passage.commands:
             program, *rest = run.wrapper + run.words

@@ -12,7 +12,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 
 class Parameter(NamedTuple):
@@ -25,7 +25,7 @@ class ParameterRule(Rule[Parameter]):
     id, kind, subject = "parameter", "symbol", Parameter
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Parameter]]:
-        from gitmem.check.text.names import written_names
+        from gitmem.text.names import written_names
 
         for call in written_names(passage):
             every = tuple(each.text for each in call.parameters)

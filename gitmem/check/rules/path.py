@@ -5,20 +5,20 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from gitmem.base.globs import alternatives
 from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness, line_of
 from gitmem.check.rules.places import Base, WrittenPath, anywhere, resolve
-from gitmem.check.text.styles import Style
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.files import is_code, within
 from gitmem.facts.listing import Listing
 from gitmem.facts.view import Facts
-from gitmem.globs import alternatives
 from gitmem.repo.ignores import is_ignored
+from gitmem.text.styles import Style
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: Made by a build or a run, whether or not .gitignore says so.
 OUTPUT_FOLDERS = frozenset("dist build out target node_modules coverage tmp logs bin .git".split())
@@ -31,7 +31,7 @@ class PathRule(Rule[WrittenPath]):
     id, kind, subject = "path", "path", WrittenPath
 
     def claims(self, passage: "Passage") -> Iterator[Claim[WrittenPath]]:
-        from gitmem.check.text.paths import written_paths
+        from gitmem.text.paths import written_paths
 
         written = [each for each in written_paths(passage) if not each.anchor]
         # A link's text often repeats the last part of its target.
@@ -151,7 +151,7 @@ def _is_surely_a_path(path: WrittenPath, bases: list[str], listing: Listing) -> 
 
 
 def _names_a_file(name: str) -> bool:
-    from gitmem.check.text.paths import ENDINGS
+    from gitmem.text.paths import ENDINGS
 
     last = posixpath.basename(name)
     return "." in last and "," not in name and last.rpartition(".")[2] in ENDINGS

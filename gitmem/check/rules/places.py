@@ -6,10 +6,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from gitmem.check.claims import Place
-from gitmem.check.text.styles import Style
 from gitmem.facts.files import is_sample, within
 from gitmem.facts.listing import Listing, folders_above
 from gitmem.facts.words import composed
+from gitmem.text.styles import Style
 
 #: What an import path leaves off.
 MODULE_ENDINGS = tuple(".py .ts .tsx .js .jsx .mjs .vue .svelte .rb .rs .kt .java .php".split())

@@ -12,7 +12,7 @@ from gitmem.facts.files import is_production, is_test, within
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: A capital in mid-sentence, where the next word has none: the words of a title or a bold label are no names.
 _NAME = re.compile(r"(?:(?<=[a-z,+&] )|(?<=[(/]))[A-Z][A-Za-z0-9]{2,20}(?![\w-]|\.\w| [A-Z][a-z]|\*\*)")
@@ -30,7 +30,7 @@ class ProductRule(Rule[Product]):
     is_fallback = True
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Product]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         if passage.mode not in ("prose", "drawing") or passage.is_heading:
             return

@@ -15,7 +15,7 @@ from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: All that stands before the number, where a line says that it is the project's version today.
 _SAYS_SO = re.compile(

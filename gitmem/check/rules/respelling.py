@@ -7,8 +7,8 @@ from urllib.parse import quote
 from gitmem.check.claims import Claim
 from gitmem.check.rules.places import WrittenPath
 from gitmem.check.safe_fixes import on_command_line
-from gitmem.check.text.styles import Style
 from gitmem.facts.words import composed
+from gitmem.text.styles import Style
 
 
 def respelled(claim: Claim[WrittenPath], old: str, new: str, *, is_folder: bool) -> str | None:

@@ -13,7 +13,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 _ROUTE = re.compile(
     r"(?:(?<=`)|(?<=[A-Z]{3} )|(?<=[A-Z]{3}  )|(?<=:\d{4}))(?:/[\w:{}<>\[\]-]+)+/?(?![\w/*]|\.\w)"
@@ -44,7 +44,7 @@ class RouteRule(Rule[Route]):
     in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Route]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         for match in _ROUTE.finditer(passage.text):
             if fixed := [part for part in _parts(match[0]) if len(part) > 2]:

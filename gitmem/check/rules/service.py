@@ -14,9 +14,9 @@ from gitmem.facts.reading import Source
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.passages import Passage
-    from gitmem.check.text.shell import Invocation
+    from gitmem.text.inline import Span
+    from gitmem.text.passages import Passage
+    from gitmem.text.shell import Invocation
 
 _PROGRAMS = ("docker compose", "docker-compose", "podman compose", "podman-compose")
 #: Compose's own options that take a value. They stand before the subcommand.
@@ -95,8 +95,8 @@ class ServiceRule(Rule[Service]):
 
 
 def _written_services(command: "Invocation") -> Iterator[tuple["Span", Service]]:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.shell import joined
+    from gitmem.text.inline import Span
+    from gitmem.text.shell import joined
 
     texts = [word.text for word in command.words]
     at = next((count for count in (1, 2) if " ".join(texts[:count]) in _PROGRAMS), len(texts))
@@ -145,7 +145,7 @@ def _is_service(fact: Fact) -> bool:
 
 def _distance(service: Service, place: Place, path: str) -> int | None:
     """None for a file that the command cannot mean."""
-    from gitmem.check.text.shell import joined
+    from gitmem.text.shell import joined
 
     # A command starts from the memory file's folder, or else from the root.
     start = joined(place.scope, service.cd)

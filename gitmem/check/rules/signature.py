@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness
 from gitmem.check.rules.descriptions import lost_word, pieces, sentence_around
-from gitmem.check.text.styles import Marking
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Sort
 from gitmem.facts.files import is_test
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
+from gitmem.text.styles import Marking
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: A word that moved into the first lines of the body is not lost.
 _BODY_LINES = 6
@@ -30,7 +30,7 @@ class SignatureRule(Rule[DescribedName]):
     in_audit = in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[DescribedName]]:
-        from gitmem.check.text.names import written_names
+        from gitmem.text.names import written_names
 
         for name in written_names(passage):
             if name.marking not in (Marking.CODE, Marking.CALL):

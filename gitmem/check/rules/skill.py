@@ -11,7 +11,7 @@ from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: `/review` or `@planner`, a hyphenated name in backticks or bold, or any name before the word for its sort.
 _NAMED = re.compile(
@@ -36,7 +36,7 @@ class SkillRule(Rule[Skill]):
     id, kind, subject = "skill", "path", Skill
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Skill]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         if passage.mode == "code":
             return

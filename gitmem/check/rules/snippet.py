@@ -12,7 +12,7 @@ from gitmem.facts.files import is_production
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 _SHORTEST, _LONGEST = 20, 120
 _NEIGHBOURS = 6
@@ -29,7 +29,7 @@ class SnippetRule(Rule[CopiedLine]):
     in_audit = in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[CopiedLine]]:
-        from gitmem.check.text.inline import Span
+        from gitmem.text.inline import Span
 
         if passage.mode == "code" and (text := _telling(passage.text)):
             lines = _telling_lines(passage.snippet)

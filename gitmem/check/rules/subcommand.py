@@ -15,7 +15,7 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import kebab_case
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: How many words after the program may be subcommands.
 _DEPTH = 3
@@ -34,7 +34,7 @@ class SubcommandRule(Rule[Subcommand]):
     id, kind, subject = "subcommand", "symbol", Subcommand
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Subcommand]]:
-        from gitmem.check.text.names import own_command
+        from gitmem.text.names import own_command
 
         for words in filter(None, map(own_command, passage.commands)):
             program, *rest = words

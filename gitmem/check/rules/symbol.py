@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness, line_of, renamed
 from gitmem.check.rules.lingering import has_new_head, only_linger
-from gitmem.check.text.styles import Marking
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.files import is_config, is_sample, is_test, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed
+from gitmem.text.styles import Marking
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: The distance at which each sort of fact proves a name, and below, at which it excuses the name's loss.
 #: An excuse must be as near as the lost proof, so a local variable excuses a field but not a function.
@@ -58,7 +58,7 @@ class SymbolRule(Rule[Symbol]):
     id, kind, subject = "symbol", "symbol", Symbol
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Symbol]]:
-        from gitmem.check.text.names import written_names
+        from gitmem.text.names import written_names
 
         for name in written_names(passage):
             if name.is_distinctive:

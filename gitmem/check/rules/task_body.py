@@ -11,7 +11,7 @@ from gitmem.facts.diff import Diff
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 
 class DescribedTask(NamedTuple):

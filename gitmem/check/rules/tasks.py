@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.globs import matching_names
 from gitmem.check.claims import Match, Place
 from gitmem.facts.ecosystems import RUNNER_HOMES
 from gitmem.facts.ecosystems.declarations import Manifest, Task
 from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.files import is_sample, within
 from gitmem.facts.view import Facts
-from gitmem.globs import matching_names
 
 if TYPE_CHECKING:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.inline import Span
+    from gitmem.text.passages import Passage
 
 #: The distance of a manifest that the line means only if it leaves a `cd` unsaid.
 GUESSED = 100
@@ -39,9 +39,9 @@ class Command(NamedTuple):
 
 
 def written_commands(passage: "Passage") -> Iterator[tuple["Span", Command]]:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.runners import extras, features, module_recipes, requests
-    from gitmem.check.text.shell import read_commands
+    from gitmem.text.inline import Span
+    from gitmem.text.runners import extras, features, module_recipes, requests
+    from gitmem.text.shell import read_commands
 
     runs = list(passage.commands)
     if passage.mode in ("prose", "drawing") and any(cue in passage.bare for cue in _PROSE_CUES):

@@ -12,8 +12,8 @@ from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
 
 if TYPE_CHECKING:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.inline import Span
+    from gitmem.text.passages import Passage
 
 _KEY = r"(?:--)?[A-Za-z_][\w.-]{1,80}+"
 #: A whole code span that sets a key: `timeout = 30`.
@@ -72,7 +72,7 @@ class ValueRule(Rule[Setting]):
 
 def _stated(passage: "Passage", span: "Span") -> tuple[str, "Span"] | None:
     """The key in this code span, and the value that the line says it has."""
-    from gitmem.check.text.inline import Span
+    from gitmem.text.inline import Span
 
     is_instruction = _INSTRUCTS.search(passage.bare[max(span.column - _INSTRUCTION_REACH, 0) : span.column])
     if match := _ASSIGNED.fullmatch(span.text):

@@ -14,7 +14,7 @@ from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.passages import Passage
 
 #: After one of these, the word before is the name: "Tailwind CSS 4".
 _GENERIC = ("SDK", "CSS", "Framework", "LTS", "ORM", "runtime", "toolchain")
@@ -36,7 +36,7 @@ class VersionRule(Rule[Version]):
     in_skills = False
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Version]]:
-        from gitmem.check.text.paths import named_places
+        from gitmem.text.paths import named_places
 
         for each in written_versions(passage):
             names = [each.word, each.first_word + each.word]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from gitmem.facts import triggers
 
 if TYPE_CHECKING:
-    from gitmem.check.text.inline import Span
-    from gitmem.check.text.passages import Passage
+    from gitmem.text.inline import Span
+    from gitmem.text.passages import Passage
 
 #: `20`, `v3.11`, `8.x`, or the end of `C++20` and `python3.11`. No percentage, date or range.
 _VERSION = re.compile(
@@ -52,7 +52,7 @@ class WrittenVersion(NamedTuple):
 
 
 def written_versions(passage: "Passage") -> Iterator[WrittenVersion]:
-    from gitmem.check.text.inline import Span
+    from gitmem.text.inline import Span
 
     if passage.mode not in ("prose", "drawing"):
         return

@@ -6,7 +6,7 @@ import posixpath
 from copy import copy
 from functools import lru_cache, partial
 
-from gitmem import globs
+from gitmem.base import globs
 from gitmem.facts.ecosystems.declarations import Include, Manifest, Reader
 from gitmem.facts.ecosystems.formats import Unparsable
 from gitmem.repo.snapshots import LINK, READ_LIMIT, Snapshot

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents.dialects import Dialect
 from gitmem.hosts.agents.payload import Payload, moment_of
 from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Reply, Target

@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents import quick, stop_review
 from gitmem.hosts.agents.dialects import Dialect
 from gitmem.hosts.agents.payload import Payload

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from gitmem import places
+from gitmem.base import places
 from gitmem.hosts.agents.agent import Agent, hook_command
 from gitmem.hosts.agents.dialects import Dialect, plain
 from gitmem.hosts.wiring.pointer import RULE, Pointer

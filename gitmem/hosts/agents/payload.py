@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.recall.sessions import Session
 
 #: What the hosts call each moment. `compacting` comes before a compaction that nothing announces after.

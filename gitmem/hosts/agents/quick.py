@@ -3,7 +3,7 @@
 import json
 import os
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents.payload import Payload, moment_of
 from gitmem.recall.quiet import nothing_changed
 from gitmem.recall.sessions import Session

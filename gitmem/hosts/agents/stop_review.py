@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents.quick import has_no_new_work, keep_work_stamp, stamp_of_work
 from gitmem.memory.memo import digest
 from gitmem.memory.workspace import Workspace
@@ -36,8 +36,8 @@ def text_for_stop(workspace: Workspace, session: Session, room: int) -> str:
         return ""
     if has_no_new_work(session, str(workspace.repo.root)):
         return ""
+    from gitmem.reports.review import for_agent
     from gitmem.review.own_work import Outset, review_own_work
-    from gitmem.review.reports import for_agent
 
     stamp, outset = stamp_of_work(str(workspace.repo.root)), None
     with suppress(ValueError, TypeError):

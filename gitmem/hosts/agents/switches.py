@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.agent_settings import value_of
 from gitmem.memory.document import FILE_LIMIT

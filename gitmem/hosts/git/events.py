@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gitmem.base.printable import count, printable, runner_safe
 from gitmem.hosts.git import pre_commit
 from gitmem.hosts.protocol import Reply
 from gitmem.memory.config import Notify
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count, printable, runner_safe
 
 if TYPE_CHECKING:
     from gitmem.check.findings import Report
@@ -31,7 +31,7 @@ def check(workspace: Workspace) -> Reply:
 
 def audit(workspace: Workspace) -> Reply:
     from gitmem.check import modes
-    from gitmem.check.reports import render
+    from gitmem.reports import render
 
     report = modes.audit(workspace)
     return Reply(render(report, "text"), int(report.blocks()))
@@ -88,7 +88,7 @@ def _reminder(event: str, args: Sequence[str], notify: Notify) -> list[str]:
 def _verdict(report: "Report | None", hook_id: str) -> Reply:
     if not report or not report.findings:
         return Reply()
-    from gitmem.check.reports import render
+    from gitmem.reports import render
 
     text = render(report, "text").rstrip("\n")
     if not report.blocks():

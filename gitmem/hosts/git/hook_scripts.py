@@ -6,7 +6,7 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 
 _BEGIN, _END = "# >>> gitmem: `gitmem uninstall git` removes these lines", "# <<< gitmem"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.git import events, hook_scripts
 from gitmem.hosts.git.hooks import CHECK_EVENTS, REMIND_EVENTS, Hooks
 from gitmem.hosts.protocol import DEFAULTS, Hook, Host, Options, Reply, Target

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.git import hook_scripts, lefthook
 from gitmem.hosts.git.hooks import CHECK_EVENTS, REMIND_EVENTS, Hooks, commands_folder
 from gitmem.hosts.protocol import NotPrivateError

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.wiring import config_files
 from gitmem.hosts.wiring.config_files import at
 from gitmem.hosts.wiring.pieces import LeftAloneError

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.workspace import Workspace

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import gitmem
 from gitmem.api import Memory, checking
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import printable
 from gitmem.check.findings import Report
-from gitmem.check.reports import github, markdown, render
-from gitmem.errors import GitmemError
 from gitmem.hosts.github import comment
 from gitmem.hosts.github.edits import memory_edits
 from gitmem.hosts.github.job import Job, append, runner
 from gitmem.hosts.github.scope import Range, find_range
 from gitmem.hosts.github.summary import Summary
-from gitmem.printable import printable
 from gitmem.repo import fetching
 from gitmem.repo.repository import NotARepositoryError, Repo
 from gitmem.repo.snapshots import Tree
+from gitmem.reports import github, markdown, render
 from gitmem.review.doubts import Review
 
 

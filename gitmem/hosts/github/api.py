@@ -11,7 +11,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 _TRIES, _TIMEOUT, _LONGEST_WAIT = 3, 30, 60
 _HEADERS = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 
 @dataclass(frozen=True)

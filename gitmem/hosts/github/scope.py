@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.github.job import Job
 from gitmem.repo import fetching
 from gitmem.repo.repository import Repo

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from gitmem.check.findings import Report
-from gitmem.check.reports import markdown
 from gitmem.hosts.github.edits import Edit
 from gitmem.hosts.github.job import Job
+from gitmem.reports import markdown
+from gitmem.reports.review.markdown import FOLD_LIMIT, fold
 from gitmem.review.doubts import Review
-from gitmem.review.reports.markdown import FOLD_LIMIT, fold
 
 _LEAST_FOLD = 1000
 _LINES_OF_A_FILE = 60

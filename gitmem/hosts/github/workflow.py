@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Target
 from gitmem.hosts.wiring.pieces import STAMP, WholeFile
 from gitmem.hosts.wiring.site import Site

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.wiring.pieces import LeftAloneError, Piece
 from gitmem.repo.commits import versions
 from gitmem.repo.repository import Repo

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from gitmem import places
-from gitmem.errors import GitmemError
+from gitmem.base import places
+from gitmem.base.errors import GitmemError
 from gitmem.hosts.wiring import hiding
 from gitmem.hosts.wiring.originals import committed_original, without
 from gitmem.hosts.wiring.pieces import LeftAloneError, Piece, WholeFile

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from urllib.parse import urlsplit
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 
 _EXAMPLE = "as in `--from https://github.com/OWNER/gitmem@REF`"
 _REF = re.compile(r"\w[\w./+-]*")

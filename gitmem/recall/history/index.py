@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from typing import TypeVar
 
-from gitmem import places
-from gitmem.errors import GitmemError
+from gitmem.base import places
+from gitmem.base.errors import GitmemError
 from gitmem.memory.memo import digest, expire_beside
 from gitmem.recall.history.queries import Index
 from gitmem.recall.history.reverts import revert_in

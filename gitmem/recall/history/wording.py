@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from gitmem.base.printable import count
 from gitmem.memory.untrusted import Quote, delimited, excerpt, one_line
-from gitmem.printable import count
 from gitmem.recall.history.index import MOST_FILES
 from gitmem.recall.history.lessons import LATEST, Lessons, Partner
 from gitmem.recall.history.reverts import Revert

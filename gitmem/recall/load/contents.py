@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from gitmem.printable import count
+from gitmem.base.printable import count
 from gitmem.recall.load.items import Item, Rank, size
 
 LABEL = "==> not loaded: headings, by line number <=="

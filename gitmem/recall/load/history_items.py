@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.load.items import Item, Layer, Place, Rank
 

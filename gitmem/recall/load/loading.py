@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import count
 from gitmem.memory import dream_clock
 from gitmem.memory.entries import entries
 from gitmem.memory.untrusted import CLOSE, OPEN, one_line
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
 from gitmem.recall.load.contents import contents
 from gitmem.recall.load.fitting import choose
 from gitmem.recall.load.gathering import gather, pin_items

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from gitmem.base.printable import count
 from gitmem.memory.untrusted import CLOSE, OPEN
-from gitmem.printable import count
 from gitmem.recall.load.items import Item, Rank
 
 ACTIVE, MISSING = "[Memory Bank: Active]", "[Memory Bank: Missing]"

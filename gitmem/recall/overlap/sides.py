@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.overlap.work import Side, Work
 from gitmem.repo.branches import has_landed

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from gitmem.base.printable import count
 from gitmem.memory.untrusted import Quote, delimited, one_line
-from gitmem.printable import count
 from gitmem.recall.overlap.finding import Overlap
 from gitmem.recall.overlap.sides import Sides
 from gitmem.recall.overlap.work import Side

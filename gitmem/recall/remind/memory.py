@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from gitmem.base.printable import count
 from gitmem.memory.discovery import discover
 from gitmem.memory.entries import entries
 from gitmem.memory.secrets import secret_in
-from gitmem.printable import count
 from gitmem.recall.remind.moves import Move
 from gitmem.recall.verdicts import verdicts
 from gitmem.repo.snapshots import Tree

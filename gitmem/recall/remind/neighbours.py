@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import count
 from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.memo import digest
 from gitmem.memory.untrusted import Quote, delimited, one_line
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
 from gitmem.recall.overlap.finding import KINDS, Overlap, overlaps
 from gitmem.recall.overlap.notes import Note, new_notes
 from gitmem.recall.overlap.sides import Sides

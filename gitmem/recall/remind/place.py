@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gitmem.printable import count
+from gitmem.base.printable import count
 from gitmem.recall.remind.moves import Move
 from gitmem.repo.position import Position
 

@@ -5,8 +5,8 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 
+from gitmem.base.printable import printable
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import printable
 from gitmem.recall.quiet import keep_stamp
 from gitmem.recall.remind import memory, neighbours, offers, place
 from gitmem.recall.remind.moves import Move

@@ -11,7 +11,7 @@ import numpy
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.config import Notify
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

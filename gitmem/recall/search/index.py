@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from gitmem import places
-from gitmem.errors import GitmemError
+from gitmem.base import places
+from gitmem.base.errors import GitmemError
 from gitmem.memory.document import UnreadableError
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.memo import expire_beside

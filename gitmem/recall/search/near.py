@@ -1,6 +1,6 @@
 """Tells whoever kept a fact what memory already said on its subject."""
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.entries import entry_id
 from gitmem.memory.remembering import Remembered
 from gitmem.memory.workspace import Workspace

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.entries import read_entry
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.search import index, ranking

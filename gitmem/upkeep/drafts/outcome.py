@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from gitmem.base.printable import count
 from gitmem.memory.files import StoreName
 from gitmem.memory.plans import Edit, Plan
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
 
 _QUOTE_LENGTH = 200
 

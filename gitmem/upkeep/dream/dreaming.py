@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from gitmem.base.printable import count
 from gitmem.check.findings import Finding
 from gitmem.memory import dream_clock
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
 from gitmem.recall.search.queries import rebuild_index
 from gitmem.upkeep.drafts.catalogue import write_index
 from gitmem.upkeep.drafts.links import mend_links

@@ -1,9 +1,9 @@
 """Drops what `verify` recorded of lines that are gone."""
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import count
 from gitmem.memory.document import split_lines
 from gitmem.memory.plans import path_in
-from gitmem.printable import count
 from gitmem.review.verified import FOLDER, id_in, line_id, record_paths
 from gitmem.upkeep.drafts.outcome import Draft
 

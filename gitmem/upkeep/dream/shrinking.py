@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from gitmem.base.printable import count
 from gitmem.memory import marked
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
-from gitmem.printable import count
 from gitmem.upkeep.drafts.filing import can_move, file_entry, today
 from gitmem.upkeep.drafts.links import Moves, href, moved_headings
 from gitmem.upkeep.drafts.outcome import Chore, Draft

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from gitmem.base.printable import count
 from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.reading import facts_of
 from gitmem.memory.untrusted import one_line
-from gitmem.printable import count
 from gitmem.repo.snapshots import Snapshot
 from gitmem.upkeep.init.survey import sources
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from gitmem.base.printable import count
 from gitmem.facts.files import is_code, is_test
 from gitmem.memory.untrusted import Quote, delimited, one_line
-from gitmem.printable import count
 from gitmem.recall.history.index import consult, telling_files
 from gitmem.recall.history.queries import Index
 from gitmem.recall.history.reverts import standing

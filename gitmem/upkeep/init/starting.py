@@ -3,7 +3,8 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import printable
 from gitmem.memory import templates
 from gitmem.memory.banks import find_bank
 from gitmem.memory.config import CONFIG_NAME
@@ -11,7 +12,6 @@ from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.names import NOTES, classify, is_local_form
 from gitmem.memory.plans import path_in
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import printable
 from gitmem.repo.ignores import is_ignored
 from gitmem.repo.snapshots import LINK
 from gitmem.upkeep.drafts.catalogue import write_index

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import count
 from gitmem.memory import disk, inbox, templates
 from gitmem.memory.document import Document
 from gitmem.memory.entries import entries
@@ -17,7 +18,6 @@ from gitmem.memory.remembering import checked_text
 from gitmem.memory.secrets import secret_lines
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count
 from gitmem.upkeep.drafts.filing import file_entry, today
 from gitmem.upkeep.drafts.links import href
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote

@@ -10,8 +10,8 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.repo.commits import messages
 from gitmem.repo.snapshots import Tree
+from gitmem.reports.review import wording
 from gitmem.review.doubts import Doubt
-from gitmem.review.reports import wording
 from gitmem.review.reviewing import LIMIT, MOST_MESSAGES, Reviewer
 from gitmem.upkeep.drafts.outcome import Chore, quote
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gitmem.errors import GitmemError
+from gitmem.base.errors import GitmemError
 from gitmem.memory.entries import entries, parse_date
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.remembering import checked_text

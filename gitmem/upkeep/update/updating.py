@@ -3,8 +3,9 @@
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
+from gitmem.base.errors import GitmemError
+from gitmem.base.printable import count, printable
 from gitmem.check.findings import Finding
-from gitmem.errors import GitmemError
 from gitmem.facts.ecosystems import dependencies
 from gitmem.facts.files import within
 from gitmem.facts.significance import Reason, reasons
@@ -13,7 +14,6 @@ from gitmem.memory.banks import Bank, find_bank
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import bank_part
 from gitmem.memory.workspace import Workspace
-from gitmem.printable import count, printable
 from gitmem.repo import commits as history
 from gitmem.repo.branches import default_branch
 from gitmem.repo.commits import Commit

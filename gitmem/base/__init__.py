@@ -1,0 +1,1 @@
+"""Errors, decoding, globs, stamps and caches: what every other folder may use."""

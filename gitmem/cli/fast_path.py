@@ -1,0 +1,60 @@
+"""The commit's check without click or GitPython, which take longer to import than it takes to run.
+
+It has the same judge as the full way. Any other spelling of these commands goes to click.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from gitmem.cli.running import exit_code, notice
+from gitmem.repo.git import without_gitpython
+
+_FORMS = {(): "text", ("--format", "text"): "text", ("--format", "json"): "json", ("--format=json",): "json"}
+_EVENTS = ("pre-commit", "pre-merge-commit", "check", "fix")
+
+
+def run(args: Sequence[str]) -> int | None:
+    """The exit code, or None if these arguments ask for something else."""
+    job: Callable[[], int]
+    match list(args):
+        case ["check", "--staged", *rest] | ["check", *rest, "--staged"] if tuple(rest) in _FORMS:
+            job = partial(_check, _FORMS[tuple(rest)])
+        case ["hook", "git", event] if event in _EVENTS:
+            job = partial(_hook, event)
+        case _:
+            return None
+    with without_gitpython():
+        return exit_code(job)
+
+
+def _check(form: str) -> int:
+    from gitmem import reports
+    from gitmem.check.staged import Staged
+    from gitmem.memory.workspace import Workspace
+
+    workspace = Workspace(Path.cwd(), notice)
+    repo = workspace.require_repo()
+    try:
+        staged = Staged(workspace)
+        if staged.is_clear:
+            text, blocks = reports.CLEAR[form], False
+        else:
+            from gitmem.check.modes import report_of
+
+            report = report_of(staged)
+            text, blocks = reports.render(report, form), report.blocks()
+    finally:
+        repo.blobs.close()
+    if text:
+        print(text)
+    return int(blocks)
+
+
+def _hook(event: str) -> int:
+    from gitmem.hosts.git.host import HOST
+
+    reply = HOST.handle(event, (), notice)
+    if reply.text:
+        print(reply.text.rstrip("\n"))
+    return reply.code

@@ -1,0 +1,169 @@
+"""Whether a place in a line means that a thing is so, judged by its clause and by what stands above it."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cache, lru_cache
+
+from gitmem.text.cues import in_any_language
+
+_DATE = (
+    r"(?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|-[01]\d\b|年\d\d?月)|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?:\d\d?(?:st|nd|rd|th)?,? )?(?:19|20)\d\d"
+)
+#: With one of these, the date in a heading says how fresh it is, and makes it no diary.
+_STILL_TRUE = re.compile(r"current|as of|updated|verified|since|actuel|actual|à jour|現在|当前")
+_DATED_LINE = re.compile(rf"\W{{0,12}}(?:on |in |le |el )?(?:\d\d?(?:st|nd|rd|th)? )?(?:{_DATE})")
+#: A quotation mark, a bullet or a number, and a check box.
+_MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(\[[ x]\])?")
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\betc.)(?<!\bp.)(?<!\bej.)(?<!\bex.)[*_]{0,2}\s|[。！？]"
+)
+_BAD_SNIPPET = (
+    r"\W*?(❌|🚫|✗|(bad|wrong|incorrect|avoid|don't|do not|never|old|before:|before$"
+    r"|deprecated|not this|instead of)(?!\w))"
+)
+_GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|instead|better)\b)"
+#: In a pattern: an escape, a character class, or a group's opening.
+_PIECE = re.compile(r"\\.|\[[^\]]*\]|\(\??")
+_LABEL_WORDS = 7
+_SENTENCE_LIMIT = 2000
+
+
+class Stance(IntEnum):
+    CLAIMS = 0
+    ILLUSTRATES = 1  # only a snippet that is meant to be copied claims anything
+    DISFAVOURS = 2  # it calls a thing deprecated or the like, which still says that it is there
+    SILENT = 3
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    # No cue's groups are read, and keeping track of them would slow each search by a quarter.
+    words = _PIECE.sub(lambda piece: "(?:" if piece[0] == "(" else piece[0], in_any_language(name))
+    if name == "tag":
+        return re.compile(
+            rf"(?:[(\[（|]|\s[—–-]|:)[\s*_]{{0,4}}(?:{words})[*_]{{0,2}}\s?(?:[)\]）.,;:|—§]|in |since |$)"
+        )
+    if name == "pivot":
+        return re.compile(rf"[;；|]|\s(?:[—–]|--?)\s|—|\bbut\b|[,:]\s(?=(?:{words})\b)|[，、](?={words})")
+    if name in ("sentence", "clause", "onward", "example"):
+        # These never start inside a word or a code span, nor at a space. Saying so spares trying each of them there.
+        return re.compile(rf"(?:^|(?!(?<=[a-z])[a-z]| |§§))(?:{words})")
+    return re.compile(words)
+
+
+def folded(text: str) -> str:
+    """Lower case, with plain apostrophes and the same length."""
+    lower = text.lower()
+    if len(lower) != len(text):
+        lower = "".join(char.lower()[0] for char in text)
+    return lower.replace("’", "'").replace("\n", " ").replace("\t", " ")
+
+
+@lru_cache(maxsize=512)
+def of_heading(title: str, *, dates: bool = True) -> Stance:
+    title = folded(title[:300])
+    if any(cue(f"{sort}_heading").search(title) for sort in ("history", "plan", "forbid")):
+        return Stance.SILENT
+    if dates and re.search(_DATE, title) and not _STILL_TRUE.search(title):
+        return Stance.SILENT
+    return Stance.ILLUSTRATES if cue("example_heading").search(title) else Stance.CLAIMS
+
+
+class Stances:
+    """The stance at each place of one paragraph, whose code spans are masked."""
+
+    def __init__(self, masked: str) -> None:
+        self._text = folded(masked)
+        self._marks = bytearray(len(masked) + 1)
+        self._unread: list[tuple[int, int]] = []
+        marker = _MARKER.match(self._text)
+        start, box = (marker.end(), marker[1]) if marker else (0, None)
+        if box:  # A box may be a plan, a deed or a step of a checklist, whose commands are meant.
+            self._mark(0, len(masked), Stance.SILENT if box == "[x]" else Stance.ILLUSTRATES)
+        if _DATED_LINE.match(self._text, start):
+            self._mark(0, len(masked), Stance.SILENT)
+            return
+        for struck in re.finditer(r"~~[^~]{1,500}~~", self._text):
+            self._mark(*struck.span(), Stance.SILENT)
+        for begin, end in _pieces(_SENTENCE_END, self._text, start, len(masked)):
+            for at in range(begin, end, _SENTENCE_LIMIT):
+                self._unread.append((at, min(at + _SENTENCE_LIMIT, end)))
+
+    def at(self, offset: int) -> Stance:
+        # Most sentences name nothing, so each is read only once it is asked about.
+        index = bisect(self._unread, (offset + 1,)) - 1
+        if index >= 0 and offset < self._unread[index][1]:
+            self._sentence(*self._unread.pop(index))
+        return Stance(self._marks[offset])
+
+    def handed_down(self, *, item: bool) -> Stance:
+        """What this paragraph makes of the list or snippet that it introduces."""
+        text = self._text.rstrip(" *_")
+        introduces = text.endswith((":", "："))
+        label = len(text.split()) <= _LABEL_WORDS and (
+            introduces or item or self._text.rstrip().endswith("**")
+        )
+        by_label = of_heading(text) if label else Stance.CLAIMS
+        by_clause = self.at(max(len(text) - 1, 0)) if introduces else self.at(0) if item else Stance.CLAIMS
+        return max(by_label, by_clause)
+
+    def _sentence(self, start: int, end: int) -> None:
+        text = self._text[start:end]
+        if cue("sentence").search(text):
+            self._mark(start, end, Stance.SILENT)
+            return
+        for tag in cue("tag").finditer(text):
+            is_faded = cue("disfavoured").search(tag[0]) or "legacy" in tag[0]
+            self._mark(start, start + tag.end(), Stance.DISFAVOURS if is_faded else Stance.SILENT)
+        # A cue inside brackets reaches no further than they do; one outside reaches into them.
+        outer = text
+        for aside in re.finditer(r"[(（][^()（）]{1,500}[)）]", text):
+            self._clauses(aside[0], start + aside.start())
+            outer = outer[: aside.start()] + " " * len(aside[0]) + outer[aside.end() :]
+        self._clauses(outer, start)
+
+    def _clauses(self, text: str, offset: int) -> None:
+        if match := cue("example").search(text):
+            stop = re.compile(r"[;|]|\s[—–]\s|$").search(text, match.end())
+            self._mark(
+                offset + match.start(), offset + (stop.start() if stop else len(text)), Stance.ILLUSTRATES
+            )
+        for start, end in _pieces(cue("pivot"), text, 0, len(text)):
+            clause = text[start:end]
+            if cue("clause").search(clause):
+                self._mark(offset + start, offset + end, Stance.SILENT)
+                continue
+            if cue("disfavoured").search(clause):
+                self._mark(offset + start, offset + end, Stance.DISFAVOURS)
+            if match := cue("onward").search(clause):
+                self._mark(offset + start + match.start(), offset + end, Stance.SILENT)
+
+    def _mark(self, start: int, end: int, stance: Stance) -> None:
+        self._marks[start:end] = self._marks[start:end].translate(_at_least(stance))
+
+
+@cache
+def _at_least(stance: Stance) -> bytes:
+    return bytes(max(byte, stance) for byte in range(256))
+
+
+def of_snippet_lines(lines: Sequence[str]) -> Iterator[Stance]:
+    """A comment such as `// Bad` or `# Before` silences a snippet until one such as `// Good`."""
+    silent = False
+    for line in lines:
+        comment = re.search(r"(?:^|\s)(?://|#|--|/\*|<!--)\s*(.*)|([❌✅🚫].*)", line[:300])
+        words = folded(comment[1] or comment[2] or "") if comment else ""
+        bad = bool(words) and bool(re.match(_BAD_SNIPPET, words))
+        if comment and not line[: comment.start()].strip():
+            silent = bad or (silent and not re.match(_GOOD_SNIPPET, words))
+        yield Stance.SILENT if silent or bad else Stance.CLAIMS
+
+
+def _pieces(boundary: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for match in boundary.finditer(text, start, end):
+        yield start, match.end()
+        start = match.end()
+    yield start, end
