@@ -21,10 +21,10 @@ from gitmem.repo.changes import Change
 from gitmem.repo.commits import messages
 from gitmem.repo.snapshots import Tree
 from gitmem.review.edits import read_diff
-from gitmem.review.lines import copies, read_lines
 from gitmem.review.reviewing import written_by
 from gitmem.review.signals import Matcher
 from gitmem.review.weights import WEIGHTS
+from gitmem.text.lines import copies, read_lines
 
 NAMES = list(WEIGHTS)
 #: These may count against a line. Every other signal can only count for it.

@@ -22,10 +22,10 @@ from gitmem.memory.memo import Memo, digest
 from gitmem.memory.names import CANDIDATE_ENDINGS
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.topics import PLAIN_HEADINGS, reach_of, subject_of_file
-from gitmem.memory.words import stem
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.text.sentences import Sentence, paragraphs, sentences
+from gitmem.text.terms import stem
 
 RULE = "contradiction"
 _SPOKEN_ROLES = ("entry", "bank", "instructions", "rule")

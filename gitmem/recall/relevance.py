@@ -1,39 +1,25 @@
 """Whether a piece of memory bears on a task, or on some files."""
 
-import math
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from gitmem.base.globs import covers
-from gitmem.memory.words import STOP_WORDS, stem
 from gitmem.repo.snapshots import Snapshot
+from gitmem.text.rarity import Rarity
+from gitmem.text.terms import keywords
 
 #: Verbs that start most tasks. They tell two matches apart, but make none.
-WEAK_WORDS = frozenset(
-    {"add", "fix", "mak", "updat", "chang", "creat", "implement", "use", "run", "new", "need"}
-)
+WEAK_WORDS = keywords("add fix make update change create implement use run new need")
 #: A match scores at least this share of the best one.
 _SHARE = 0.4
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-
-
-def terms(text: str) -> set[str]:
-    """Stemmed words, with code names taken apart, and pairs of characters for Chinese and Japanese."""
-    text = unicodedata.normalize("NFKC", text)
-    text = f"{text} {re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', text)}".casefold()
-    found = {stem(word) for word in set(re.findall(f"[^\\W_{_UNSPACED}]{{2,}}", text)) - STOP_WORDS}
-    return found | set(re.findall(f"(?=([{_UNSPACED}]{{2}}))", text))
 
 
 def best_matches(task: str, texts: Sequence[tuple[str, str]]) -> list[int]:
     """The indexes of the (title, body) pairs that bear on the task, best first. Rare words count most."""
-    wanted = terms(task)
-    hits = [(wanted & terms(title), wanted & terms(body)) for title, body in texts]
-    spread = Counter(term for title, body in hits for term in title | body)
-    weight = {term: math.log(1 + len(texts) / number) for term, number in spread.items()}
+    wanted = keywords(task)
+    hits = [(wanted & keywords(title), wanted & keywords(body)) for title, body in texts]
+    weight = Rarity([title | body for title, body in hits], against_code=False)
     scores = {
         index: sum(weight[term] * (2 if term in title else 1) for term in sorted(title | body))
         for index, (title, body) in enumerate(hits)

@@ -10,11 +10,13 @@ import re
 from collections.abc import Iterator
 from hashlib import blake2b
 
-from gitmem.recall.code_names import TEXT_LIMIT, code_names, stem_of
 from gitmem.recall.sessions import Session
 from gitmem.repo.stamps import stamp
+from gitmem.text.terms import code_names
 
 RECORD = "sieve"
+#: More of a file than this adds nothing but time.
+TEXT_LIMIT = 300_000
 #: A file's times come from a clock that lags the real one by a tick.
 _TICK_NS = 20_000_000
 _MEMORY_ENDINGS = (".md", ".mdc", ".markdown", "rules", "memory-bank")
@@ -121,6 +123,11 @@ class Sieve:
         from gitmem.recall.history.queries import may_have_lessons
 
         return may_have_lessons(self.history, path)
+
+
+def stem_of(path: str) -> str:
+    """Returns a file's name without its folder and its endings."""
+    return path.rpartition("/")[2].lstrip(".").partition(".")[0]
 
 
 def differing(root: str, worktrees: list[str], paths: list[str]) -> list[str]:

@@ -11,7 +11,6 @@ from gitmem.memory.files import MemoryFile
 from gitmem.memory.memo import digest
 from gitmem.memory.names import CLINE_BANK
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.code_names import free_names
 from gitmem.recall.history.index import index_file
 from gitmem.recall.host_files import first_line_past
 from gitmem.recall.load.given import Given
@@ -22,6 +21,7 @@ from gitmem.recall.sessions import Session
 from gitmem.recall.sieve import RECORD, Sieve, differing
 from gitmem.repo import stamps
 from gitmem.repo.worktrees import Worktree, other_worktrees
+from gitmem.text.terms import free_names
 
 _MOST_WORKTREES_SHOWN = 3
 _MOST_SETTLED = 2000

@@ -6,25 +6,26 @@ from collections.abc import Sequence
 from gitmem.memory.tasks import Task
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.load.marks import marked
-from gitmem.recall.relevance import WEAK_WORDS, best_matches, terms
+from gitmem.recall.relevance import WEAK_WORDS, best_matches
 from gitmem.recall.verdicts import Verdicts
+from gitmem.text.terms import keywords
 
 
 def matching(tasks: Sequence[Task], text: str) -> list[Task]:
     """Best first. One word in common with the steps alone is no match, unless it is all that was asked."""
-    wanted = terms(text)
+    wanted = keywords(text)
     ranked = (tasks[index] for index in best_matches(text, [(task.name, task.text) for task in tasks]))
     return [
         task
         for task in ranked
-        if wanted & terms(f"{task.name} {task.description}")
-        or len(wanted & terms(task.text)) >= min(2, len(wanted))
+        if wanted & keywords(f"{task.name} {task.description}")
+        or len(wanted & keywords(task.text)) >= min(2, len(wanted))
     ]
 
 
 def clear_match(tasks: Sequence[Task], prompt: str) -> Task | None:
     """For a prompt that asked for no task, so it must hold most of the task's name."""
-    wanted = terms(prompt)
+    wanted = keywords(prompt)
     shared = {
         index: wanted & stems
         for index, (stems, needed) in enumerate(map(name_terms, tasks))
@@ -35,7 +36,7 @@ def clear_match(tasks: Sequence[Task], prompt: str) -> Task | None:
 
 def name_terms(task: Task) -> tuple[set[str], int]:
     """The stems of its name, and how many of them make a clear match: two in three."""
-    stems = terms(task.name)
+    stems = keywords(task.name)
     return stems, max(1, math.ceil(len(stems) * 2 / 3))
 
 

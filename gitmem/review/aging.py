@@ -18,11 +18,11 @@ from gitmem.repo.snapshots import Snapshot, Tree
 from gitmem.review.doubts import Doubt, Excerpt
 from gitmem.review.edits import is_worth_reading, pieces
 from gitmem.review.excerpts import excerpt_of, rare_words
-from gitmem.review.lines import Line, copies
 from gitmem.review.named import NamedCode, Outlines, Target
-from gitmem.review.rarity import Rarity
-from gitmem.review.terms import is_pair, letters, squashed, terms
 from gitmem.review.verified import Record, Verified
+from gitmem.text.lines import Line, copies
+from gitmem.text.rarity import Rarity
+from gitmem.text.terms import is_pair, letters, squashed, terms
 
 #: Added to a target's size, so that one line of two is no upheaval.
 _SMALL = 10

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from gitmem.check.findings import Report
 from gitmem.memory.files import MemoryFile
 from gitmem.repo.commits import Commit
-from gitmem.review.lines import Line
+from gitmem.text.lines import Line
 
 
 @dataclass(frozen=True)

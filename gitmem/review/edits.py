@@ -12,8 +12,8 @@ from gitmem.memory.names import TEAM_STORE, is_local_form
 from gitmem.repo.changes import Change, FileChange
 from gitmem.repo.patches import Patch, Row, patches
 from gitmem.repo.snapshots import Snapshot
-from gitmem.review.lines import Line
-from gitmem.review.terms import is_pair, letters, squashed, terms
+from gitmem.text.lines import Line
+from gitmem.text.terms import is_pair, letters, squashed, terms
 
 #: A larger change is read up to these limits, starting with the files that memory names.
 MOST_FILES, MOST_ROWS, ROWS_PER_FILE = 400, 30_000, 2000

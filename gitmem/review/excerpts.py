@@ -6,8 +6,8 @@ from gitmem.base.printable import shortened
 from gitmem.memory.untrusted import excerpt
 from gitmem.repo.patches import Row
 from gitmem.review.doubts import Excerpt
-from gitmem.review.lines import Line
-from gitmem.review.terms import is_pair, spelled
+from gitmem.text.lines import Line
+from gitmem.text.terms import is_pair, spelled
 
 _ROWS_PER_SIDE, _WIDTH, _WORDS = 3, 140, 3
 

@@ -13,7 +13,7 @@ from gitmem.memory.memo import Memo
 from gitmem.memory.names import TEAM_STORE
 from gitmem.repo.snapshots import Snapshot
 from gitmem.review.edits import is_prose
-from gitmem.review.lines import Line
+from gitmem.text.lines import Line
 
 #: A name with more definitions than this could mean any of them, and one in more files is everywhere.
 _MOST_DEFINITIONS, _MOST_FILES = 2, 150

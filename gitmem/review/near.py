@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence, Set
 
 from gitmem.memory.untrusted import one_line
 from gitmem.review.doubts import Doubt, Excerpt
-from gitmem.review.lines import Line, copies
-from gitmem.review.terms import NAME, NUMBER, is_pair
+from gitmem.text.lines import Line, copies
+from gitmem.text.rarity import Rarity
+from gitmem.text.terms import NAME, NUMBER, is_pair
 
 #: The least cosine of two lines' words. Members of one list are alike by nature, so they need more.
 _NEAR, _NEAR_IN_ONE_LIST = 0.45, 0.6
@@ -29,9 +30,7 @@ def near_pairs(lines: Sequence[Line], new: Sequence[Line]) -> Iterator[Doubt]:
         for word in _words(line) if _NO_STATEMENT.isdisjoint(line.traits) else ():
             holders[word].append(line)
 
-    def weight(words: Set[str]) -> float:
-        return math.fsum(math.log((len(older) + 100) / (len(holders.get(word, ())) + 1)) for word in words)
-
+    weight = Rarity([_words(line) for line in older], against_code=False).of
     for same in list(fresh.values())[:_MOST_NEW]:
         line, words = same[0], _words(same[0])
         shared = Counter(other for word in sorted(words) for other in holders.get(word, ()))

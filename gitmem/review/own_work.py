@@ -19,7 +19,7 @@ from gitmem.repo.work_stamp import file_mark
 from gitmem.review.doubts import Review
 from gitmem.review.edits import MOST_FILES, ROWS_PER_FILE, is_worth_reading, read_diff
 from gitmem.review.reviewing import LIMIT, MOST_MESSAGES, Reviewer
-from gitmem.review.terms import terms
+from gitmem.text.terms import terms
 
 
 @dataclass(frozen=True)

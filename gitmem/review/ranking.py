@@ -7,11 +7,11 @@ from gitmem.memory.untrusted import one_line
 from gitmem.review.doubts import Doubt, Excerpt
 from gitmem.review.edits import Diff, Edit
 from gitmem.review.excerpts import excerpt_of, rare_words
-from gitmem.review.lines import Line, copies
-from gitmem.review.rarity import is_common
 from gitmem.review.signals import Matcher, Pair, names_file
-from gitmem.review.terms import is_exact, terms
 from gitmem.review.weights import BASE, SURE, WEIGHTS, WORTH_READING
+from gitmem.text.lines import Line, copies
+from gitmem.text.rarity import is_common
+from gitmem.text.terms import is_exact, terms
 
 #: A second edit is shown if it has this share of the first one's odds.
 _RUNNER_UP = 0.5

@@ -16,10 +16,10 @@ from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Index, Snapshot, Tree, WorkTree
 from gitmem.review.doubts import Doubt, Review
 from gitmem.review.edits import Diff, read_diff
-from gitmem.review.lines import Line, read_lines, wording
 from gitmem.review.near import near_pairs
 from gitmem.review.ranking import rank
 from gitmem.review.verified import Verified
+from gitmem.text.lines import Line, read_lines, wording
 
 LIMIT = 5
 MOST_MESSAGES = 50

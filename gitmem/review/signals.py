@@ -10,9 +10,9 @@ from itertools import islice
 
 from gitmem.facts.files import is_config, is_test, within
 from gitmem.review.edits import Diff, Edit
-from gitmem.review.lines import Line
-from gitmem.review.rarity import Rarity
-from gitmem.review.terms import NUMBER, is_exact, is_pair, terms
+from gitmem.text.lines import Line
+from gitmem.text.rarity import Rarity
+from gitmem.text.terms import NUMBER, is_exact, is_pair, terms
 
 _CANDIDATES, _EDITS_PER_LINE = 90, 4
 #: A term in more edits than this leads to the first of them only.

@@ -19,8 +19,8 @@ from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.folders import children
 from gitmem.repo.snapshots import Snapshot
-from gitmem.review.lines import Line, wording
 from gitmem.review.named import NamedCode, Target
+from gitmem.text.lines import Line, wording
 
 #: Every version of gitmem passes over a store's hidden folders, and over files with no ending.
 FOLDER = ".verified"

@@ -9,6 +9,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 - `disfavoured`: its clause still says that a path is there, but may outlive it.
 - `pivot`: starts a new clause, as "use" does in "never call X, use Y".
 - `creates`: the path that follows is yet to be made.
+- `not_yet`: the line says that something is missing, or is still to come.
 - `stack`: a heading or label under which plain words name dependencies.
 """
 
@@ -31,6 +32,7 @@ ENGLISH = {
     r"|improvements|accomplishments|achievements|completed|added|fixed|decisions|sessions?|refactor\w*)"
     r"|^\W*(change ?log|history|done|completed?|fixed|resolved|archived?|before|old|previous(ly)?|legacy)\W*$"
     r"|(version|change|project|migration|revision|session|release|fix|development|update) (history|log)"
+    r"|\b(work|dev|activity|daily) ?log\b|^\W*(journal|diary)\W*$|\bsession notes\b"
     r"|(latest|last|past|previous|earlier) (changes?|work|updates?|sessions?|versions?|architecture|approach)"
     r"|\b(completed|resolved|finished) (\w+ )?(work|tasks|items|issues|features|milestones|phases?)"
     r"|what('s| was| has)? (changed|new|done|removed)|release notes|\bhistorical\b|post-?mortem|evolution of"
@@ -73,6 +75,9 @@ ENGLISH = {
     "disfavoured": r"\b(deprecated|obsolete|(is|are) (now )?dead)\b",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",
     "creates": r"\b(creat|generat|writ|output|produc|sav|publish|emit)\w*\b[^.]*$|\badd (a|an|new|`)",
+    "not_yet": r"\bnot (yet|\w+ yet|currently|implemented|supported|available)\b|\b(planned|todo|for now)\b"
+    r"|\b(there is|there are|has|have|currently) no\b|\b(does|do)( not|n't) (yet|support|have)\b"
+    r"|\bno \w+ (\w+ )?yet\b|\[ \]|\bcoming soon\b",
     "stack": r"dependenc|\bstack\b|librar|framework|technolog|packages|tooling|\btools\b|built with|\bcrates\b"
     r"|\bgems\b|requirements|prerequisites",
 }

@@ -52,6 +52,8 @@ _SHOWS_DEFINITION = re.compile(
     r"\s*(?:[\w()]+ ){0,4}?"
     r"(?:def|class|function|func(?: \([^()]*\))?|fn|fun|struct|interface|type|enum|trait|protocol) (\w+)"
 )
+#: A word that is in backticks, is called, or ends a qualified name in backticks; or else any word.
+_MENTION = re.compile(r"`(\w+)`|\b(\w+)\(|(?:\.|::)(\w+)`|\b([A-Za-z]\w*)")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,13 @@ class WrittenName:
     def is_distinctive(self) -> bool:
         """Whether it would be known for a name of code without its owner."""
         return self.marking is Marking.CALL or bool(_is_marked(self.span.text, self.marking))
+
+
+def mentioned_names(text: str) -> list[str]:
+    """Returns all that may be a name in code, wherever the text stands. The caller looks each one up."""
+    found = (match for match in _MENTION.finditer(text) if not match[4] or DISTINCTIVE.search(match[4]))
+    names = (match[match.lastindex or 0] for match in found)
+    return [name for name in dict.fromkeys(names) if len(name) > 2]
 
 
 def _is_marked(name: str, marking: Marking) -> object:

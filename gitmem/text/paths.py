@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import unquote
 
-from gitmem.text.inline import Span
+from gitmem.text.inline import Span, without_urls
 from gitmem.text.passages import Passage
 from gitmem.text.shell import Invocation
 from gitmem.text.styles import Style
@@ -41,9 +41,13 @@ _IMPORTED = re.compile(
 _KIRO_REFERENCE = re.compile(r"#\[\[file:\s*([^\]\s#:][^\]#:]{0,300})")
 _WORD_IN_CODE = re.compile(r"[^\s\"'`;|=“”‘’]+")
 _WORD_IN_PROSE = re.compile(r"[A-Za-z0-9_.@/\\*~$<>{}\[\]:#+\u00c0-\u024f\u0300-\u036f-]+")
-#: The path between a prefix (`mdc:`, `file:`, `@`) and a suffix (`::test`, `:12`, `:name`, `#part`).
+#: A word of prose or of code. A route's `(group)/` stays in its word.
+_WORD_ANYWHERE = re.compile(r"(?:[^\s\"'`;|=“”‘’,()\u3000-\u303f\uff00-\uff65]|(?<=/)\(\w+\)(?=/))+")
+#: What stands for the repository's root in an editor's or an agent's settings, and in prose.
+_ROOT = r"(?:\$\{?|<)(?i:workspaceFolder|CLAUDE_PROJECT_DIR|GITHUB_WORKSPACE|(?:repo|project)[_-]?root)[}>]?/"
+#: The path between a prefix (`mdc:`, `file:`, `@`, the root) and a suffix (`::test`, `:12`, `:name`, `#part`).
 _DECORATED = re.compile(
-    r"(?:mdc:|file:|@(?![\w.-]+/[\w-]+$)/?)?(.*?)(?:::.*|:\d[\d:,-]*|:[A-Za-z_][\w.()]*|#.*)?"
+    rf"(?:mdc:|file:|{_ROOT}|@(?![\w.-]+/[\w-]+$)/?)?(.*?)(?:::.*|:\d[\d:,-]*|:[A-Za-z_][\w.()]*|#.*)?"
 )
 _MODULE = re.compile(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+")
 #: Commands whose arguments need not be there beforehand.
@@ -72,6 +76,26 @@ def written_paths(passage: Passage) -> list[PathSpan]:
         if not _TOLD_TO_MAKE.search(passage.text, max(column - 100, 0), column)
     }
     return sorted(found, key=lambda path: (path.span.column, path.style, path.name, path.anchor))
+
+
+def mentioned_paths(text: str) -> list[str]:
+    """Returns all that may be a path, wherever the text stands. The caller looks each one up."""
+    words = (
+        word
+        for word in _WORD_ANYWHERE.findall(without_urls(text))
+        if not word.isalnum() or word in WELL_KNOWN
+    )
+    return list(dict.fromkeys(name for word in words for name in _paths_in_word(word)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _paths_in_word(word: str) -> list[str]:
+    """Chinese and Japanese put no space around a path, though a path may be written in them."""
+    pieces = dict.fromkeys([word, *_WORD_IN_PROSE.findall(word)] if not word.isascii() else [word])
+    paths = (_path(_without_emphasis(Span(0, piece))) for piece in pieces)
+    # Of a glob, the folder that it starts from.
+    names = (re.sub(r"^[./]*/|[^/]*[*{].*", "", path.name) for path in paths if path)
+    return list(filter(None, names))
 
 
 def named_places(passage: Passage) -> tuple[str, ...]:
@@ -160,9 +184,9 @@ def _link(target: Span) -> Iterator[PathSpan]:
         yield PathSpan(target, name, Style.LINK, anchor=unquote(match[3]))
 
 
-def _bare(word: re.Match[str]) -> PathSpan | None:
-    text = word[0]
-    # Emphasis and brackets go, at the start and then at the end. The stars of a glob and `[id]/` stay.
+def _without_emphasis(word: Span) -> Span:
+    """Emphasis and brackets go, at the start and then at the end. The stars of a glob and `[id]/` stay."""
+    text = word.text
     core = re.sub(r"^\*\*(?!/)|^\*(?![*./])|^\[(?![^\]]*\]/)|^_(?=[^_].*_[.:]?$)", "", text)
     start = len(text) - len(core)
     core = re.sub(r"(?<=[^/*])\*{1,2}[.:]*$|(?<=/)\*\*[.:]+$|\][.:*]*$", "", core)
@@ -170,7 +194,11 @@ def _bare(word: re.Match[str]) -> PathSpan | None:
         core = core[:-2]
     if text.startswith("_") and start:
         core = core.rstrip(".:")[:-1]
-    path = _path(Span(word.start() + start, core))
+    return Span(word.column + start, core)
+
+
+def _bare(word: re.Match[str]) -> PathSpan | None:
+    path = _path(_without_emphasis(Span(word.start(), word[0])))
     if path is None:
         return None
     name = path.name

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gitmem.memory.words import stem
+from gitmem.text.terms import stem
 
 _OPENS_BLOCK = re.compile(r"\s*(?:>\s*)*(?:[-*+] |\d+[.)] |#|\||```|~~~)")
 _MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)]) )?")

@@ -19,10 +19,10 @@ from gitmem.repo.branches import default_branch
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Tree
 from gitmem.review.edits import read_diff
-from gitmem.review.lines import Line
 from gitmem.review.ranking import concerned_files
 from gitmem.review.reviewing import Reviewer
 from gitmem.review.verified import Record, fingerprint, record_name
+from gitmem.text.lines import Line
 
 
 @dataclass(frozen=True)

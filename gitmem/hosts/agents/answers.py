@@ -25,6 +25,7 @@ from gitmem.recall.touched import drop_sieve, news_of
 from gitmem.recall.verdicts import verdicts
 from gitmem.recall.workflows import clear_match, marked_text, name_terms
 from gitmem.repo.links import is_behind_text_link
+from gitmem.text.terms import letters
 
 # These state facts: a host may take text that is worded as an order for an injection.
 _KEEPING = (
@@ -184,7 +185,7 @@ class _Answer:
         workspace = self.workspace
         tasks = read_tasks(workspace) if workspace.in_repo else []
         file = workspace.repo.root / find_bank(workspace).path("tasks") if workspace.in_repo else ""
-        names = [(sorted(stems), needed) for stems, needed in map(name_terms, tasks)]
+        names = [(sorted(map(letters, stems)), needed) for stems, needed in map(name_terms, tasks)]
         quick.keep_digest(self.session, workspace.config.large_reply_tokens, str(file), names)
         return tasks
 

@@ -88,8 +88,8 @@ def _could_match(prompt: str, stems: list[str], needed: int) -> bool:
         import unicodedata
 
         prompt = unicodedata.normalize("NFKC", prompt)
-    # A stem starts its word, so a prompt that lacks the letters lacks the word.
-    folded = prompt.casefold()
+    # A prompt that lacks the letters lacks the word, in any form.
+    folded = prompt.lower().replace("_", "").replace("-", "").replace(":", "")
     return sum(stem in folded for stem in stems) >= needed
 
 

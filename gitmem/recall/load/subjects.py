@@ -1,18 +1,17 @@
 """What a text and a file each hold, in the terms by which they are compared."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from gitmem.facts.fact import Sort
 from gitmem.facts.files import is_code, is_config
-from gitmem.memory.words import STOP_WORDS, stem
-from gitmem.recall.code_names import TEXT_LIMIT, code_names, free_names, stem_of
 from gitmem.recall.history.index import LOCK_FILES
 from gitmem.recall.relevance import Targets
+from gitmem.recall.sieve import TEXT_LIMIT, stem_of
 from gitmem.repo.snapshots import Snapshot
+from gitmem.text.terms import NUMBER, code_names, free_names, stems
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 #: A version, a decimal, or a number too long to be a mere count.
 _NUMBER = re.compile(r"(?<![\d.])(?:\d+(?:\.\d+)+|\d{3,})")
 _STRING = re.compile(r""""[^"\n]{2,120}"|'[^'\n]{2,120}'""")
@@ -52,7 +51,7 @@ class Terms:
 
     @cached_property
     def _stems(self) -> list[str]:
-        return list(filter(None, map(_stemmed, _WORD.findall(self.text))))
+        return [stem for stem in stems(self.text) if stem[0] != NUMBER]
 
     @cached_property
     def words(self) -> set[str]:
@@ -102,9 +101,3 @@ class Subject(Terms):
         """With each version's first two parts, since memory says 1.24 for 1.24.3."""
         found = set(_NUMBER.findall(self.text))
         return found | {".".join(number.split(".")[:2]) for number in found}
-
-
-@lru_cache(maxsize=65536)
-def _stemmed(word: str) -> str:
-    lower = word.lower()
-    return "" if len(lower) < 2 or lower in STOP_WORDS else stem(lower)

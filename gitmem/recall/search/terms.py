@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from gitmem.memory.words import STOP_WORDS
+from gitmem.text.terms import STOP_WORDS
 
 #: Thai, kana, Han and Hangul: scripts whose words have no spaces around them, or have particles attached.
 _UNSPACED = r"[\u0e01-\u0e2e\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f]"

@@ -12,7 +12,7 @@ from gitmem.memory.untrusted import Quote, delimited
 from gitmem.reports.grouping import grouped
 from gitmem.reports.review import wording
 from gitmem.review.doubts import Doubt, Review
-from gitmem.review.lines import wording as plain
+from gitmem.text.lines import wording as plain
 
 # These state facts: a host may take text that is worded as an order for an injection.
 _CLOSING = (

@@ -8,7 +8,7 @@ from gitmem.reports import markdown
 from gitmem.reports.markdown import Link, code
 from gitmem.reports.review import wording
 from gitmem.review.doubts import Doubt, Review
-from gitmem.review.lines import Line
+from gitmem.text.lines import Line
 
 #: Bytes, which a comment or a summary sets aside for the fold.
 FOLD_LIMIT = 20_000

@@ -3,7 +3,7 @@
 from gitmem.base.printable import count
 from gitmem.memory.untrusted import one_line
 from gitmem.review.doubts import Doubt, Excerpt, Review
-from gitmem.review.lines import Line
+from gitmem.text.lines import Line
 
 SUBJECT_LIMIT = 100
 LINE_WIDTH = 400

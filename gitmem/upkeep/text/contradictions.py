@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import PurePosixPath
 
 from gitmem.memory.topics import PLAIN_HEADINGS
-from gitmem.memory.words import stem
+from gitmem.text.terms import stem
 from gitmem.upkeep.drafts.outcome import Chore, Draft
 from gitmem.upkeep.text.ages import Ages
 from gitmem.upkeep.text.outline import DATE

@@ -1,10 +1,11 @@
-"""How much it says that a line of memory and a line of code share a term."""
+"""How much it says that two texts share a term."""
 
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import chain
 
-from gitmem.review.terms import is_exact, is_pair, terms
+from gitmem.text.terms import is_exact, is_pair, terms
 
 #: Words that most changes to most code have, however rare they are in memory.
 _CODE_WORDS = """
@@ -16,7 +17,7 @@ _CODE_WORDS = """
     local log main map match max message model module name need never new next non null number object one
     only open option os out output parse pass path per process project read remove request require resolve
     response result return root run same select self server service session set source src start state
-    status step string support system tag target test text time token tool true try type update url use used
+    status step string support system tag target test text time token tool true try type update url use
     user validate value var version warn without write
     go js md py rb rs ts tsx
 """
@@ -35,16 +36,20 @@ def is_common(term: str) -> bool:
 class Rarity(dict[str, float]):
     """From 0 to 1 for each term, by how few of memory's lines have it."""
 
-    def __init__(self, lines: Collection[Iterable[str]]) -> None:
+    def __init__(self, lines: Collection[Iterable[str]], *, against_code: bool = True) -> None:
+        """`against_code` sets rare terms further apart, and discounts the words that any code has."""
+        self._against_code = against_code
         self.size = len(lines) + _PADDING
-        self._counts = Counter(term for line in lines for term in line)
+        self._counts = Counter(chain.from_iterable(lines))
 
     def __missing__(self, term: str) -> float:
-        value = (math.log(self.size / (self._counts[term] or 1)) / math.log(self.size)) ** 2
-        if is_common(term):
-            value *= _COMMON_PAIR if is_pair(term) else _COMMON
-        elif is_exact(term):
-            value = max(value, _LEAST_EXACT)
+        value = math.log(self.size / (self._counts[term] or 1)) / math.log(self.size)
+        if self._against_code:
+            value **= 2
+            if is_common(term):
+                value *= _COMMON_PAIR if is_pair(term) else _COMMON
+            elif is_exact(term):
+                value = max(value, _LEAST_EXACT)
         # Such fractions add up exactly, so the order of a set cannot decide between two lines.
         self[term] = round(value * 1024 + 1) / 1024
         return self[term]

@@ -1,4 +1,4 @@
-"""The lines of memory that a review may offer, with the words and names of each."""
+"""The lines of memory, each with its terms, the paths and names that it mentions, and its traits."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,18 +10,10 @@ from gitmem.memory.document import Document, UnreadableError
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.memo import Memo, digest
 from gitmem.memory.workspace import Workspace
-from gitmem.review.terms import LINE_LIMIT, terms
+from gitmem.text.terms import LINE_LIMIT, terms
 
 _UNREVIEWED_ROLES = ("archive", "index", "notes")
 _SPARE = 100
-_PATH = r"(?<![\w/.@:-])[@./]{0,3}((?:[\w.@\[\]-]+/)+[\w.@\[\]-]*|[\w.-]+\.[A-Za-z]\w{0,9}|[A-Z][a-z]+file\b)"
-#: In backticks, called, or spelled as only code is.
-_NAME = r"`(\w+)`|\b(\w+)\(|(?:\.|::)(\w+)`|\b([A-Za-z]\w*(?:[a-z][A-Z]|[A-Z]{2}[a-z]|_)\w*)"
-_NOT_YET = (
-    r"(?i)\bnot (?:yet|\w+ yet|currently|implemented|supported|available)\b|\b(?:planned|todo|for now)\b"
-    r"|\b(?:there is|there are|has|have|currently) no\b|\b(?:does|do)(?: not|n't) (?:yet|support|have)\b"
-    r"|\bno \w+ (?:\w+ )?yet\b|\[ \]|\bcoming soon\b"
-)
 _LIST = r"[,|/、] ?[^,|/、]{1,30}(?:[,|、]| and | or )"
 _COUNT = (
     r"(?i)(?<![\w.])(?:\d+\+?|two|three|four|five|six|seven|eight|nine|ten|both) (?:[\w-]+ ){0,2}[a-z]+s\b"
@@ -66,7 +58,7 @@ def copies(lines: Iterable[Line]) -> dict[tuple[str, str], list[Line]]:
 
 def read_lines(workspace: Workspace, files: Iterable[MemoryFile]) -> list[Line]:
     """In the order of the files. One that cannot be read has none; the check names the cause."""
-    cache = Memo("review-lines", workspace.home, spare=_SPARE)
+    cache = Memo("lines", workspace.home, spare=_SPARE)
     found = []
     for file in files:
         if file.role in _UNREVIEWED_ROLES or file.store == "global":
@@ -89,6 +81,8 @@ def _rows(document: Document) -> Iterator[tuple[Any, ...]]:
     from gitmem.memory import marked
     from gitmem.memory.markdown import blocks
     from gitmem.memory.untrusted import secret_line_numbers
+    from gitmem.text.names import mentioned_names
+    from gitmem.text.paths import mentioned_paths
     from gitmem.text.silence import ignored_lines, without_comments
     from gitmem.text.stance import Stance, cue, folded, of_heading
 
@@ -113,11 +107,10 @@ def _rows(document: Document) -> Iterator[tuple[Any, ...]]:
                 "history": past,
                 "list": re.search(_LIST, text.strip("| ").replace(" | ", " ")),
                 "count": re.search(_COUNT, text),
-                "not-yet": planned or re.search(_NOT_YET, text),
+                "not-yet": planned or cue("not_yet").search(folded(text)),
             }
-            paths = dict.fromkeys(path.rstrip(".") for path in re.findall(_PATH, text))
-            names = dict.fromkeys(name for name in map("".join, re.findall(_NAME, text)) if len(name) > 2)
+            paths, names = mentioned_paths(text), mentioned_names(text)
             group = block.group if block.group >= 0 else block.start
             held = [trait for trait, holds in traits.items() if holds]
             words_kept = "\t".join(sorted(words))
-            yield index + 1, document.lines[index], words_kept, [*paths], [*names], above, group, held
+            yield index + 1, document.lines[index], words_kept, paths, names, above, group, held
