@@ -1,18 +1,20 @@
-"""The instruction files that an agent's own config names. Only markdown in the repository counts."""
+"""What an agent's own config says, such as the instruction files that it names."""
 
-import json
+import os
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from gitmem.base import globs
-from gitmem.memory.agents import PLACES
+from gitmem.base.errors import GitmemError
+from gitmem.memory import disk
+from gitmem.memory.agents import CONFIGS, PLACES
+from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.names import MARKDOWN
 from gitmem.repo.snapshots import Snapshot
 
-#: One that never closes matches too, or it would be scanned again from each quote inside it.
-_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_COMMENT, _LAST_COMMA = r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[\]}])"
 _VALUES_LIMIT = 100
 
 
@@ -30,41 +32,51 @@ def named_paths(snapshot: Snapshot, agent: str, among: Sequence[str]) -> list[st
     return [path for path in found if path.lower().endswith(MARKDOWN)]
 
 
-def setting(data: bytes | None, name: str, key: str) -> list[str]:
-    """The strings under a dotted key."""
-    value = value_of(data, name, key)
+def user_config(agent: str) -> Path:
+    _, usual, variable = CONFIGS[agent]
+    folder, name = posixpath.split(usual)
+    return Path(os.path.abspath(os.path.expanduser(os.environ.get(variable) or folder)), name)
+
+
+def settings(agent: str, key: str, *projects: Path) -> dict[str, Any]:
+    """The value of a dotted key in each config that has one, by the config's name. The one that wins is first.
+
+    The configs are those in the folders `projects`, and the user's own.
+    """
+    names = [(project, name) for project in projects for name in CONFIGS[agent][0].split()]
+    found: dict[str, Any] = {}
+    for project, name in [*names, (None, user_config(agent).as_posix())]:
+        with suppress(GitmemError, OSError):
+            data = disk.read(disk.inside(project, project / name) if project else Path(name), FILE_LIMIT)
+            if (value := _value(data, name, key)) is not None:
+                found.setdefault(name, value)
+    return found
+
+
+def strings_in(value: object) -> list[str]:
+    """A setting that is one string or a list of them, as a list."""
     values = value if isinstance(value, list) else [value]
     return [each for each in values[:_VALUES_LIMIT] if each and isinstance(each, str)]
 
 
-def value_of(data: bytes | None, name: str, key: str) -> object:
+def _value(data: bytes | None, name: str, key: str) -> object:
     """What a JSON or TOML file has under a dotted key. A file that its agent would refuse has nothing."""
     keys = key.split(".")
     if not data or keys[-1].encode() not in data:
         return None
+    from gitmem.base.formats import at, read_jsonc, read_toml
+
     try:
-        value = _parsed(data.decode("utf-8-sig"), name)
-    except (ValueError, RecursionError):
+        return at((read_toml if name.endswith(".toml") else read_jsonc)(data.decode("utf-8-sig")), keys)
+    except ValueError:
         return None
-    for part in keys:
-        value = value.get(part) if isinstance(value, dict) else None
-    return value
 
 
 def _values(snapshot: Snapshot, agent: str, *, in_any_folder: bool) -> Iterator[str]:
     for files, key, of_names in PLACES[agent].settings:
         for name in files.split() if of_names == in_any_folder else ():
             real = snapshot.follow(name) if name in snapshot.files else None
-            paths = map(posixpath.normpath, setting(snapshot.read(real) if real else None, name, key))
+            paths = map(
+                posixpath.normpath, strings_in(_value(snapshot.read(real) if real else None, name, key))
+            )
             yield from (path for path in paths if not path.startswith(("/", "../", "~")))
-
-
-def _parsed(text: str, name: str) -> object:
-    if name.endswith(".toml"):
-        import tomllib
-
-        return tomllib.loads(text)
-    # Every commit comes here, and importing a parser for JSON with comments would take longer than the check.
-    for extra in (_COMMENT, _LAST_COMMA):
-        text = re.sub(f"{_STRING}|{extra}", lambda match: match[1] or " ", text)
-    return json.loads(text)

@@ -20,6 +20,7 @@ class Places(NamedTuple):
     rules: str = ""
     topics: str = ""  # prompts, and notes that the agent opens when it needs them; `rules-` starts a name
     skills: str = ""
+    personal: str = ""  # the folders among those that it keeps for one user alone
     settings: tuple[Setting, ...] = ()
 
 
@@ -37,6 +38,7 @@ PLACES = {
         "CLAUDE",
         rules=".claude/rules/",
         topics=".claude/agent-memory/ .claude/agent-memory-local/",
+        personal=".claude/agent-memory-local/",
     ),
     "cline": Places(".cline", banks="memory-bank/", rules=".cline/rules/ .clinerules/ .clinerules"),
     "codex": Places(
@@ -63,8 +65,8 @@ PLACES = {
     "kilo": Places(
         ".kilo .kilocode .vjsp",
         banks=".kilocode/rules/memory-bank/ .vjsp/rules/memory-bank/",
-        rules=".kilo/rules/ .kilocode/rules/ .kilocode/rules-code/ .vjsp/rules/",
-        topics=".kilocode/rules-",
+        rules=".kilo/rules/ .kilo/rules-code/ .kilocode/rules/ .kilocode/rules-code/ .kilocoderules .vjsp/rules/",
+        topics=".kilo/rules- .kilocode/rules-",
         skills=".kilo/agent/ .kilo/command/ .kilocode/workflows/",
         settings=(Setting("kilo.json kilo.jsonc .kilo/kilo.json .kilo/kilo.jsonc", "instructions", False),),
     ),
@@ -94,6 +96,17 @@ PLACES = {
         skills=".windsurf/workflows/",
     ),
     "zed": Places(rules="/.rules"),
+}
+#: An agent's configs in a project, the one that wins first; then the user's own, and the variable that moves
+#: the folder of that one.
+CONFIGS = {
+    "claude": (
+        ".claude/settings.local.json .claude/settings.json",
+        "~/.claude/settings.json",
+        "CLAUDE_CONFIG_DIR",
+    ),
+    "codex": (".codex/config.toml", "~/.codex/config.toml", "CODEX_HOME"),
+    "gemini": (".gemini/settings.json", "~/.gemini/settings.json", ""),
 }
 
 

@@ -4,9 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from gitmem.memory import disk
-from gitmem.memory.agent_settings import setting
-from gitmem.memory.document import FILE_LIMIT
+from gitmem.memory.agent_settings import settings, strings_in, user_config
 from gitmem.memory.files import MemoryFile
 from gitmem.repo.snapshots import WorkTree
 
@@ -29,19 +27,16 @@ def _default_folder(tree: WorkTree) -> Path:
     main_worktree = repo.common_dir.parent if repo.common_dir.name == ".git" else repo.root
     # Claude Code replaces UTF-16 units, of which an emoji has two.
     project = re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", str(main_worktree))
-    home = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
-    return Path(os.path.abspath(home), "projects", project, "memory")
+    chosen = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+    return user_config("claude").parent / "projects" / (chosen or project) / "memory"
 
 
 def _chosen_folder(tree: WorkTree) -> Path | None:
     """A committed file may not send gitmem outside the repository, so only the user's own settings count."""
-    name = _LOCAL_SETTINGS
-    is_ignored = name not in tree.files and not {name, ".claude/"}.isdisjoint(tree.ignored)
-    if not (is_ignored or name in tree.untracked) or tree.follow(name) != name:
-        return None
-    try:
-        data = disk.read(tree.repo.root / name, FILE_LIMIT)
-    except OSError:
-        return None
-    folders = map(os.path.expanduser, setting(data, name, "autoMemoryDirectory"))
+    local = _LOCAL_SETTINGS
+    is_ignored = local not in tree.files and not {local, ".claude/"}.isdisjoint(tree.ignored)
+    is_own = (is_ignored or local in tree.untracked) and tree.follow(local) == local
+    found = settings("claude", "autoMemoryDirectory", tree.repo.root)
+    values = [value for name, value in found.items() if os.path.isabs(name) or (name == local and is_own)]
+    folders = map(os.path.expanduser, strings_in(values))
     return next((Path(folder) for folder in folders if os.path.isabs(folder) and folder.isprintable()), None)

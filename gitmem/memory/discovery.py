@@ -25,6 +25,7 @@ from gitmem.memory.names import (
     classify,
     is_local_form,
     scope_of,
+    sounds_personal,
 )
 from gitmem.repo.ignores import patterns
 from gitmem.repo.snapshots import Snapshot, WorkTree
@@ -134,7 +135,7 @@ class _Discovery:
             if real != path:
                 self.found[real] = self.found[real]._replace(aliases=(*self.found[real].aliases, path))
         elif source is not None and not self.excluded(real):
-            is_own = is_local_form(path) or bool(by and by.personal)
+            is_own = sounds_personal(path, scope) or is_local_form(real) or bool(by and by.personal)
             self.found[real] = MemoryFile(
                 real,
                 role,

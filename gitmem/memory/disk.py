@@ -51,7 +51,7 @@ def write(path: Path, data: bytes, *, sweep: bool = True) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if sweep:  # It lists the folder, so whoever writes many files there asks for it once.
-            _sweep(path.parent)
+            sweep_folder(path.parent)
         with open(temporary, "xb") as file:
             file.write(data)
             file.flush()
@@ -110,9 +110,9 @@ def locked(lock_file: Path) -> Iterator[None]:
         lock.release()
 
 
-def _sweep(folder: Path) -> None:
-    """Removes what a killed writer left behind."""
+def sweep_folder(folder: Path, seconds: float = _ABANDONED_SECONDS) -> None:
+    """Removes what a killed writer left behind, more than `seconds` ago."""
     for leftover in folder.glob(f".*{_TEMPORARY}"):
         with suppress(OSError):
-            if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
+            if time.time() - leftover.stat().st_mtime > seconds:
                 leftover.unlink()

@@ -23,7 +23,7 @@ class _MemoryFile(NamedTuple):
     source: Snapshot | Path
     scope: str = ""  # the folder that it speaks of
     store: StoreName = "team"  # every file in the work tree is the team's, unless it is `personal`
-    #: In a personal store, git-ignored, or untracked and either a `.local.md` or reached only from a personal
+    #: In a personal store, git-ignored, or untracked and either named as personal or reached only from a personal
     #: file. It never blocks, and its text never moves to a committed file.
     personal: bool = False
     imported_by: str = ""

@@ -51,6 +51,10 @@ _FOLDERS: dict[Role, tuple[str, ...]] = {
 MEMORY_FOLDERS = frozenset(start.partition("/")[0] for starts in _FOLDERS.values() for start in starts)
 #: A quick first sieve for the paths of a large repository.
 CANDIDATE_ENDINGS = (*MARKDOWN, ".MD", ".Md", ".mD", ".MDC", "Rules", "RULES", "rules", *_RULE_FILE_NAMES)
+_LOCAL_FORM = re.compile(
+    rf"\.local\.(?:\w+\.)?(?:md|mdc|markdown)$|(?:^|/)(?:{'|'.join(map(re.escape, listed('personal')))})"
+)
+_PERSONAL = r"(?:^|[/._-])(?:local|personal|private|override)[/.]"
 
 
 def classify(path: str) -> tuple[Role, str] | None:
@@ -116,4 +120,13 @@ def bank_part(path: str) -> str:
 
 
 def is_local_form(path: str) -> bool:
-    return path.lower().endswith(".local.md")
+    """Whether the path says that this memory is one person's, even where git tracks it."""
+    return bool(_LOCAL_FORM.search(path.lower()))
+
+
+def sounds_personal(path: str, scope: str) -> bool:
+    """Whether a memory file is named as people name what they keep to themselves, as `rules/personal/` is."""
+    inner = path.removeprefix(scope).lower()
+    return is_local_form(path) or (
+        not path.startswith(f"{TEAM_STORE}/") and bool(re.search(_PERSONAL, inner))
+    )

@@ -11,10 +11,11 @@ from gitmem.base.printable import printable, runner_safe, shortened
 from gitmem.memory.secrets import is_key_body, key_end, secret_in, secret_lines
 
 OPEN, CLOSE = "<gitmem-notes>", "</gitmem-notes>"
-#: Our delimiters and labels, each with its harmless form.
+#: Our delimiters and labels, each with its harmless form. Gemini CLI writes `<` and `>` as entities, so the
+#: entities count as the signs do, and the harmless form differs from ours in more than that.
 ESCAPES = (
-    (re.compile(r"(?i)<(?=[\s/]{0,9}gitmem-notes)"), "&lt;"),
-    (re.compile(r"(?m)^([^\S\n]*)(?===>)"), r"\1\\"),
+    (re.compile(r"(?i)(?:<|&lt;)([\s/]{0,9}gitmem)-(?=notes)"), r"&lt;\1\\-"),
+    (re.compile(r"(?m)^([^\S\n]*)(?===(?:>|&gt;))"), r"\1\\"),
 )
 QUOTE_BYTES = 1000
 _SOURCE_CHARACTERS = 160
@@ -65,7 +66,7 @@ def one_line(text: str, limit: int) -> str:
 def inert(text: str) -> str:
     """The text, unable to act on a terminal or a CI runner, or to pass for a delimiter or a label."""
     text = runner_safe(printable(text))
-    if "<" in text or "==>" in text:
+    if "<" in text or "&" in text or "==>" in text:
         for pattern, harmless in ESCAPES:
             text = pattern.sub(harmless, text)
     return text

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 
 from gitmem.recall.sessions import Session
-from gitmem.repo.stamps import stamp
+from gitmem.repo.stamps import file_mark, stamp
 from gitmem.text.terms import code_names
 
 RECORD = "sieve"
@@ -74,9 +74,9 @@ class Sieve:
         if self._may_name(path):
             found.append("named")
         found += [piece for piece in self.scopes if piece in f"/{path}"]
-        found += [_mark(os.path.join(self.root, path)) for piece in self.watched if piece in f"/{path}"]
+        found += [file_mark(os.path.join(self.root, path)) for piece in self.watched if piece in f"/{path}"]
         copies = (os.path.join(worktree, path) for worktree in self.worktrees)
-        found += [(copy, _mark(copy)) for copy in copies if _read(copy) != data]
+        found += [(copy, file_mark(copy)) for copy in copies if _read(copy) != data]
         return blake2b(ascii(found).encode(), digest_size=8).hexdigest() if found else ""
 
     def _may_name(self, path: str) -> bool:
@@ -154,11 +154,3 @@ def _read(path: str) -> bytes | None:
             return file.read(8 * TEXT_LIMIT)
     except OSError:
         return None
-
-
-def _mark(path: str) -> object:
-    try:
-        facts = os.lstat(path)
-    except OSError:
-        return None
-    return facts.st_mtime_ns, facts.st_size, facts.st_ino

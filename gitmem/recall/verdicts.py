@@ -1,6 +1,5 @@
 """The audit's findings, quickly: kept for as long as nothing that decides them changes."""
 
-import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -10,6 +9,7 @@ from gitmem.base.errors import GitmemError
 from gitmem.check.findings import Finding, Level, Report
 from gitmem.memory.memo import Memo, digest
 from gitmem.memory.workspace import Workspace
+from gitmem.repo.stamps import file_mark
 
 SECONDS = 3.0
 CUT_SHORT = "The check for stale lines was cut short, so some may be unmarked; `gitmem check` runs it whole."
@@ -111,9 +111,7 @@ def _deciders(workspace: Workspace, left_out: Collection[str] = ()) -> Iterator[
         if len(uncommitted) <= _READ_LIMIT:
             yield tree.content_id(path)
         else:
-            with suppress(OSError):
-                facts = os.lstat(repo.root / path)
-                yield f"{facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns}"
+            yield file_mark(str(repo.root / path))
     for file in workspace.files:
         if file.store != "global" and file.path not in left_out:
             yield file.path

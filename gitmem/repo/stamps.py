@@ -73,14 +73,19 @@ def stamp(folder: str, files: list[str]) -> str:
     return ascii([folder, worktree, link, *map(os.environ.get, _REDIRECTS), *map(_mark, files)])
 
 
-def _mark(path: str) -> object:
+def file_mark(path: str) -> str:
+    """A text that differs once the file, or what it links to, is written. Empty if it is not there."""
     try:
-        facts = os.stat(path)
+        facts = os.stat(path, follow_symlinks=os.path.exists(path))
     except OSError:
-        return None
+        return ""
+    return f"{facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns} {facts.st_ino}"
+
+
+def _mark(path: str) -> object:
     # Two writes of a ref can share a clock tick, a size and an inode, so small files count by content.
-    content = _content(path) if facts.st_size < _READ_BYTES else None
-    return content or (facts.st_mtime_ns, facts.st_size, facts.st_ino)
+    content = _content(path)
+    return content if content and len(content) < _READ_BYTES else file_mark(path)
 
 
 def _names_in(folder: str) -> list[str]:

@@ -4,6 +4,8 @@ import os
 import subprocess
 from hashlib import sha256
 
+from gitmem.repo.stamps import file_mark
+
 _STATUS = ("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "-uall")
 #: How many fields stand before the path in each sort of record.
 _FIELDS = {b"1": 8, b"u": 10, b"?": 1}
@@ -22,12 +24,3 @@ def work_stamp(worktree: str, left_out: str) -> str:
     )
     marks = [file_mark(os.path.join(worktree, os.fsdecode(path))) for path in paths]
     return sha256(out + ascii([worktree, marks]).encode()).hexdigest()
-
-
-def file_mark(path: str) -> str:
-    """Differs once the file is written. Empty if it is not there."""
-    try:
-        facts = os.lstat(path)
-    except OSError:
-        return ""
-    return f"{facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns}"

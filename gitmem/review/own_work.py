@@ -15,7 +15,7 @@ from gitmem.repo.patches import Row, patches
 from gitmem.repo.reflog import made_since, reflog_mark
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
-from gitmem.repo.work_stamp import file_mark
+from gitmem.repo.stamps import file_mark
 from gitmem.review.doubts import Review
 from gitmem.review.edits import MOST_FILES, ROWS_PER_FILE, is_worth_reading, read_diff
 from gitmem.review.reviewing import LIMIT, MOST_MESSAGES, Reviewer

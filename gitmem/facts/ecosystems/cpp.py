@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import items, read_json, string, table, without_comments
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import items, read_json, string, table, without_comments
 from gitmem.facts.ecosystems.naming import versioned_by
 
 _FETCHES = ("find_package", "fetchcontent_declare", "externalproject_add")

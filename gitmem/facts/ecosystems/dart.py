@@ -1,7 +1,7 @@
 """pub, for Dart and Flutter."""
 
+from gitmem.base.formats import read_yaml, string, strings, table
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import read_yaml, string, strings, table
 
 
 def read(manifest: Manifest, text: str) -> None:

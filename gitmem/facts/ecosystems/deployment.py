@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from gitmem.base.formats import flat, items, read_yaml, string, table
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import flat, items, read_yaml, string, table
 from gitmem.facts.ecosystems.naming import versioned_by
 
 #: A matrix may name these with no `-version`.

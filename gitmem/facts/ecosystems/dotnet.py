@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import read_jsonc, read_xml, table
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import read_jsonc, read_xml, table
 
 
 def read(manifest: Manifest, text: str) -> None:

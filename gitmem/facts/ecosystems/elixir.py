@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import without_comments
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import without_comments
 
 #: `{:name, "~> 1.2"}`, or `{:name, github: "owner/name"}`.
 _DEPENDENCY = r'\{:(\w+),\s*(?:"([~<>= ]*\d[^"]*)"|(?:git|github|path|in_umbrella):)'

@@ -3,8 +3,8 @@
 import re
 from xml.etree import ElementTree
 
+from gitmem.base.formats import read_toml, read_xml, string, table, without_comments
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import read_toml, read_xml, string, table, without_comments
 
 #: The ways in which a Gradle script names its Java. 1.8 is 8.
 _JAVA = (

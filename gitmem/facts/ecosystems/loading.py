@@ -7,8 +7,8 @@ from copy import copy
 from functools import lru_cache, partial
 
 from gitmem.base import globs
+from gitmem.base.formats import Unparsable
 from gitmem.facts.ecosystems.declarations import Include, Manifest, Reader
-from gitmem.facts.ecosystems.formats import Unparsable
 from gitmem.repo.snapshots import LINK, READ_LIMIT, Snapshot
 
 _INCLUDED_FILES_LIMIT = 300

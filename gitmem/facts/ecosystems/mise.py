@@ -5,8 +5,8 @@ import re
 from functools import partial
 from typing import Any
 
+from gitmem.base.formats import items, read_toml, strings, table
 from gitmem.facts.ecosystems.declarations import Include, Manifest
-from gitmem.facts.ecosystems.formats import items, read_toml, strings, table
 
 
 def read(manifest: Manifest, text: str) -> None:

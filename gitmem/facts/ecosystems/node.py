@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import read_json, read_jsonc, read_yaml, strings, table
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import read_json, read_jsonc, read_yaml, strings, table
 
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 

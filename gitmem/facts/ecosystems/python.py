@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from gitmem.facts.ecosystems.declarations import Include, Manifest
-from gitmem.facts.ecosystems.formats import (
+from gitmem.base.formats import (
     items,
     read_ini,
     read_json,
@@ -17,6 +16,7 @@ from gitmem.facts.ecosystems.formats import (
     strings,
     table,
 )
+from gitmem.facts.ecosystems.declarations import Include, Manifest
 
 _TOX_NAMES_LIMIT = 500
 

@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import without_comments
 from gitmem.facts.ecosystems.declarations import Include, Manifest
-from gitmem.facts.ecosystems.formats import without_comments
 
 #: `gem "name", "~> 1.2"`, or a gemspec's `add_dependency`.
 _GEM = r"""(?m)(?:^[ \t]*gem|\.add_\w*dependency)[ (]+["']([\w.-]+)["'](?:\s*,\s*["']([^"']+)["'])?"""

@@ -1,7 +1,7 @@
 """Cargo."""
 
+from gitmem.base.formats import read_toml, string, strings, table
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import read_toml, string, strings, table
 
 _SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 

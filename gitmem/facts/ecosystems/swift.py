@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import without_comments
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import without_comments
 
 #: `.package(url: "…/owner/name.git", from: "1.2")`
 _PACKAGE = r'\.package\([^)]{0,100}?url:\s*"[^"]*?([^"/]+/[^"/]+?)(?:\.git)?/?"(?:[^")]{0,60}"(\d[\d.]*)")?'

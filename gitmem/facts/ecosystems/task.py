@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import flat, read_yaml, string, strings, table
 from gitmem.facts.ecosystems.declarations import Include, Manifest
-from gitmem.facts.ecosystems.formats import flat, read_yaml, string, strings, table
 
 _DEFAULT_FILES = [
     f"{name}{dist}.{end}"

@@ -2,8 +2,8 @@
 
 import re
 
+from gitmem.base.formats import without_comments
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.formats import without_comments
 
 _TOOLS = {".nvmrc": "node", "rust-toolchain": "rust"}
 

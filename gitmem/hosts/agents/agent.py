@@ -17,6 +17,7 @@ from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Repl
 from gitmem.hosts.wiring.pieces import Piece
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.site import Site
+from gitmem.memory.agent_settings import settings
 from gitmem.memory.config import Notify
 from gitmem.memory.workspace import Workspace
 
@@ -31,6 +32,14 @@ def hook_command(name: str, event: str, redirect: str = "") -> str:
     and hands gitmem three more words, which it ignores.
     """
     return f"gitmem hook {name} {event}{redirect} ; exit 0"
+
+
+def switched_off(agent: str, key: str, workspace: Workspace, event: str, *, off: bool) -> str:
+    """Why the agent runs no hook, if the setting `key` is `off`."""
+    for name, value in settings(agent, key, workspace.repo.root).items():
+        if isinstance(value, bool):
+            return f"`{key}` is {json.dumps(off)} in {name}; remove it" if value == off else ""
+    return ""
 
 
 @dataclass(frozen=True)

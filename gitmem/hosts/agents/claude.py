@@ -1,24 +1,22 @@
 """Claude Code."""
 
 import os
-from pathlib import Path
+from functools import partial
 
 from gitmem.hosts.agents import copilot, cursor
-from gitmem.hosts.agents.agent import Agent
+from gitmem.hosts.agents.agent import Agent, switched_off
 from gitmem.hosts.agents.dialects import Dialect, nested
 from gitmem.hosts.agents.nested_config import nested_hooks
 from gitmem.hosts.agents.payload import Payload
-from gitmem.hosts.agents.switches import turned_off
 from gitmem.hosts.wiring.pointer import RULE, Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
-from gitmem.hosts.wiring.settings import JsonServer
-from gitmem.memory.workspace import Workspace
+from gitmem.hosts.wiring.settings import McpServer
 
 SETTINGS, LOCAL_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"
 MATCHERS = {
     "SessionStart": "",
     "UserPromptSubmit": "",
-    "PostToolUse": "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
+    "PostToolUse": "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
     "Stop": "",
     "SubagentStart": "",
 }
@@ -35,11 +33,6 @@ def _caller(payload: Payload) -> Dialect | None:
     )
 
 
-def _disabled(workspace: Workspace, event: str) -> str:
-    user = Path(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"), "settings.json")
-    return turned_off(workspace.repo, (LOCAL_SETTINGS, SETTINGS), user, "disableAllHooks", off=True)
-
-
 HOST = Agent(
     "claude",
     signs=(".claude", "CLAUDE.md", "CLAUDE.local.md"),
@@ -47,7 +40,7 @@ HOST = Agent(
         *nested_hooks("claude", SETTINGS, MATCHERS),
         *skills(".claude/skills"),
         *commands(".claude/commands/{}.md", "$ARGUMENTS"),
-        JsonServer([".mcp.json"]),
+        McpServer([".mcp.json"]),
         # A new CLAUDE.md could stop it from reading AGENTS.md.
         Pointer("claude", ("CLAUDE.md", ".claude/CLAUDE.md", f".claude/rules/{RULE}")),
     ),
@@ -55,5 +48,5 @@ HOST = Agent(
     dialect=Dialect("claude", nested, bare_sub_agents=("Explore", "Plan")),
     approval="start Claude Code anew, trust this folder, and approve the MCP server if it asks.",
     caller=_caller,
-    obstacle=_disabled,
+    obstacle=partial(switched_off, "claude", "disableAllHooks", off=True),
 )

@@ -8,7 +8,7 @@ from gitmem.hosts.agents.dialects import Dialect, nested
 from gitmem.hosts.agents.payload import Payload
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
-from gitmem.hosts.wiring.settings import JsonHook, JsonServer
+from gitmem.hosts.wiring.settings import JsonHook, McpServer
 
 #: No hook before a tool: any failure there denies the tool.
 EVENTS = ("sessionStart", "userPromptSubmitted", "postToolUse", "preCompact", "agentStop", "subagentStart")
@@ -43,7 +43,7 @@ HOST = Agent(
         *map(_hook, EVENTS),
         *skills(),
         *commands(".github/prompts/{}.prompt.md", "(what the user typed after the command)"),
-        JsonServer([".mcp.json"]),
+        McpServer([".mcp.json"]),
         Pointer("copilot", (".github/copilot-instructions.md", "AGENTS.md")),
     ),
     dialect=DIALECT,

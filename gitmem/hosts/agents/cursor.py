@@ -4,7 +4,7 @@ from gitmem.hosts.agents.agent import Agent, hook_command
 from gitmem.hosts.agents.dialects import Dialect
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
-from gitmem.hosts.wiring.settings import JsonHook, JsonServer
+from gitmem.hosts.wiring.settings import JsonHook, McpServer
 
 EVENTS = ("sessionStart", "beforeSubmitPrompt", "postToolUse", "afterAgentResponse", "preCompact", "stop")
 
@@ -35,7 +35,7 @@ HOST = Agent(
             init="init",
             front_matter=False,
         ),
-        JsonServer([".cursor/mcp.json"]),
+        McpServer([".cursor/mcp.json"]),
         Pointer("cursor", ("AGENTS.md",)),
     ),
     dialect=DIALECT,

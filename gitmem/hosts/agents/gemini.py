@@ -1,15 +1,13 @@
 """Gemini CLI."""
 
 from functools import partial
-from pathlib import Path
 
-from gitmem.hosts.agents.agent import DROP_ERRORS, Agent
+from gitmem.hosts.agents.agent import DROP_ERRORS, Agent, switched_off
 from gitmem.hosts.agents.dialects import Dialect, nested
 from gitmem.hosts.agents.nested_config import nested_hooks
-from gitmem.hosts.agents.switches import turned_off
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
-from gitmem.hosts.wiring.settings import JsonServer
+from gitmem.hosts.wiring.settings import McpServer
 from gitmem.memory.agent_settings import file_names
 from gitmem.memory.workspace import Workspace
 
@@ -25,10 +23,6 @@ def _context_files(workspace: Workspace) -> list[str]:
     return file_names(workspace.work_tree, "gemini") if workspace.in_repo else []
 
 
-def _disabled(workspace: Workspace, event: str) -> str:
-    return turned_off(workspace.repo, (SETTINGS,), Path.home() / SETTINGS, "hooksConfig.enabled", off=False)
-
-
 HOST = Agent(
     "gemini",
     signs=(".gemini", "GEMINI.md"),
@@ -37,7 +31,7 @@ HOST = Agent(
         *nested_hooks("gemini", SETTINGS, MATCHERS, timeout=30_000, redirect=DROP_ERRORS),
         *skills(),
         *commands(".gemini/commands/{}.toml", "{{args}}"),
-        JsonServer([SETTINGS]),
+        McpServer([SETTINGS]),
         Pointer("gemini", ("GEMINI.md",)),
     ),
     dialect=Dialect(
@@ -48,5 +42,5 @@ HOST = Agent(
         told_to_read=_context_files,
     ),
     approval="trust this folder in Gemini CLI. It warns once of the new hooks, and then runs them.",
-    obstacle=_disabled,
+    obstacle=partial(switched_off, "gemini", "hooksConfig.enabled", off=False),
 )

@@ -8,7 +8,7 @@ from gitmem.hosts.agents.agent import Agent, hook_command
 from gitmem.hosts.agents.dialects import Dialect, plain
 from gitmem.hosts.wiring.pointer import RULE, Pointer
 from gitmem.hosts.wiring.prompts import skills
-from gitmem.hosts.wiring.settings import JsonHook, JsonServer
+from gitmem.hosts.wiring.settings import JsonHook, McpServer
 from gitmem.memory.names import TEAM_STORE
 
 EVENTS = ("SessionStart", "PostCompact", "UserPromptSubmit", "PreToolUse", "Stop")
@@ -44,7 +44,7 @@ def _kiro(*, in_home: bool) -> Agent:
         pieces=(
             *hooks,
             *skills(".kiro/skills"),
-            JsonServer([".kiro/settings/mcp.json"]),
+            McpServer([".kiro/settings/mcp.json"]),
             Pointer("kiro", (f".kiro/steering/{RULE}",)),
         ),
         # Nothing is known to start another turn, so the queue comes with the next prompt.

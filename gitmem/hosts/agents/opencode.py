@@ -8,7 +8,7 @@ from gitmem.hosts.agents.dialects import Dialect, plain
 from gitmem.hosts.wiring.pieces import WholeFile
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
-from gitmem.hosts.wiring.settings import JsonServer
+from gitmem.hosts.wiring.settings import McpServer
 
 
 def with_plugin(name: str, plugin: str, signs: Sequence[str]) -> Agent:
@@ -22,7 +22,7 @@ def with_plugin(name: str, plugin: str, signs: Sequence[str]) -> Agent:
             WholeFile("plugin", plugin, source, ("start", "prompt", "tool", "stop")),
             *skills(),
             *commands(f".{name}/commands/{{}}.md", "$ARGUMENTS"),
-            JsonServer(configs, "mcp", {"type": "local", "command": ["gitmem", "mcp"]}),
+            McpServer(configs, "mcp", {"type": "local", "command": ["gitmem", "mcp"]}),
             # A new AGENTS.md would hide CLAUDE.md from it.
             Pointer(name, ("AGENTS.md", "CLAUDE.md", "AGENTS.md")),
         ),

@@ -7,6 +7,7 @@ from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents.payload import Payload, moment_of
 from gitmem.recall.quiet import nothing_changed
 from gitmem.recall.sessions import Session
+from gitmem.repo.stamps import file_mark, worktree_of
 
 #: A session's records of what waits for the next hook that can speak. Each is empty when nothing does.
 HELD, NUDGE, COMPACTED = "held", "nudge", "compacted"
@@ -40,7 +41,7 @@ def is_silent(event: str, data: bytes) -> bool:
             moment == "prompt"
             and not session.read(HANDED)
             and nothing_changed(payload.folder, session)
-            and tasks_mark == _mark(tasks_file)
+            and tasks_mark == file_mark(tasks_file)
             and not any(_could_match(payload.prompt, stems, needed) for stems, needed in tasks)
         )
     except (GitmemError, OSError, ValueError, TypeError):
@@ -49,7 +50,7 @@ def is_silent(event: str, data: bytes) -> bool:
 
 def keep_digest(session: Session, large: int, tasks_file: str, tasks: list[tuple[list[str], int]]) -> None:
     """What the test needs of config and memory: for each task, its name's stems and how many make a match."""
-    session.keep(_DIGEST, json.dumps([large, tasks_file, _mark(tasks_file), tasks]))
+    session.keep(_DIGEST, json.dumps([large, tasks_file, file_mark(tasks_file), tasks]))
 
 
 def drop_digest(session: Session) -> None:
@@ -69,7 +70,6 @@ def has_no_new_work(session: Session, folder: str) -> bool:
 def stamp_of_work(folder: str) -> str:
     """Keeping a memory is no work to review, so the team store is left out."""
     from gitmem.memory.names import TEAM_STORE
-    from gitmem.repo.stamps import worktree_of
     from gitmem.repo.work_stamp import work_stamp
 
     worktree = worktree_of(os.path.realpath(folder))
@@ -91,11 +91,3 @@ def _could_match(prompt: str, stems: list[str], needed: int) -> bool:
     # A prompt that lacks the letters lacks the word, in any form.
     folded = prompt.lower().replace("_", "").replace("-", "").replace(":", "")
     return sum(stem in folded for stem in stems) >= needed
-
-
-def _mark(path: str) -> list[int] | None:
-    try:
-        facts = os.stat(path)
-    except OSError:
-        return None
-    return [facts.st_mtime_ns, facts.st_size, facts.st_ino]

@@ -49,8 +49,8 @@ def uninstall(workspace: Workspace) -> list[str]:
             hook_scripts.finish_interrupted(script)
             # As a plain file in our script's place, a link's text would be no hook at all.
             restore = not hooks.is_text_link(hook_scripts.kept_as(script))
+            hiding.release(hooks.repo, hooks.shown(script))
             if hook_scripts.remove(script, event, restore=restore):
-                hiding.release(hooks.repo, hooks.shown(script))
                 lines.append(f"{event}: removed from {hooks.shown(script)}")
         if remove_config_hook(hooks.repo, _config_name(event)):
             lines.append(f"{event}: removed from git's config")

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from gitmem.base.errors import GitmemError
+from gitmem.base.formats import at
 from gitmem.hosts.wiring import config_files
-from gitmem.hosts.wiring.config_files import at
 from gitmem.hosts.wiring.pieces import LeftAloneError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT

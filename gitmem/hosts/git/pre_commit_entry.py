@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gitmem.base.formats import at
 from gitmem.hosts.git import pre_commit
 from gitmem.hosts.git.hooks import Hooks
 from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Target
@@ -49,7 +50,7 @@ class _Entry:
                 raise LeftAloneError("it has an entry for gitmem that was written by hand")
             return text
         hook = {"id": "gitmem-check"}
-        if config_files.at(settings, ("default_language_version", "python")):
+        if at(settings, ("default_language_version", "python")):
             hook["language_version"] = "python3"  # The project's own Python may be too old for gitmem.
         # With no source, this only tries out how an earlier install changed the text.
         source = self.source or Source("", "")

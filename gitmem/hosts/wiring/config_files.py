@@ -4,37 +4,28 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from gitmem.base.formats import at, read_jsonc
 from gitmem.hosts.wiring import jsonc, yaml_text
 from gitmem.hosts.wiring.jsonc import Keys
 
 
 def loads(name: str, text: str) -> dict[str, Any]:
     """`name` gives the format. Raises ValueError."""
-    read = _toml_loads if name.endswith(".toml") else jsonc.loads if _is_json(name) else yaml_text.loads
+    read = _toml_loads if name.endswith(".toml") else read_jsonc if _is_json(name) else yaml_text.loads
     settings = read(text) if text.strip() else None
     if settings is not None and not isinstance(settings, dict):
         raise ValueError("it holds no table of settings")
     return settings or {}
 
 
-def at(settings: object, keys: Keys) -> Any:
-    """None if nothing stands there."""
-    for key in keys:
-        try:
-            settings = settings[key]  # type: ignore[index]
-        except (LookupError, TypeError):
-            return None
-    return settings
-
-
 def with_entry(
-    name: str, text: str, keys: Sequence[str], key: str | None, entry: Mapping[str, object], remark: str = ""
+    name: str, text: str, keys: Sequence[str], key: str | None, entry: Any, remark: str = ""
 ) -> str:
     """`text` with the entry in the table at `keys`, or with no `key` at the end of the list there."""
     settings = loads(name, text)
     keys, outer_key = list(keys), key
     table = _toml_table(text, keys, key, entry, remark) if name.endswith(".toml") else ""
-    wrapped: Any = entry
+    wrapped = entry
     while keys and not (isinstance(above := at(settings, keys[:-1]), dict) and keys[-1] in above):
         wrapped = [wrapped] if outer_key is None else {outer_key: wrapped}
         outer_key = keys.pop()

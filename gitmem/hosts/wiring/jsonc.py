@@ -7,8 +7,8 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+
+from gitmem.base.formats import read_jsonc
 
 Keys = Sequence[str | int]
 _TOKEN = re.compile(
@@ -23,17 +23,6 @@ class _Node:
     end: int = 0
     comma: int | None = None  # the one that follows it
     members: dict[str | int, "_Node"] = field(default_factory=dict)
-
-
-@lru_cache(maxsize=16)
-def loads(text: str) -> Any:
-    """Raises ValueError. json5 is slow and an install asks often, so the result is shared: do not change it."""
-    try:
-        return json.loads(text)
-    except ValueError:
-        import json5
-
-        return json5.loads(text)
 
 
 def appended(text: str, keys: Keys, key: str | None, value: object) -> str:
@@ -73,6 +62,12 @@ def removed(text: str, keys: Keys) -> str:
     return before + (gap if "\n" in gap and not re.match(r"[ \t]*\r?\n", after) else "") + after
 
 
+def replaced(text: str, keys: Keys, value: str) -> str:
+    """`text` with another value for the member at `keys`."""
+    node = _find(text, keys)
+    return text[: node.start] + json.dumps(value) + text[node.end :]
+
+
 def has_comment(text: str, keys: Keys) -> bool:
     node = _find(text, keys)
     return any(token["comment"] for token in _TOKEN.finditer(text[node.lead : node.end] if keys else text))
@@ -106,7 +101,7 @@ def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> _Node:
             member = node.members[len(node.members)] = _parse(token, tokens)
         else:
             next(tokens)  # the colon
-            name = loads(token[0]) if token[0][0] in "\"'" else token[0]
+            name = read_jsonc(token[0]) if token[0][0] in "\"'" else token[0]
             member = node.members[name] = _parse(next(tokens), tokens)
             member.lead = token.start()
     return node

@@ -68,6 +68,10 @@ class Site:
         for path, text in texts.items():
             self._keep_original(path, text or "", placed[path])
             _write(path, text)
+        if self.workspace and not private:
+            shared = [name for name in map(self._name, texts) if not hiding.is_personal(name)]
+            if ignored := list(filter(self.workspace.repo.ignores, shared)):
+                told["ignored by git", "the team gets none of this, unless you `git add -f` it"] = ignored
         return _lines(told)
 
     def remove(self, pieces: Sequence[Piece], needed: Sequence[Piece] = ()) -> list[str]:
@@ -91,12 +95,13 @@ class Site:
         for path, text in texts.items():
             original = self._original(path, text)
             earlier = _read(original) if original.is_file() else self._committed(path, taken[path])
+            if self.workspace:
+                hiding.release(self.workspace.repo, self._name(path))
+            disk.sweep_folder(path.parent, seconds=0)
             _write(path, text if earlier is None else earlier)
             self._delete(original)
             if not path.exists():
                 self._delete(path)
-            if self.workspace:
-                hiding.release(self.workspace.repo, self._name(path))
         return _lines(told)
 
     def _set_visibility(self, repo: Repo, texts: Mapping[Path, str | None], private: bool) -> None:
@@ -144,7 +149,7 @@ class Site:
         try:
             yield
         except (ValueError, RecursionError) as error:
-            cause = str(error).replace("<string>:", "line ")
+            cause = str(error.__cause__ or error).replace("<string>:", "line ")
             raise GitmemError(f"{self._name(path)} cannot be read: {cause}; fix it and retry") from None
         except GitmemError as error:
             raise GitmemError(f"{self._name(path)}: {error}") from None

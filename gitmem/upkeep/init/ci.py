@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import yaml
 
-from gitmem.facts.ecosystems.formats import items, string, strings, table
+from gitmem.base.formats import items, string, strings, table
 from gitmem.memory.untrusted import one_line
 from gitmem.repo.snapshots import Snapshot
 

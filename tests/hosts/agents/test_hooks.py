@@ -8,7 +8,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -394,18 +393,6 @@ def test_a_hooks_command_works_as_plain_words_which_is_how_cmd_runs_it(project):
 
     assert not set(command) & set("<>|&^%")
     assert FACT in project.spawn(*command.split(), stdin='{"session_id": "s"}').out
-
-
-@pytest.mark.parametrize(("platform", "is_kept"), [("linux", True), ("win32", False)])
-def test_the_first_releases_command_is_replaced_only_on_windows(project, monkeypatch, platform, is_kept):
-    project.gitmem("install", "codex")
-    current = project.read(".codex/hooks.json")
-    project.write({".codex/hooks.json": (earlier := current.replace(" ; exit 0", " 2>/dev/null || true"))})
-    monkeypatch.setattr("gitmem.hosts.wiring.settings.sys", SimpleNamespace(platform=platform))
-
-    project.gitmem("install", "codex")
-
-    assert project.read(".codex/hooks.json") == (earlier if is_kept else current)
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="the plugin needs node")

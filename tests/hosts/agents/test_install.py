@@ -282,3 +282,26 @@ def test_a_config_that_cannot_be_read_stops_only_its_own_agent(repo):
 
     assert (result.code, result.err.count("cannot be read")) == (2, 2)
     assert "gitmem hook cursor" in repo.read(".cursor/hooks.json")
+
+
+def test_install_names_what_git_ignores(repo):
+    repo.commit({".gitignore": "settings.json\n"})
+
+    lines = repo.gitmem("install", "claude").out.splitlines()
+
+    assert [line.rpartition(" ")[2] for line in lines if "ignored by git" in line] == [
+        "(.claude/settings.json)"
+    ]
+
+
+@pytest.mark.parametrize("theirs", [[], [{"type": "command", "command": "make lint"}]])
+def test_a_second_install_adds_the_tools_that_an_earlier_matcher_lacks(repo, theirs):
+    ours = {"type": "command", "command": "gitmem hook claude PostToolUse 2>/dev/null || true"}
+    earlier = {"matcher": "Read|Bash|Grep", "hooks": [*theirs, ours]}
+    repo.write({".claude/settings.json": json.dumps({"hooks": {"PostToolUse": [earlier]}})})
+
+    repo.gitmem("install", "claude")
+
+    *others, group = json.loads(repo.read(".claude/settings.json"))["hooks"]["PostToolUse"]
+    assert others == ([{**earlier, "hooks": theirs}] if theirs else [])
+    assert ("PowerShell" in group["matcher"], "Grep" in group["matcher"]) == (True, not theirs)

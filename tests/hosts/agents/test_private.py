@@ -1,8 +1,11 @@
 """`install --private`, for someone whose team has not adopted gitmem."""
 
+from contextlib import suppress
+
 import pytest
 
 from gitmem.hosts.table import HOSTS
+from gitmem.hosts.wiring import hiding, site
 from tests.hosts.git.stories import status
 from tests.scratch import ScratchRepo
 
@@ -70,3 +73,32 @@ def test_uninstall_in_one_worktree_keeps_the_others_clean(repo, tmp_path):
     repo.gitmem("uninstall")
 
     assert (status(other), len(hooks(other)), hooks(repo)) == ("", 1, set())
+
+
+@pytest.mark.parametrize("own_list", [False, True], ids=["beside the file", "in the shared list"])
+def test_the_users_own_file_in_another_worktree_stays_in_view(repo, tmp_path, own_list):
+    repo.commit({".codex/.gitignore": "log\n"} if own_list else {})
+    repo.git("worktree", "add", "-q", str(tmp_path / "other"))
+    other = ScratchRepo(tmp_path / "other")
+    repo.write({".codex/hooks.json": "{}"})
+
+    result = other.gitmem("install", "--private", "codex")
+
+    assert (status(other), "hooks.json" in status(repo)) == ("", True)
+    assert (result.code, str(repo.root) in result.out) == ((2, True) if own_list else (0, False))
+    other.gitmem("uninstall", "codex")
+    assert other.git("status", "--porcelain", "--ignored") == ""
+
+
+@pytest.mark.parametrize("step", ["release", "_write"])
+def test_an_uninstall_that_was_cut_off_is_finished_by_the_next(repo, monkeypatch, step):
+    def die(*args):
+        raise SystemExit(137)
+
+    repo.gitmem("install", "--private", "gemini")
+    with monkeypatch.context() as patch, suppress(SystemExit):
+        patch.setattr(hiding if step == "release" else site, step, die)
+        repo.gitmem("uninstall", "gemini")
+
+    assert "removed from" in repo.gitmem("uninstall", "gemini").out
+    assert ("gitmem" in repo.read(".git/info/exclude"), status(repo)) == (False, "")

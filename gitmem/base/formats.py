@@ -1,9 +1,10 @@
-"""The parsers of manifests' formats, and ways to read their data that hold for any shape."""
+"""The parsers of manifests and configs, and ways to read their data that hold for any shape."""
 
 import json
+import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,7 +13,12 @@ if TYPE_CHECKING:
     from xml.etree import ElementTree
 
 
-class Unparsable(Exception):
+#: One that never closes matches too, or it would be scanned again from each quote inside it.
+_JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_JSON_COMMENT, _LAST_COMMA = r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[\]}])"
+
+
+class Unparsable(ValueError):
     """The format's parser refused the file. Any other exception in a reader is a bug, and is not caught."""
 
 
@@ -31,6 +37,12 @@ def read_json(text: str) -> Any:
 
 
 def read_jsonc(text: str) -> Any:
+    # Every commit reads agents' configs, and importing json5 would take longer than the check.
+    plain = text
+    for extra in (_JSON_COMMENT, _LAST_COMMA):
+        plain = re.sub(f"{_JSON_STRING}|{extra}", lambda match: match[1] or " ", plain)
+    with suppress(ValueError, RecursionError):
+        return json.loads(plain)
     import json5
 
     with _parsing("JSON"):
@@ -77,13 +89,13 @@ def read_python(text: str) -> "ast.Module":
 
 def table(data: Any, *keys: str) -> dict[str, Any]:
     """The mapping under these keys, or an empty one."""
-    found = _under(data, keys)
+    found = at(data, keys)
     return found if isinstance(found, dict) else {}
 
 
 def items(data: Any, *keys: str) -> list[Any]:
     """The list under these keys. A lone value is a list of one."""
-    found = _under(data, keys)
+    found = at(data, keys)
     return found if isinstance(found, list) else [found] if found else []
 
 
@@ -92,13 +104,17 @@ def strings(data: Any, *keys: str) -> list[str]:
 
 
 def string(data: Any, *keys: str) -> str:
-    found = _under(data, keys)
+    found = at(data, keys)
     return found if isinstance(found, str) else ""
 
 
-def _under(data: Any, keys: tuple[str, ...]) -> Any:
+def at(data: Any, keys: Sequence[str | int]) -> Any:
+    """The value under these keys and indexes, or None."""
     for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
+        try:
+            data = data[key]
+        except (LookupError, TypeError):
+            return None
     return data
 
 
