@@ -16,7 +16,7 @@ from timing import BARE_START, GITMEM, environment, measure, write_bytecode
 
 from gitmem.recall.history.index import consult, telling_files
 from gitmem.recall.history.lessons import lessons
-from gitmem.repo.log import commit_ids, present, read_log
+from gitmem.repo.commits import commit_ids, present, read_log
 from gitmem.repo.repository import Repo
 
 COMMITS, MOST_SUGGESTED = 200, 3
@@ -62,8 +62,12 @@ def questions(repo: Repo):
         telling = telling_files(commit)
         parent = telling and repo.find_commit(f"{commit.id}^")
         if parent:
-            before = sorted(old or new for old, new in commit.files if (new or old) in telling)
-            yield parent, random.Random(commit.id).choice(before), {old or new for old, new in commit.files}
+            before = sorted(old or new for old, new, *_ in commit.files if (new or old) in telling)
+            yield (
+                parent,
+                random.Random(commit.id).choice(before),
+                {old or new for old, new, *_ in commit.files},
+            )
             asked += 1
             if asked == COMMITS:
                 return

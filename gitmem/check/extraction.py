@@ -6,6 +6,7 @@ from copy import copy
 from functools import partial
 from typing import Any, TypeVar
 
+from gitmem.base.decoding import source_text
 from gitmem.check.claims import AnyClaim, Fault, Rule
 from gitmem.check.parallel import spread
 from gitmem.check.rules import RULES, rule
@@ -101,9 +102,7 @@ def _unreadable(file: MemoryFile, error: UnreadableError) -> list[Fault]:
         data = file.read()
     except UnreadableError:
         data = b""
-    faults = (
-        list(_faults(split_lines(data.decode("utf-8-sig", "replace")))) if len(data) <= FILE_LIMIT else []
-    )
+    faults = list(_faults(split_lines(source_text(data)))) if len(data) <= FILE_LIMIT else []
     if not any(fault.kind == "conflict" for fault in faults):
         faults.append(Fault(error.line, "unreadable", f"the file {error.cause}", "unreadable"))
     return faults

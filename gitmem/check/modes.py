@@ -115,9 +115,10 @@ def _contradictions(comparisons: Sequence[Comparison]) -> list[Finding]:
 
 def _with_subjects(workspace: Workspace, findings: list[Finding]) -> list[Finding]:
     from gitmem.memory.secrets import secret_in
-    from gitmem.repo.commits import subjects
+    from gitmem.repo.commits import messages
 
-    known = subjects(workspace.repo, {found.commit for found in findings if found.commit})
+    ids = {found.commit for found in findings if found.commit}
+    known = {commit.id: commit.subject for commit in messages(workspace.repo, ids=ids)}
     shown = {commit: subject for commit, subject in known.items() if not secret_in(subject)}
     return [replace(found, commit_subject=shown.get(found.commit or "", "")) for found in findings]
 

@@ -22,7 +22,7 @@ class Progress:
         self, repo: Repo, head: str, steps: Sequence[Step], questions: Mapping[int, Question]
     ) -> None:
         self._repo, self._head, self._memo = repo, head, Memo("progress", repo.common_dir, spare=_SPARE)
-        self._reach = digest(repo.reach())
+        self._reach = digest(repo.history_stamp())
         self._keys = {
             n: digest(self._reach, repr((q.claims[0].question, q.distance))) for n, q in questions.items()
         }

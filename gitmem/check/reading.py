@@ -9,6 +9,7 @@ from operator import itemgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gitmem.base.decoding import source_text
 from gitmem.base.globs import matching_names
 from gitmem.check.claims import AnyClaim, Claim, Fault, Place
 from gitmem.check.rules import rule
@@ -127,7 +128,7 @@ def _names(claim: AnyClaim) -> list[str]:
 def lines_of(file: MemoryFile) -> list[str]:
     """Without the cost of parsing front matter. Empty if the file cannot be opened."""
     try:
-        return split_lines(file.read().decode("utf-8-sig", "replace"))
+        return split_lines(source_text(file.read()))
     except UnreadableError:
         return []
 

@@ -1,4 +1,4 @@
-"""The commit's check without click or GitPython, which take longer to import than it takes to run.
+"""The commit's check without click, which takes longer to import than it takes to run.
 
 It has the same judge as the full way. Any other spelling of these commands goes to click.
 """
@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from gitmem.cli.running import exit_code, notice
-from gitmem.repo.git import without_gitpython
 
 _FORMS = {(): "text", ("--format", "text"): "text", ("--format", "json"): "json", ("--format=json",): "json"}
 _EVENTS = ("pre-commit", "pre-merge-commit", "check", "fix")
@@ -24,8 +23,7 @@ def run(args: Sequence[str]) -> int | None:
             job = partial(_hook, event)
         case _:
             return None
-    with without_gitpython():
-        return exit_code(job)
+    return exit_code(job)
 
 
 def _check(form: str) -> int:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from gitmem.base.decoding import source_text
 from gitmem.facts.fact import Fact
 from gitmem.facts.words import Sighting
 
@@ -63,9 +64,7 @@ def brackets_if_defined(seen: Sighting) -> tuple[str, ...] | None:
     """What the place has in its brackets, if it may define a function."""
     if not _MAY_DEFINE.fullmatch(seen.before):
         return None
-    items = in_brackets(
-        seen.text[seen.place.stop : seen.place.stop + _CHARACTERS_READ].decode("utf-8", "replace")
-    )
+    items = in_brackets(source_text(seen.text[seen.place.stop : seen.place.stop + _CHARACTERS_READ]))
     return None if items is None else ("", *items)
 
 

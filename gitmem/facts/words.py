@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gitmem.base.decoding import source_text
+
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _WORD_BYTES = frozenset(range(256)).difference(_NOT_ALPHANUMERIC).union(b"_")
 _LOWER_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256)).lower()
@@ -85,7 +87,7 @@ class Sighting(NamedTuple):
             return self.before
         end = max(self.place.start - len(self.before.encode()) - 1, 0)
         above = self.text[max(end - 200, 0) : end].rpartition(b"\n")[2]
-        return above.decode("utf-8", "replace").rstrip() + self.before.lstrip()
+        return source_text(above).rstrip() + self.before.lstrip()
 
 
 def sightings(name: str, text: bytes) -> Iterator[Sighting]:
@@ -96,8 +98,8 @@ def sightings(name: str, text: bytes) -> Iterator[Sighting]:
         start = text.rfind(b"\n", max(place.start - _LINE_LIMIT, 0), place.start) + 1
         if not start and place.start > _LINE_LIMIT:
             continue
-        before = text[start : place.start].decode("utf-8", "replace")
-        after = text[place.stop : place.stop + _LINE_LIMIT].partition(b"\n")[0].decode("utf-8", "replace")
+        before = source_text(text[start : place.start])
+        after = source_text(text[place.stop : place.stop + _LINE_LIMIT].partition(b"\n")[0])
         if "-" in name and (
             re.match(r"-\w", after) or (name[0] != "-" and re.fullmatch(r"\w-", before[-2:]))
         ):

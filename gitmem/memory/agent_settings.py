@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gitmem.base import globs
+from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.agents import CONFIGS, PLACES
@@ -67,7 +68,7 @@ def _value(data: bytes | None, name: str, key: str) -> object:
     from gitmem.base.formats import at, read_jsonc, read_toml
 
     try:
-        return at((read_toml if name.endswith(".toml") else read_jsonc)(data.decode("utf-8-sig")), keys)
+        return at((read_toml if name.endswith(".toml") else read_jsonc)(memory_text(data)), keys)
     except ValueError:
         return None
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory.document import FILE_LIMIT
 
@@ -66,7 +67,7 @@ def _table(data: bytes, name: str) -> dict[str, Any]:
     if len(data) > FILE_LIMIT:
         raise GitmemError(f"{name} is over the 2 MB limit; shorten it")
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
+        return tomllib.loads(memory_text(data))
     except UnicodeDecodeError:
         raise GitmemError(f"{name} is not UTF-8; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:

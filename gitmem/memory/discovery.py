@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import agent_settings, disk
 from gitmem.memory.agents import PLACES
@@ -115,7 +116,7 @@ class _Discovery:
         own = next((depth for depth, folder in enumerate(folders) if folder in TOOL_FOLDERS), None)
         scope = index.scope if own is None else "/".join(folders[:own])
         for linked, wiki_linked in re.findall(_LINK, re.sub(_CODE, b" ", _content(index))):
-            name = unquote((linked or wiki_linked.removesuffix(b".md") + b".md").decode("utf-8", "replace"))
+            name = unquote(source_text(linked or wiki_linked.removesuffix(b".md") + b".md"))
             path = "/".join([*folders, name])
             if path in self.only_included:
                 self.found[path] = self.found[path]._replace(role="topic", scope=scope)
@@ -202,7 +203,7 @@ class _Discovery:
         if not _IMPORT.search(data):
             return
         for match in _IMPORT.finditer(re.sub(_CODE, b" ", data)):
-            target = match[1].decode("utf-8", "replace")
+            target = source_text(match[1])
             path = target if target.startswith("~/") else posixpath.join(posixpath.dirname(file.path), target)
             path = posixpath.normpath(path)
             self.only_included.discard(path)

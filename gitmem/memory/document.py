@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
+from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory.front_matter import LIST_COMMA, BrokenFrontMatterError, read_front_matter
 from gitmem.memory.memo import Memo
@@ -43,7 +44,7 @@ class Document(_Document):
         if len(data) > FILE_LIMIT:
             raise UnreadableError(name, "is over the 2 MB limit for a memory file; split it, or exclude it")
         try:
-            text = data.decode("utf-8-sig")
+            text = memory_text(data)
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise UnreadableError(name, "is not UTF-8; save it as UTF-8", line) from None

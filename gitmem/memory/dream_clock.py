@@ -11,6 +11,7 @@ import zlib
 from contextlib import suppress
 
 from gitmem.base import places
+from gitmem.base.decoding import path_bytes
 
 _DAY = 24 * 60 * 60
 _STARTED, _TOLD, _SESSION = "started", "told", "session-"
@@ -56,7 +57,7 @@ def _folder(owner: Owner) -> str:
 
 def _digest(text: str) -> str:
     # Importing hashlib would cost more than the rest of this module.
-    data = text.encode("utf-8", "surrogateescape")
+    data = path_bytes(text)
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 

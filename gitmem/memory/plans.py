@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
@@ -30,9 +31,7 @@ class Edit:
     def diff(self) -> str:
         from difflib import unified_diff
 
-        old, new = (
-            split_lines((data or b"").decode("utf-8-sig", "replace")) for data in (self.old, self.new)
-        )
+        old, new = (split_lines(source_text(data or b"")) for data in (self.old, self.new))
         before, after = (self.path if data is not None else "/dev/null" for data in (self.old, self.new))
         lines = unified_diff(old, new, before, after, n=2, lineterm="")
         return "\n".join(map(fit_for_diff, lines))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
@@ -217,7 +218,7 @@ def _replaced(workspace: Workspace, name: str, twins: Sequence[MemoryFile]) -> M
 
 def _archive_for(workspace: Workspace, file: MemoryFile) -> Store:
     """The team's archive gets committed, so it takes nothing personal and no secret."""
-    if file.store == "team" and (file.personal or secret_in(file.read().decode("utf-8", "replace"))):
+    if file.store == "team" and (file.personal or secret_in(source_text(file.read()))):
         return workspace.store("local")
     return workspace.store(file.store)
 

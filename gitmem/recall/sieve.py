@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from hashlib import blake2b
 
+from gitmem.base.decoding import source_text
 from gitmem.recall.sessions import Session
 from gitmem.repo.stamps import file_mark, stamp
 from gitmem.text.terms import code_names
@@ -69,7 +70,7 @@ class Sieve:
         data = _read(os.path.join(self.root, path))
         known = set(self.names)
         # Four bytes are the most that a character takes.
-        text = (data or b"")[: 4 * TEXT_LIMIT].decode("utf-8", "replace")
+        text = source_text((data or b"")[: 4 * TEXT_LIMIT])
         found: list[object] = list(known and sorted(known & code_names(f"{stem_of(path)} {text}")))
         if self._may_name(path):
             found.append("named")

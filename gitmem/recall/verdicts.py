@@ -104,7 +104,7 @@ def _deciders(workspace: Workspace, left_out: Collection[str] = ()) -> Iterator[
     repo, tree, config = workspace.repo, workspace.work_tree, workspace.config
     yield repr((repo.head, config.include, config.exclude, config.generated, config.ignore, config.disable))
     yield repr(tree.ignored)
-    yield repo.reach()
+    yield repo.history_stamp()
     uncommitted = tree.uncommitted
     for path, code in uncommitted.items():
         yield f"{code} {tree.mode(path)} {path}"

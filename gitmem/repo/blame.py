@@ -1,10 +1,13 @@
 """Which commit wrote each line."""
 
+import os
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
-from gitmem.repo.git import decode
+from gitmem.base.decoding import path_text
+from gitmem.repo.commits import present
+from gitmem.repo.git import failure
 from gitmem.repo.repository import Repo
 
 _OPTIONS = ("--line-porcelain", "-w", "-M", "-C", "--no-root", "--no-textconv", "--no-ignore-revs-file")
@@ -20,12 +23,22 @@ class Origin:
 def blame(repo: Repo, path: str) -> list[tuple[str, Origin | None]]:
     """The work tree's lines, followed through moves.
 
-    A line has no origin if it is uncommitted, or if a shallow clone hides it.
+    A line has no origin if it is uncommitted, or if a shallow clone hides it. An untracked file has no lines.
     """
-    _, out, _ = repo.git.attempt("blame", *_OPTIONS, "--", path)
+    status, out, err = repo.git.attempt("blame", *_OPTIONS, "--", path)
+    is_outside = os.path.isabs(path)
+    if (
+        status
+        and repo.head
+        and not is_outside
+        and present(repo, repo.head, [path])
+        and (repo.root / path).exists()
+    ):
+        with repo.noting_gaps(path):
+            raise failure(err)
     lines: list[tuple[str, Origin | None]] = []
     facts: dict[str, str] = {}
-    for line in decode(out).split("\n"):
+    for line in path_text(out).split("\n"):
         if line.startswith("\t"):
             hidden = not facts["commit"].strip("0") or (repo.shallow and "boundary" in facts)
             text = line[1:].removeprefix("\ufeff").removesuffix("\r")

@@ -1,9 +1,9 @@
 """Reads many objects through one git process."""
 
 from contextlib import suppress
-from typing import Any
 
-from gitmem.repo.git import Git, encode
+from gitmem.base.decoding import path_bytes
+from gitmem.repo.git import Git, Process
 
 _CHUNK = 1 << 16
 
@@ -11,14 +11,15 @@ _CHUNK = 1 << 16
 class Blobs:
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._process: Any = None
+        self._process: Process | None = None
 
     def read(self, name: str, limit: int, kind: str = "blob") -> bytes | None:
         """At most `limit` + 1 bytes, so that the caller can tell an oversized blob. None if it is absent."""
         self._process = self._process or self._git.start("cat-file", "--batch")
-        pipes = self._process.proc
+        pipes = self._process
+        assert pipes.stdin and pipes.stdout
         with suppress(BrokenPipeError):
-            pipes.stdin.write(encode(f"{name}\n"))
+            pipes.stdin.write(path_bytes(f"{name}\n"))
             pipes.stdin.flush()
         header = pipes.stdout.readline().split()
         if len(header) != 3 or not header[2].isdigit():
@@ -36,6 +37,6 @@ class Blobs:
     def close(self) -> None:
         process, self._process = self._process, None
         if process is not None:
-            process.proc.kill()
+            process.kill()
             with suppress(OSError, ValueError):
-                process.proc.communicate()
+                process.communicate()

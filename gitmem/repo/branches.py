@@ -1,41 +1,25 @@
-"""The default branch, and the branches that have landed on it. Only local refs are asked."""
+"""Branches, and whether their work has landed on another. Only local refs are asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from gitmem.repo.git import decode, literal
+from gitmem.base.decoding import path_text
+from gitmem.repo.git import literal
 from gitmem.repo.repository import Repo
 
-USUAL_DEFAULTS = ("main", "master", "trunk")
 _PATCH = ("-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--full-index")
 _SQUASH_SEARCH = 1000
 _PATHSPEC_LIMIT = 200
 
 
-@dataclass(frozen=True)
-class Branch:
-    name: str
-    tips: tuple[str, ...]  # the local one, and those of its remotes
-
-
-def branch_named(repo: Repo, name: str) -> Branch:
-    """It has no tips if it was deleted, or never fetched."""
+def branch_tips(repo: Repo, name: str) -> tuple[str, ...]:
+    """The local tip, and those of its remotes. It has none if it was deleted, or never fetched."""
     rows = repo.git.text("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
     tips = [
         commit
         for commit, ref in (row.split(" ", 1) for row in rows.splitlines())
         if ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1] == name
     ]
-    return Branch(name, tuple(dict.fromkeys(tips)))
-
-
-def default_branch(repo: Repo) -> Branch | None:
-    """What the remote says, else a branch with a usual name, else the only one."""
-    remote = repo.git.maybe("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or ""
-    local = repo.git.text("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").splitlines()
-    names = [remote.removeprefix("refs/remotes/origin/"), *USUAL_DEFAULTS]
-    names += [repo.git.maybe("config", "init.defaultBranch") or "", *(local if len(local) == 1 else ())]
-    return next((branch for name in names if name and (branch := branch_named(repo, name)).tips), None)
+    return tuple(dict.fromkeys(tips))
 
 
 def has_landed(repo: Repo, tip: str, target: str) -> bool:
@@ -52,13 +36,15 @@ def has_landed(repo: Repo, tip: str, target: str) -> bool:
         return bool(line) and line[-1].split()[1:2] != [tip]
     if base == target:
         return False
-    paths = decode(repo.git.run("diff-tree", "-r", "-z", "--name-only", base, tip)).split("\0")[:-1]
-    arrived = _patch_ids(repo, _patches(repo, base, target, paths if len(paths) <= _PATHSPEC_LIMIT else []))
-    if not arrived:
-        return False
-    whole = _patch_ids(repo, repo.git.attempt("diff-tree", "-r", *_PATCH, base, tip)[1])
-    each = _patch_ids(repo, _patches(repo, base, tip))
-    return any(ids and ids <= arrived for ids in (whole, each))
+    paths = path_text(repo.git.run("diff-tree", "-r", "-z", "--name-only", base, tip)).split("\0")[:-1]
+    with repo.noting_gaps():
+        if arrived := _patch_ids(
+            repo, _patches(repo, base, target, paths if len(paths) <= _PATHSPEC_LIMIT else [])
+        ):
+            whole = _patch_ids(repo, repo.git.run("diff-tree", "-r", *_PATCH, base, tip))
+            each = _patch_ids(repo, _patches(repo, base, tip))
+            return any(ids and ids <= arrived for ids in (whole, each))
+    return False
 
 
 def _patches(repo: Repo, base: str, tip: str, paths: Sequence[str] = ()) -> bytes:
@@ -68,11 +54,11 @@ def _patches(repo: Repo, base: str, tip: str, paths: Sequence[str] = ()) -> byte
         "rev-list", "--no-merges", "--full-history", tip, f"^{base}", "--", *literal(paths)
     ).splitlines(keepends=True)
     feed = b"".join(commits[-_SQUASH_SEARCH:])
-    return repo.git.attempt("diff-tree", "--stdin", "-r", *_PATCH, stdin=feed)[1]
+    return repo.git.run("diff-tree", "--stdin", "-r", *_PATCH, stdin=feed)
 
 
 def _patch_ids(repo: Repo, patches: bytes) -> set[str]:
     # Blob ids differ once the default branch has edited another part of the same file.
     return {
-        row.split()[0] for row in decode(repo.git.run("patch-id", "--stable", stdin=patches)).splitlines()
+        row.split()[0] for row in path_text(repo.git.run("patch-id", "--stable", stdin=patches)).splitlines()
     }

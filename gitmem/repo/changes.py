@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from gitmem.repo.git import GitError, decode, fit_one_run, literal
+from gitmem.base.decoding import path_text, source_text
+from gitmem.repo.git import MissingObjectError, failure, fit_one_run, literal, runs_of
+from gitmem.repo.patches import Patch, Row, parse_patches
 from gitmem.repo.snapshots import READ_LIMIT, SUBMODULE, Index, Snapshot, Tree, WorkTree
 
 # Only exact renames: they are found from ids alone, and the rest are sought when a successor is needed.
@@ -76,8 +79,8 @@ class Change:
         """Git's guess at where each gone file went."""
         files = self.files
         if any(not file.new for file in files) and any(not file.old for file in files):
-            status, out, _ = self.repo.git.attempt(*self.command(*RAW, "-M", f"-l{_RENAME_LIMIT}"))
-            files = files if status else [*files, *parse_raw(iter(decode(out).split("\0")))]
+            with suppress(MissingObjectError):  # Without the blobs, only exact renames are known.
+                files = [*files, *self._raw("-M", f"-l{_RENAME_LIMIT}")]
         return {file.old: file.new for file in files if file.old and file.new and file.old != file.new}
 
     def edits(self, wanted: Callable[[str], bool]) -> tuple[dict[str, bytes], bytes]:
@@ -87,7 +90,7 @@ class Change:
             return {}, b""
         try:
             patch = self.repo.git.run(*self._patch_command(files))
-        except GitError:  # A blob is missing. Whole files say more than is needed, never less.
+        except MissingObjectError:  # Whole files say more than is needed, never less.
             return {file.old: self.before.read(file.old) or b"" for file in files}, b""
         return self.lines_lost(patch, files), patch
 
@@ -122,29 +125,54 @@ class Change:
     def hunks(self, path: str) -> list[Hunk]:
         """The edits to one file, named as it was before, through a rename too."""
         if path not in self._hunks:
-            from unidiff.patch import PatchSet
-
             paths = [path, self.renames.get(path, path)] if path in self.gone else [path]
-            _, out, _ = self.repo.git.attempt(*self.command(*PATCH, "--text", "-M", paths=paths))
             self._hunks[path] = [
                 Hunk(
                     paths[-1],
-                    max(hunk.target_start, 1),
-                    tuple(line.value.rstrip("\r\n") for line in hunk if line.is_removed),
-                    tuple(line.value.rstrip("\r\n") for line in hunk if line.is_added),
+                    max(rows[0].new, 1),
+                    tuple(row.text for row in rows if row.sign == "-"),
+                    tuple(row.text for row in rows if row.sign == "+"),
                 )
-                for file in PatchSet(_without_names(decode(out)))
-                for hunk in file
+                for patch in self._parsed(paths, READ_LIMIT, "--text")
+                for rows in patch.hunks
             ]
         return self._hunks[path]
+
+    def patches(self, files: Sequence[FileChange], context: int, most_rows: int) -> Iterator[Patch]:
+        """These files' edits, cut past `most_rows`. A file that is binary, or only respaced, has none."""
+        tracked = [file for file in files if (file.old or file.new_id) and not self._is_large_on_disk(file)]
+        for run in runs_of(tracked, lambda file: file.old + file.new):
+            paths = sorted({path for file in run for path in (file.old, file.new) if path})
+            yield from self._parsed(paths, most_rows, f"-U{context}", "--ignore-all-space")
+        for path in (file.new for file in files if not file.old and not file.new_id):  # untracked
+            data = self.after.read(path)
+            if data and b"\0" not in data and len(data) <= READ_LIMIT:
+                lines = source_text(data).splitlines()[:most_rows]
+                yield Patch("", path, [[Row("+", text, 1, number) for number, text in enumerate(lines, 1)]])
+
+    def _parsed(self, paths: Sequence[str], most_rows: int, *options: str) -> Iterator[Patch]:
+        command = self.command(*PATCH, "-M", "--src-prefix=a/", "--dst-prefix=b/", *options, paths=paths)
+        status, out, err = self.repo.git.attempt(*SKIP_LARGE, "-c", "core.quotePath=true", *command)
+        if status:
+            with self.repo.noting_gaps():
+                raise failure(err)
+        return parse_patches(out, most_rows)
+
+    def _is_large_on_disk(self, file: FileChange) -> bool:
+        """Whether git would read and hash all of it, only to call it binary."""
+        with suppress(OSError):
+            is_on_disk = bool(file.new) and isinstance(self.after, WorkTree)
+            return is_on_disk and (self.repo.root / file.new).lstat().st_size > READ_LIMIT
+        return False
 
     def command(self, *options: str, paths: Sequence[str] = ()) -> list[str]:
         """The arguments that make git compare the two snapshots."""
         if isinstance(self.after, Tree):
             command = ["diff-tree", "-r", *options, self.before.id, self.after.id]
         else:
-            cached = [] if isinstance(self.after, WorkTree) else ["--cached"]
-            command = ["diff-index", *cached, *options, self.before.id]
+            # To find edits inside a submodule, git would run there under the submodule's own config.
+            source = "--ignore-submodules=dirty" if isinstance(self.after, WorkTree) else "--cached"
+            command = ["diff-index", source, *options, self.before.id]
         return [*command, "--", *literal(paths)]
 
     def _list(self) -> list[FileChange]:
@@ -162,7 +190,7 @@ class Change:
         return files
 
     def _raw(self, *options: str) -> list[FileChange]:
-        return list(parse_raw(iter(decode(self.repo.git.run(*self.command(*RAW, *options))).split("\0"))))
+        return list(parse_raw(iter(path_text(self.repo.git.run(*self.command(*RAW, *options))).split("\0"))))
 
     def _with_untracked(self, files: list[FileChange], work_tree: WorkTree) -> list[FileChange]:
         deleted = {file.old_id: file for file in files if not file.new}
@@ -186,7 +214,7 @@ def parse_raw(fields: Iterator[str]) -> Iterator[FileChange]:
 def files_by_commit(out: bytes) -> list[list[FileChange]]:
     """Reads `diff-tree --stdin --always --raw -z`, in which each commit's id stands before its records."""
     changes: list[list[FileChange]] = []
-    fields = iter(decode(out).split("\0")[:-1])
+    fields = iter(path_text(out).split("\0")[:-1])
     for field in fields:
         if field.startswith(":"):
             changes[-1].append(_raw_record(field, fields))
@@ -222,9 +250,3 @@ def _removed_by_blob(patch: bytes) -> dict[str, bytes | None]:
         hidden = earlier is None or b"\nBinary files " in header
         by_id[blob] = None if hidden else b"\n".join([earlier, *lines] if earlier else lines)
     return by_id
-
-
-def _without_names(patch: str) -> str:
-    """Only the hunks, under a made-up name: unidiff misreads some real ones."""
-    bodies = (section.partition("\n@@")[2] for section in patch.split("\ndiff --git "))
-    return "".join(f"--- a/file\n+++ b/file\n@@{body.removesuffix(chr(10))}\n" for body in bodies if body)

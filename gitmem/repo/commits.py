@@ -1,20 +1,26 @@
 """Commits with their messages and the files that they changed."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from gitmem.base.decoding import path_text, source_text
 from gitmem.base.errors import GitmemError
 from gitmem.repo.changes import RAW, Change, FileChange, files_by_commit
-from gitmem.repo.git import decode, literal, runs_of
+from gitmem.repo.git import MissingObjectError, failure, literal, runs_of
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
+
+_BATCH = 500
+#: Git compares each deleted file with each added one, so past this many it finds only exact renames.
+_RENAME_LIMIT = 200
+_FILES = ("diff-tree", "--stdin", "--always", "--root", "-r", *RAW)
 
 
 @dataclass(frozen=True)
 class Commit:
     id: str
     day: str  # YYYY-MM-DD, as its author saw it
+    author: str  # the name and the address
     message: str
     files: tuple[FileChange, ...] = ()
 
@@ -23,31 +29,50 @@ class Commit:
         return self.message.partition("\n")[0]
 
 
-def messages(repo: Repo, *selection: str, paths: Sequence[str] = ()) -> list[Commit]:
-    """The commits that `git rev-list` selects, newest first, without their files."""
-    options = ("--encoding=UTF-8", "--format=%x00%as%x00%B%x00")
-    out = repo.git.run("rev-list", *options, *selection, "--", *literal(paths))
-    fields = out.decode("utf-8", "replace").split("\0")  # Messages are quoted in memory, which is UTF-8.
+def messages(
+    repo: Repo, *selection: str, paths: Sequence[str] = (), ids: Collection[str] = ()
+) -> list[Commit]:
+    """The commits that `git rev-list` selects, newest first, or those of `ids`. They have no files."""
+    if not (selection or ids):
+        return []
+    options = ("--format=%x00%as%x00%an <%ae>%x00%B%x00", *(("--no-walk=unsorted", "--stdin") if ids else ()))
+    out = repo.git.run("rev-list", *options, *selection, "--", *literal(paths), stdin=_feed(ids))
+    fields = iter(source_text(out).split("\0"))
     return [
-        Commit(header.split()[1], day, message.strip())
-        for header, day, message in zip(fields[::3], fields[1::3], fields[2::3], strict=False)
+        Commit(header.split()[1], day, author, message.strip())
+        for header, day, author, message in zip(fields, fields, fields, fields, strict=False)
     ]
-
-
-def subjects(repo: Repo, ids: Collection[str]) -> dict[str, str]:
-    """The first line of each commit's message."""
-    command = ("rev-list", "--encoding=UTF-8", "--format=%s", "--no-walk", "--stdin")
-    out = repo.git.run(*command, stdin="\n".join(ids).encode()).decode("utf-8", "replace") if ids else ""
-    return dict(re.findall(r"(?m)^commit (\w+)\n(?!commit \w{40})(.*)", out))
 
 
 def commits(repo: Repo, head: str, since: Sequence[str], limit: int) -> list[Commit]:
     """What `head` has and `since` lacks, newest first. Merges and first commits are left out."""
     had = (f"^{one}" for one in since)
     found = messages(repo, "--no-merges", "--min-parents=1", f"--max-count={limit}", head, *had)
-    feed = "".join(f"{commit.id}\n" for commit in found).encode()
-    files = files_by_commit(repo.git.run("diff-tree", "--stdin", "--always", "-r", *RAW, stdin=feed))
-    return [Commit(c.id, c.day, c.message, tuple(changed)) for c, changed in zip(found, files, strict=True)]
+    files = files_by_commit(repo.git.run(*_FILES, stdin=_feed([commit.id for commit in found])))
+    return [replace(commit, files=tuple(changed)) for commit, changed in zip(found, files, strict=True)]
+
+
+def read_log(repo: Repo, ids: Sequence[str]) -> Iterator[Commit]:
+    """These commits, with git's guess at their renames. It ends early where a partial clone lacks trees."""
+    for start in range(0, len(ids), _BATCH):
+        batch = ids[start : start + _BATCH]
+        status, out, err = repo.git.attempt(*_FILES, "-M", f"-l{_RENAME_LIMIT}", stdin=_feed(batch))
+        if status:  # A partial clone lacks the blobs that inexact renames are found by.
+            status, out, err = repo.git.attempt(*_FILES, stdin=_feed(batch))
+        if status and not isinstance(error := failure(err), MissingObjectError):
+            raise error
+        files = files_by_commit(out)[: -1 if status else None]
+        for commit, changed in zip(messages(repo, ids=batch), files, strict=False):
+            yield replace(commit, files=tuple(changed))
+        if status:
+            return
+
+
+def commit_ids(repo: Repo, tip: str, *had: str) -> list[str] | None:
+    """What `tip` has and `had` lack, without merges, children first. None if one of them is not here."""
+    command = ("rev-list", "--no-merges", "--date-order", tip, *(f"^{one}" for one in had), "--")
+    out = repo.ask_about([tip, *had], *command)
+    return None if out is None else out.split()
 
 
 def last_change(repo: Repo, head: str, paths: Sequence[str]) -> str | None:
@@ -60,13 +85,24 @@ def last_change(repo: Repo, head: str, paths: Sequence[str]) -> str | None:
 
 
 def versions(repo: Repo, path: str, limit: int) -> Iterator[bytes]:
-    """A file's committed contents, newest first, back to where it was added."""
-    found = repo.git.maybe("rev-list", f"--max-count={limit}", "HEAD", "--", *literal([path])) or ""
-    for commit in found.split():
-        status, data, _ = repo.git.attempt("cat-file", "blob", f"{commit}:{path}")
-        if status:
-            return
-        yield data
+    """A file's committed contents, newest first, back to where it was added or the clone's history ends."""
+    with repo.noting_gaps():
+        selection = (f"--max-count={limit}", repo.head) if repo.head else ()
+        for commit in messages(repo, *selection, paths=[path]):
+            if (data := Tree(repo, commit.id).read(path)) is None:
+                return
+            yield data
+
+
+def present(repo: Repo, commit: str, paths: Sequence[str]) -> set[str]:
+    """Those of the paths that the commit has."""
+    command = ("ls-tree", "-z", "--name-only", "--full-tree", commit, "--")
+    listings = (repo.git.text(*command, *literal(run)) for run in runs_of(paths))
+    return {path for listing in listings for path in listing.split("\0")}.intersection(paths)
+
+
+def _feed(ids: Collection[str]) -> bytes:
+    return "".join(f"{commit}\n" for commit in ids).encode()
 
 
 def paths_ever_under(repo: Repo, head: str, folder: str) -> set[str]:
@@ -74,7 +110,7 @@ def paths_ever_under(repo: Repo, head: str, folder: str) -> set[str]:
     out = repo.git.run(
         "rev-list", "--objects", "--full-history", "--missing=allow-any", head, "--", *literal([folder])
     )
-    return {row.partition(" ")[2] for row in decode(out).split("\n")}
+    return {row.partition(" ")[2] for row in path_text(out).split("\n")}
 
 
 def files_of(repo: Repo, revision: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from gitmem.repo.git import decode
+from gitmem.base.decoding import path_text
 from gitmem.repo.snapshots import READ_LIMIT, Snapshot, Tree
 
 
@@ -15,7 +15,7 @@ def children(snapshot: Snapshot, folder: str) -> list[str]:
     tree = snapshot.repo.blobs.read(f"{snapshot.id}:{folder[:-1]}", READ_LIMIT, "tree") or b""
     id_size = len(snapshot.repo.object_id(b"")) // 2
     entries = re.findall(rb"(?s)(\d+) ([^\0]+)\0.{%d}" % id_size, tree)
-    return sorted(decode(name) + "/" * (mode == b"40000") for mode, name in entries)
+    return sorted(path_text(name) + "/" * (mode == b"40000") for mode, name in entries)
 
 
 def _by_folder(snapshot: Snapshot) -> dict[str, list[str]]:

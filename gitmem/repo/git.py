@@ -1,12 +1,17 @@
-"""Runs git's plumbing through GitPython, whose object API misreads the index inside hooks."""
+"""The one way to start git for reading. It needs only the standard library, so the fast paths use it too.
+
+A clone's own config is untrusted: no setting of it makes one of these commands start another program.
+"""
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from subprocess import PIPE, Popen
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from gitmem.base.decoding import path_bytes, path_text
 from gitmem.base.errors import GitmemError
 
 # Variables that would change what the plumbing prints, or let a read write to the index.
@@ -18,11 +23,20 @@ _STEADY = {
     "GIT_NOGLOB_PATHSPECS": "0",
     "GIT_ICASE_PATHSPECS": "0",
     "GIT_TERMINAL_PROMPT": "0",
+    "LANGUAGE": "C",
+    "LC_ALL": "C",  # Complaints are read in English, and grep matches bytes.
 }
 # A partial clone fetches what it lacks on demand. Git before 2.45 heeds only the second variable.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-#: A user's choice would re-encode all that `log` prints, commit ids included.
-_SETTINGS = ("-c", "i18n.logOutputEncoding=UTF-8")
+_SETTINGS = (
+    *("-c", "i18n.logOutputEncoding=UTF-8"),  # A user's choice would re-encode commit ids too.
+    *("-c", "core.fsmonitor="),  # Git before 2.36 would run `false` as a command.
+    *("-c", "log.showSignature=false"),  # It starts gpg.program.
+    *("-c", "safe.bareRepository=explicit"),  # A committed folder can pass for one, with its own config.
+)
+#: The commands that pass files through the filters and merge drivers that the config names.
+_CONVERTING = frozenset({"status", "diff-index", "blame", "hash-object", "merge-tree"})
+_DRIVERS = r"^(filter\..*\.(clean|smudge|process)|merge\..*\.driver|lfs\.extension\..*)$"
 _LACKING = ("promisor remote", "unable to read", "bad object", "bad tree object", "missing blob")
 _NO_GIT = "git was not found; install it, or put it on PATH"
 #: Windows allows a command 32,767 characters. The rest is for options and for the globs that exclude files.
@@ -36,67 +50,42 @@ class GitError(GitmemError):
     """Git ran and refused."""
 
 
-@contextmanager
-def without_gitpython() -> Iterator[None]:
-    """Has `subprocess` start git. GitPython takes as long to import as a commit takes to check."""
-    global _start
-    usual, _start = _start, _start_plainly
-    try:
-        yield
-    finally:
-        _start = usual
+class MissingObjectError(GitError):
+    """Git needed a commit, tree or file that this clone lacks."""
 
 
-class Process:
-    """A running git with pipes on every stream. It ends when this is dropped."""
-
-    def __init__(self, proc: "Popen[bytes]") -> None:
-        self.proc = proc
+class Process(Popen[bytes]):
+    """A running git, which ends when this is dropped."""
 
     def __del__(self) -> None:
-        if self.proc.returncode is None:
-            self.proc.kill()
-            with suppress(OSError), self.proc:
+        if getattr(self, "pid", None) and self.returncode is None:
+            self.kill()
+            with suppress(OSError), self:
                 pass  # Leaving closes the pipes, and waits.
-
-
-def _start_plainly(args: list[str], folder: str, env: dict[str, str]) -> Any:
-    if sys.platform == "win32":  # It would prefer a git.exe in the current folder, which a clone can hold.
-        os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
-    command = [os.environ.get("GIT_PYTHON_GIT_EXECUTABLE") or "git", *args]
-    env = {**os.environ, "LANGUAGE": "C", "LC_ALL": "C", **env}  # Git's complaints are read in English.
-    try:
-        return Process(Popen(command, cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE))
-    except FileNotFoundError:
-        raise GitmemError(_NO_GIT) from None
-
-
-def _start_with_gitpython(args: list[str], folder: str, env: dict[str, str]) -> Any:
-    try:
-        from git.cmd import Git as Runner
-        from git.exc import GitCommandNotFound
-    except ImportError:
-        raise GitmemError(_NO_GIT) from None
-    runner: Any = Runner(folder)
-    command = [runner.GIT_PYTHON_GIT_EXECUTABLE or "git", *args]
-    try:
-        return runner.execute(command, as_process=True, istream=PIPE, env=env)
-    except GitCommandNotFound:
-        raise GitmemError(_NO_GIT) from None
-
-
-_start = _start_with_gitpython
 
 
 class Git:
     def __init__(self, folder: str, *, online: bool = False, env: Mapping[str, str] | None = None) -> None:
         self._folder = folder
-        self._ahead: dict[tuple[str, ...], Any] = {}
-        self._environment = {**_STEADY, **({} if online else _OFFLINE), **(env or {})}
+        self._ahead: dict[tuple[str, ...], Process] = {}
+        self.environment = {**_STEADY, **({} if online else _OFFLINE), **(env or {})}
 
-    def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
-        """Start git with pipes on every stream. The process ends when the result is dropped."""
-        return _start([*_SETTINGS, *args], self._folder, {**self._environment, **(env or {})})
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> Process:
+        """Starts git with pipes on every stream."""
+        options = args[: args.index("--")] if "--" in args else args
+        converts = not _CONVERTING.isdisjoint(options) and "--cached" not in options
+        env = {**os.environ, **self.environment, **(self._drivers_off if converts else {}), **(env or {})}
+        try:
+            return Process(
+                [executable(), *_SETTINGS, *args],
+                cwd=self._folder,
+                env=env,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+            )
+        except FileNotFoundError:
+            raise GitmemError(_NO_GIT) from None
 
     def start_ahead(self, *args: str) -> None:
         """Lets git work meanwhile. The next `run` or `attempt` with these arguments takes its answer."""
@@ -107,37 +96,73 @@ class Git:
     ) -> tuple[int, bytes, str]:
         """Git's exit code, output and complaint."""
         process = self._ahead.pop(args, None) or self.start(*args, env=env)
-        out, err = process.proc.communicate(stdin)
-        return process.proc.returncode, out, decode(err)
+        out, err = process.communicate(stdin)
+        return process.returncode, out, path_text(err)
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         status, out, err = self.attempt(*args, stdin=stdin, env=env)
-        if status and any(words in err for words in _LACKING):
-            raise GitError(f"this clone lacks part of its history ({complaint(err)}); use a full clone")
         if status:
-            raise GitError(f"git failed: {complaint(err)}")
+            raise failure(err)
         return out
 
     def text(self, *args: str) -> str:
-        return decode(self.run(*args)).removesuffix("\n")
+        return path_text(self.run(*args)).removesuffix("\n")
 
     def maybe(self, *args: str) -> str | None:
-        """The answer, or None where git says no with its exit code."""
-        status, out, _ = self.attempt(*args)
-        return None if status else decode(out).removesuffix("\n")
+        """The answer, or None where git says no with exit code 1. Any other failure raises."""
+        status, out, err = self.attempt(*args)
+        if status not in (0, 1):
+            raise failure(err)
+        return None if status else path_text(out).removesuffix("\n")
+
+    @cached_property
+    def _drivers_off(self) -> dict[str, str]:
+        """Variables that turn off each filter and merge driver that the clone defines, and the user does not."""
+        fields = (self.maybe("config", "-z", "--show-scope", "--get-regexp", _DRIVERS) or "").split("\0")
+        scoped = list(zip(fields[::2], fields[1::2], strict=False))
+        users = {setting for scope, setting in scoped if scope not in ("local", "worktree")}
+        settings = []
+        for key in {setting.partition("\n")[0] for _, setting in scoped if setting not in users}:
+            if key.startswith("merge."):
+                settings.append((key, "git merge-file -q %A %O %B"))
+                continue
+            # The user's own Git LFS would run the clone's extensions.
+            driver = "filter.lfs" if key.startswith("lfs.") else key.rpartition(".")[0]
+            settings += [(f"{driver}.{part}", "") for part in ("clean", "smudge", "process", "required")]
+        return config_variables(settings)
 
 
-def decode(data: bytes) -> str:
-    return data.decode("utf-8", "surrogateescape")
+def executable() -> str:
+    """Git's full path. A bare name could find a `git.exe` in the clone, as could a relative entry of PATH."""
+    name = os.environ.get("GIT_PYTHON_GIT_EXECUTABLE") or "git"
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        for ending in (".exe", "") if sys.platform == "win32" else ("",):
+            if os.path.isfile(path := os.path.join(folder, name + ending)) and os.access(path, os.X_OK):
+                return path
+    raise GitmemError(_NO_GIT)
 
 
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
+def config_variables(settings: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Variables that give git these settings after the caller's own. Unlike `-c`, no other process sees them."""
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for slot, (key, value) in enumerate(settings, first):
+        variables |= {f"GIT_CONFIG_KEY_{slot}": key, f"GIT_CONFIG_VALUE_{slot}": value}
+    return variables
+
+
+def failure(stderr: str) -> GitError:
+    """The error to raise for what git printed."""
+    if any(words in stderr for words in _LACKING):
+        return MissingObjectError(
+            f"this clone lacks part of its history ({complaint(stderr)}); use a full clone"
+        )
+    return GitError(f"git failed: {complaint(stderr)}")
 
 
 def literal(paths: Iterable[str]) -> list[str]:
     """Pathspecs that match these names alone: `app/[id]` would otherwise match `app/i`."""
-    return [f":(literal){os.fsdecode(encode(path))}" for path in paths]
+    return [f":(literal){os.fsdecode(path_bytes(path))}" for path in paths]
 
 
 def runs_of(items: Iterable[T], paths: Callable[[T], str] = str) -> Iterator[list[T]]:

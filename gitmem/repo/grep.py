@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from gitmem.repo.git import decode, encode, literal, runs_of
+from gitmem.base.decoding import path_bytes, path_text
+from gitmem.repo.git import MissingObjectError, failure, literal, runs_of
 from gitmem.repo.repository import Repo
 
 _OPTIONS = (
@@ -55,15 +56,16 @@ class Grep(NamedTuple):
                 status, out, err = self.repo.git.attempt(
                     *("grep", *_OPTIONS, *options, syntax, "-f", "-", *haystack.source, "--", *pathspecs),
                     *(f":(exclude){glob}" for glob in self.exclude),
-                    stdin=encode(pattern),
-                    env={"LC_ALL": "C"},  # so that it matches bytes, whatever a file's encoding
+                    stdin=path_bytes(pattern),
                 )
                 if status in (0, 1):
                     break
+            if status not in (0, 1) and not isinstance(error := failure(err), MissingObjectError):
+                raise error
             for line in err.splitlines():
                 if line.startswith(("error:", "fatal:")):
                     self.unread.add(line.partition("'")[2].rpartition("'")[0].removeprefix(haystack.prefix))
-            for hit in _HIT.finditer(decode(out)):
+            for hit in _HIT.finditer(path_text(out)):
                 yield (hit[1] or hit[2]).removeprefix(haystack.prefix), hit[3]
 
 

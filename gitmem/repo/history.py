@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from gitmem.base.decoding import path_text
 from gitmem.base.globs import matching_names
 from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit
-from gitmem.repo.git import decode, fit_one_run, literal, runs_of
+from gitmem.repo.git import MissingObjectError, failure, fit_one_run, literal, runs_of
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import READ_LIMIT, Tree
 
@@ -35,16 +36,20 @@ def ancestry(repo: Repo, head: str) -> tuple[list[Step], set[str]]:
 
 def first_to_write(repo: Repo, text: str, path: str, *, since: str) -> str | None:
     """The oldest commit that `since` lacks and that changed how often the file has this text."""
-    options = ["--format=%H", "--no-show-signature", "--no-textconv", "--no-follow", f"-S{text}"]
-    found = repo.git.maybe("log", *options, f"{since}..HEAD", "--", *literal([path]))
-    return found.split()[-1] if found else None
+    found = _oldest(repo, path, since, f"-S{text}")
+    return found[0] if found else None
 
 
 def first_to_remove(repo: Repo, path: str, text: str, *, since: str) -> Step | None:
     """The oldest commit after `since` that deleted the file or, with `text`, changed how often it has that."""
-    options = ["--format=%H %P", "--no-show-signature", "--no-textconv", "--no-follow", "--no-renames", "-s"]
-    wanted = f"-S{text}" if text else "--diff-filter=D"
-    found = repo.git.maybe("log", *options, wanted, f"{since}..HEAD", "--", *literal([path]))
+    return _oldest(repo, path, since, "--no-renames", f"-S{text}" if text else "--diff-filter=D")
+
+
+def _oldest(repo: Repo, path: str, since: str, *wanted: str) -> Step | None:
+    options = ("--format=%H %P", "--no-textconv", "--no-ext-diff", "--no-follow", "-s", *wanted)
+    found = ""
+    with repo.noting_gaps(path):
+        found = repo.git.text("log", *options, f"{since}..HEAD", "--", *literal([path]))
     return tuple(found.splitlines()[-1].split()) if found else None
 
 
@@ -116,7 +121,7 @@ def _patched_groups(
 def _merged_files(repo: Repo, merges: Sequence[Step]) -> dict[str, dict[str, list[str]]]:
     """For each merge, the files that differ from every parent, with the parents' blob ids and then its own."""
     command = ["diff-tree", "--stdin", "--always", "-r", "-c", "--raw", "-z", "--no-abbrev", "--no-renames"]
-    fields = iter(decode(_diff(repo, command, merges)[1]).split("\0")[:-1] if merges else ())
+    fields = iter(path_text(_diff(repo, command, merges)[1]).split("\0")[:-1] if merges else ())
     found: dict[str, dict[str, list[str]]] = {}
     files: dict[str, list[str]] = {}
     for field in fields:
@@ -148,21 +153,26 @@ def _diff(repo: Repo, command: Sequence[str], steps: Sequence[Step]) -> tuple[in
     """Git diffs on one core, so a long batch is shared out. The output ends where a part failed."""
     size = max(-(-len(steps) // min(os.cpu_count() or 1, _PROCESSES)), _FIRST_BATCH)
     if len(steps) <= size:
-        return repo.git.attempt(*command, stdin=_feed(steps))[:2]
+        return _diff_part(repo, command, steps)
     from concurrent.futures import ThreadPoolExecutor
 
-    feeds = [_feed(steps[start : start + size]) for start in range(0, len(steps), size)]
+    parts = [steps[start : start + size] for start in range(0, len(steps), size)]
     outs = []
-    with ThreadPoolExecutor(len(feeds)) as pool:
-        for status, out, _ in pool.map(lambda feed: repo.git.attempt(*command, stdin=feed), feeds):
+    with ThreadPoolExecutor(len(parts)) as pool:
+        for status, out in pool.map(lambda part: _diff_part(repo, command, part), parts):
             outs.append(out)
             if status:
                 break
     return status, b"".join(outs)
 
 
-def _feed(steps: Sequence[Step]) -> bytes:
-    return "".join(" ".join(step) + "\n" for step in steps).encode()
+def _diff_part(repo: Repo, command: Sequence[str], steps: Sequence[Step]) -> tuple[int, bytes]:
+    status, out, err = repo.git.attempt(
+        *command, stdin="".join(" ".join(step) + "\n" for step in steps).encode()
+    )
+    if status and not isinstance(error := failure(err), MissingObjectError):
+        raise error
+    return status, out
 
 
 def _raw(repo: Repo, steps: Sequence[Step]) -> list[list[FileChange]]:
@@ -212,4 +222,4 @@ def _absent_blobs(repo: Repo, steps: Sequence[Step]) -> set[str]:
     out = repo.git.run(
         "rev-list", "--objects", "--missing=print", "--no-walk", "--quiet", "--stdin", stdin=commits
     )
-    return {line[1:] for line in decode(out).split() if line.startswith("?")}
+    return {line[1:] for line in path_text(out).split() if line.startswith("?")}

@@ -1,7 +1,6 @@
 """Where git looks for hooks."""
 
 import os
-import re
 from pathlib import Path
 
 from gitmem.repo.repository import Repo
@@ -41,7 +40,7 @@ def config_hooks(repo: Repo) -> list[tuple[str, str, str]]:
 
 
 def runs_config_hooks(repo: Repo) -> bool:
-    return tuple(map(int, re.findall(r"\d+", repo.git.text("version"))[:2])) >= _CONFIG_HOOKS_SINCE
+    return repo.git_version >= _CONFIG_HOOKS_SINCE
 
 
 def add_config_hook(repo: Repo, name: str, event: str, command: str) -> None:

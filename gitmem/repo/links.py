@@ -3,8 +3,8 @@
 import os
 import stat
 
+from gitmem.base.decoding import path_text
 from gitmem.base.errors import GitmemError
-from gitmem.repo.git import decode
 from gitmem.repo.repository import Repo
 
 _LONGEST_TARGET = 4096
@@ -19,7 +19,7 @@ def text_link_target(repo: Repo, path: str) -> str | None:
         if not stat.S_ISREG(facts.st_mode) or facts.st_size > _LONGEST_TARGET:
             return None
         with open(on_disk, "rb") as file:
-            lines = decode(file.read()).splitlines()
+            lines = path_text(file.read()).splitlines()
     except (OSError, ValueError):
         return None
     # The shape comes first, as it spares most files a question to git.

@@ -3,14 +3,15 @@
 import os
 import sys
 import unicodedata
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
+from gitmem.base.decoding import path_bytes, path_text
 from gitmem.base.errors import GitmemError
 from gitmem.repo.blobs import Blobs
-from gitmem.repo.git import Git, complaint, decode, literal
+from gitmem.repo.git import Git, GitError, MissingObjectError, complaint, literal
 
 _NO_WORK_TREE = ("not a git repository", "must be run in a work tree", "cannot use bare repository")
 _PLACES = {"GIT_WORK_TREE": "--show-toplevel", "GIT_DIR": "--git-dir", "GIT_COMMON_DIR": "--git-common-dir"}
@@ -44,8 +45,6 @@ class Repo:
         """`online` lets git reach a remote: for a fetch, or for the blobs that a partial clone lacks."""
         scout = Git(str(_starting_point(folder)))
         status, out, err = scout.attempt(
-            # A clone can hold a folder that passes for a bare repository, with a config that runs commands.
-            *("-c", "safe.bareRepository=explicit"),
             *("rev-parse", "--path-format=absolute", *_PLACES.values()),
             *("--is-shallow-repository", "--show-object-format", "--verify", "--quiet", "HEAD"),
         )
@@ -57,7 +56,7 @@ class Repo:
             raise GitmemError(f"git cannot open this repository: {complaint(err)}")
         if out.startswith(b"--path-format"):  # rev-parse echoes an option that it does not know.
             raise GitmemError("this git is too old; install git 2.31 or newer")
-        lines = decode(out).split("\n")[:-1]
+        lines = path_text(out).split("\n")[:-1]
         head = None if status else lines.pop()
         *places, shallow, hash_name = lines
         if len(places) != len(_PLACES):  # A folder's name holds a line break.
@@ -77,7 +76,7 @@ class Repo:
         """The index's links, if this clone checks them out as text files."""
         if self.git.maybe("config", "--type=bool", "core.symlinks") != "false":
             return frozenset()
-        records = decode(self.git.run("ls-files", "--stage", "-z")).split("\0")
+        records = path_text(self.git.run("ls-files", "--stage", "-z")).split("\0")
         return frozenset(record.partition("\t")[2] for record in records if record.startswith("120000"))
 
     @cached_property
@@ -85,20 +84,61 @@ class Repo:
         """Whether the file system does, as git found when it made this clone."""
         return self.git.maybe("config", "--type=bool", "core.ignorecase") == "true"
 
+    @cached_property
+    def git_version(self) -> tuple[int, ...]:
+        return tuple(map(int, self.git.text("version").split()[2].split(".")[:2]))
+
     def object_id(self, data: bytes, kind: str = "blob") -> str:
         import hashlib
 
         return hashlib.new(self.hash_name, b"%s %d\0%s" % (kind.encode(), len(data), data)).hexdigest()
 
-    def reach(self) -> bytes:
-        """Differs once a fetch has brought a shallow or partial clone some history that it lacked."""
-        marks = []
+    def shallow_ends(self) -> list[str]:
+        """The commits whose parents a shallow clone hides. Each seems to add every file."""
+        with suppress(FileNotFoundError):
+            return sorted((self.common_dir / "shallow").read_text("ascii").split())
+        return []
+
+    def history_stamp(self) -> bytes:
+        """Differs once a commit's past may: after a fetch into a shallow or partial clone, a graft or a replacement."""
+        marks = [*self.shallow_ends(), *self._replacements]
         with suppress(OSError):
-            marks.append((self.common_dir / "shallow").read_bytes())
+            marks.append(
+                path_text(
+                    Path(os.environ.get("GIT_GRAFT_FILE") or self.common_dir / "info/grafts").read_bytes()
+                )
+            )
         with suppress(OSError):
-            packs = os.listdir(os.fsencode(self.common_dir / "objects/pack"))
-            marks += sorted(name for name in packs if name.endswith(b".promisor"))
-        return b" ".join(marks)
+            marks += sorted(
+                name for name in os.listdir(self.common_dir / "objects/pack") if name.endswith(".promisor")
+            )
+        return path_bytes(" ".join(marks))
+
+    @cached_property
+    def _replacements(self) -> list[str]:
+        """What `git replace` has swapped, if git heeds that here."""
+        found = self.git.text("replace", "--list", "--format=medium").splitlines()
+        is_off = "GIT_NO_REPLACE_OBJECTS" in os.environ or (
+            found and self.git.maybe("config", "--type=bool", "core.useReplaceRefs") == "false"
+        )
+        return [] if is_off else found
+
+    @contextmanager
+    def noting_gaps(self, path: str = "") -> Iterator[None]:
+        """Ends the block early where this clone lacks an object, and records that in `gaps`."""
+        try:
+            yield
+        except MissingObjectError:
+            self.gaps.add(path)
+
+    def ask_about(self, commits: Sequence[str], *command: str) -> str | None:
+        """Git's answer. None if it says no, or if one of the commits is not in this clone."""
+        try:
+            return self.git.maybe(*command)
+        except GitError:
+            if all(map(self.find_commit, commits)):
+                raise
+            return None
 
     def branch(self) -> str | None:
         """None when HEAD is detached."""
@@ -106,7 +146,11 @@ class Repo:
         return ref and ref.removeprefix("refs/heads/")
 
     def find_commit(self, ref: str) -> str | None:
-        return self.git.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        """None if `ref` names none. Git dies of some such names, as of `@{upstream}` where there is none."""
+        status, out, _ = self.git.attempt(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
+        )
+        return None if status else path_text(out).strip()
 
     def commit(self, ref: str) -> str:
         found = self.find_commit(ref)
@@ -116,15 +160,15 @@ class Repo:
 
     def recorded_parents(self, commit: str) -> list[str]:
         """The parents that the commit itself names, even those that a shallow clone hides."""
-        header = decode(self.git.run("cat-file", "commit", commit)).partition("\n\n")[0]
+        header = path_text(self.git.run("cat-file", "commit", commit)).partition("\n\n")[0]
         return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
     def merge_base(self, one: str, other: str) -> str | None:
-        return self.git.maybe("merge-base", one, other)
+        return self.ask_about([one, other], "merge-base", one, other)
 
     def contains(self, tip: str, commit: str) -> bool:
         """Whether the commit is `tip`, or one of its ancestors."""
-        return self.git.maybe("merge-base", "--is-ancestor", commit, tip) is not None
+        return self.ask_about([tip, commit], "merge-base", "--is-ancestor", commit, tip) is not None
 
     def merging(self) -> list[str]:
         """The commits being merged into HEAD."""
@@ -136,7 +180,8 @@ class Repo:
 
     def ignores(self, path: str) -> bool:
         """Whether git would leave this untracked path out of commits, by any of the user's rules."""
-        return self.git.maybe("check-ignore", "--quiet", "--", f"./{path}") is not None
+        # Git dies of a path behind a link or in a submodule, which no rule of this repository ignores.
+        return self.git.attempt("check-ignore", "--quiet", "--", f"./{path}")[0] == 0
 
     def tracks(self, path: str) -> bool:
         return bool(self.git.run("ls-files", "--", *literal([path])))

@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from itertools import accumulate, filterfalse
 from typing import Any, TypeVar, cast
 
+from gitmem.base.decoding import path_text, source_text
 from gitmem.repo.filters import cleaned, filtered
-from gitmem.repo.git import decode
 from gitmem.repo.grep import Grep, Haystack
 from gitmem.repo.links import text_link_target
 from gitmem.repo.repository import Repo
@@ -73,7 +73,7 @@ class Snapshot(ABC):
 
     def text(self, path: str) -> str:
         """The file as text, for code and manifests. Empty if it is not there."""
-        return (self.read(path) or b"").decode("utf-8-sig", "replace")
+        return source_text(self.read(path) or b"")
 
     def stored(self, path: str) -> bytes | None:
         """The file as git stores it, which differs from the disk's under a filter such as LFS."""
@@ -92,7 +92,7 @@ class Snapshot(ABC):
             link = next((prefix for prefix in prefixes if self.mode(prefix) == LINK), None)
             if link is None:
                 return "" if parts == ["."] else "/".join(parts)
-            target = decode(self.read(link) or b"..")
+            target = path_text(self.read(link) or b"..")
             if os.path.splitdrive(target)[0].lower() not in ("", self.repo.root.drive.lower()):
                 return None
             if os.path.isabs(target):
@@ -174,7 +174,7 @@ class WorkTree(Index):
             *("status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=all"),
             *("--ignored=matching", "--ignore-submodules=all"),
         )
-        return {record[3:]: record[:2] for record in decode(out).split("\0") if record}
+        return {record[3:]: record[:2] for record in path_text(out).split("\0") if record}
 
     @cached_property
     def untracked(self) -> list[str]:
@@ -216,7 +216,7 @@ class WorkTree(Index):
         """The files that a sparse checkout leaves off the disk."""
         if not (self.repo.git_dir / "info/sparse-checkout").exists():
             return set()
-        records = decode(self.repo.git.run("ls-files", "-t", "-z")).split("\0")
+        records = path_text(self.repo.git.run("ls-files", "-t", "-z")).split("\0")
         skipped = (record[2:] for record in records if record.startswith("S "))
         return {path for path in skipped if not os.path.lexists(os.path.join(self.repo.root, path))}
 
@@ -267,7 +267,7 @@ class WorkTree(Index):
 
 
 def _listing(out: bytes) -> dict[str, str]:
-    text = decode(out)
+    text = path_text(out)
     fields = text.replace("\t", "\0").split("\0")
     if len(fields) == 2 * text.count("\0") + 1:  # No name holds a tab.
         return dict(zip(fields[1::2], fields[::2], strict=False))

@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from gitmem.repo.git import Git, decode
+from gitmem.base.decoding import path_text
+from gitmem.repo.git import Git
 from gitmem.repo.repository import Repo
 from gitmem.repo.stamps import git_dir_of
 
@@ -23,7 +24,7 @@ def other_worktrees(repo: Repo) -> list[Worktree]:
     # Git before 2.36 has no -z here.
     status, out, _ = repo.git.attempt("worktree", "list", "--porcelain", "-z")
     listing = (
-        decode(out) if not status else repo.git.text("worktree", "list", "--porcelain").replace("\n", "\0")
+        path_text(out) if not status else repo.git.text("worktree", "list", "--porcelain").replace("\n", "\0")
     )
     found = []
     for record in listing.split("\0\0"):
@@ -43,7 +44,7 @@ def _is_sibling(repo: Repo, git_dir: Path) -> bool:
 
 def _being_rebased(git_dir: Path) -> str | None:
     names = (git_dir / folder / "head-name" for folder in ("rebase-merge", "rebase-apply"))
-    ref = next((decode(name.read_bytes()).strip() for name in names if name.is_file()), "")
+    ref = next((path_text(name.read_bytes()).strip() for name in names if name.is_file()), "")
     return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
 
 

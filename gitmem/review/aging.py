@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
+from gitmem.base.decoding import source_text
 from gitmem.memory.untrusted import one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.repo import commits as history
@@ -168,7 +169,7 @@ class Aging:
         data = snapshot.read(target.path)
         if not data or b"\0" in data or not is_worth_reading(target.path):
             return {}
-        lines = data.decode("utf-8-sig", "replace").split("\n")
+        lines = source_text(data).split("\n")
         spans = (
             self._outlines.of(snapshot, target.path).get(target.symbol, ())
             if target.symbol

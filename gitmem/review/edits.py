@@ -10,7 +10,7 @@ from gitmem.facts.fact import Sort
 from gitmem.facts.files import DATA_ENDINGS, DATA_FOLDERS, is_test
 from gitmem.memory.names import TEAM_STORE, is_local_form
 from gitmem.repo.changes import Change, FileChange
-from gitmem.repo.patches import Patch, Row, patches
+from gitmem.repo.patches import Patch, Row
 from gitmem.repo.snapshots import Snapshot
 from gitmem.text.lines import Line
 from gitmem.text.terms import is_pair, letters, squashed, terms
@@ -88,7 +88,7 @@ def read_diff(change: Change, lines: Sequence[Line], counts: RowFilter = lambda 
     files.sort(key=lambda file: _priority(file.old, file.new, named))
     chosen = files[:MOST_FILES]
     read = list(
-        patches(change, [f for f in chosen if f.old_id != f.new_id or not f.old], _CONTEXT, ROWS_PER_FILE)
+        change.patches([f for f in chosen if f.old_id != f.new_id or not f.old], _CONTEXT, ROWS_PER_FILE)
     )
     read.sort(key=lambda patch: _priority(patch.old, patch.new, named))
     reader = _Reader(change, lines)

@@ -11,7 +11,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo import stamps
 from gitmem.repo.changes import Change, FileChange
 from gitmem.repo.commits import messages
-from gitmem.repo.patches import Row, patches
+from gitmem.repo.patches import Row
 from gitmem.repo.reflog import made_since, reflog_mark
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
@@ -113,7 +113,7 @@ def _own_findings(
 
 def _rows(change: Change) -> Iterator[tuple[str, Row]]:
     files: list[FileChange] = [file for file in change.files if is_worth_reading(file.new or file.old)]
-    for patch in patches(change, files[:MOST_FILES], 0, ROWS_PER_FILE):
+    for patch in change.patches(files[:MOST_FILES], 0, ROWS_PER_FILE):
         yield from ((patch.new or patch.old, row) for hunk in patch.hunks for row in hunk)
 
 

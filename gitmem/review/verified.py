@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
+from gitmem.base.decoding import path_bytes, path_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.names import TEAM_STORE
@@ -36,12 +37,12 @@ class Record:
 
     @classmethod
     def parse(cls, path: str, data: bytes | None) -> "Record":
-        rows = _ROW.findall((data or b"").decode("utf-8", "surrogateescape"))
+        rows = _ROW.findall(path_text(data or b""))
         return cls(path, {target: mark for mark, target in rows})
 
     def render(self, text: str) -> bytes:
         rows = [f"{mark} {target}" for target, mark in sorted(self.code.items())]
-        return "\n".join([f"# Verified: {wording(text)[:300]}", *rows, ""]).encode("utf-8", "surrogateescape")
+        return path_bytes("\n".join([f"# Verified: {wording(text)[:300]}", *rows, ""]))
 
 
 def line_id(text: str) -> str:

@@ -15,9 +15,9 @@ from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.untrusted import secret_line_numbers
 from gitmem.memory.workspace import Workspace
-from gitmem.repo.branches import default_branch
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Tree
+from gitmem.repo.trunk import find_trunk
 from gitmem.review.edits import read_diff
 from gitmem.review.ranking import concerned_files
 from gitmem.review.reviewing import Reviewer
@@ -108,7 +108,7 @@ def _read_against(workspace: Workspace, file: MemoryFile, number: int) -> tuple[
 
 def _concerning(workspace: Workspace, lines: Sequence[Line], line: Line) -> Iterator[str]:
     """For a line that names no code: the files of the work in hand that put it in doubt."""
-    repo, trunk = workspace.repo, default_branch(workspace.repo)
+    repo, trunk = workspace.repo, find_trunk(workspace.repo, workspace.config.trunk)
     fork = repo.merge_base(trunk.tips[-1], repo.head) if trunk and repo.head else None
     last = repo.find_commit("HEAD^") if not workspace.work_tree.uncommitted else None
     for start in dict.fromkeys([repo.head, *filter(None, (fork, last))]):

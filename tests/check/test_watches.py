@@ -176,7 +176,7 @@ printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%s\\n' "$(git ha
 @pytest.mark.parametrize("target", ["data/rows.csv", "data"])
 def test_a_file_that_git_stores_as_a_pointer_is_verified_for_every_mode(repo, home, target):
     (home / "clean").write_text(POINTER)
-    repo.git("config", "filter.lfs.clean", f"sh {(home / 'clean').as_posix()}")
+    repo.git("config", "--global", "filter.lfs.clean", f"sh {(home / 'clean').as_posix()}")
     repo.commit({".gitattributes": "*.csv filter=lfs\n", "data/rows.csv": "a,b\n"})
     entry = repo.remember("The columns are a and b.", "--watch", target)
     repo.stage()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.decoding import source_text
 from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness
 from gitmem.check.rules.descriptions import lost_word, pieces, sentence_around
 from gitmem.facts import triggers
@@ -53,7 +54,7 @@ class SignatureRule(Rule[DescribedName]):
     def explain(self, claim: Claim[DescribedName], was: Witness, diff: Diff) -> Verdict | None:
         code = diff.now.source(was.fact.path)
         for new in (fact for fact in code.named(claim.token) if fact.sort is Sort.DEFINITION):
-            start = code.data.decode("utf-8", "replace").split("\n")[new.line - 1 :][:_BODY_LINES]
+            start = source_text(code.data).split("\n")[new.line - 1 :][:_BODY_LINES]
             lost = set(was.fact.members) - pieces(" ".join([new.text, *start]))
             return lost_word(f"{claim.token} in {new.path}", was.fact, lost, diff)
         return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.decoding import source_text
 from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
@@ -51,7 +52,7 @@ class SnippetRule(Rule[CopiedLine]):
 
     def explain(self, claim: Claim[CopiedLine], was: Witness, diff: Diff) -> Verdict | None:
         # A formatter may only have wrapped the line, or changed its quotes.
-        if _tokens(claim.token) in _tokens(diff.now.source(was.fact.path).data.decode("utf-8", "replace")):
+        if _tokens(claim.token) in _tokens(source_text(diff.now.source(was.fact.path).data)):
             return None
         message = f"this snippet was copied from {was.fact.path}, which no longer has this line"
         return Verdict(message, level="suspect")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import cached_property
 
+from gitmem.base.decoding import source_text
 from gitmem.facts.code.lexed import LexedConfig
 from gitmem.facts.fact import Fact, Sort
 
@@ -23,7 +24,7 @@ class ParsedConfig(LexedConfig):
 
     @cached_property
     def _by_line(self) -> dict[int, list[Fact]] | None:
-        text = self._data.decode("utf-8", "replace")
+        text = source_text(self._data)
         try:
             keys = list(_keys(_parsed(self._lexer, text), "", set()))
         except (ValueError, RecursionError):

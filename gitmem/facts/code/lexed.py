@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from gitmem.base.decoding import source_text
 from gitmem.facts.code.outline import Spot, literal_value
 from gitmem.facts.fact import Fact, Sort
 
@@ -52,7 +53,7 @@ class Lexed:
             return Spot(in_comment=True)
         line = self._data[start : place.stop + _LINE_LIMIT].partition(b"\n")[0]
         number = self._data.count(b"\n", 0, start) + 1
-        declared = list(self._on_line(number, line.decode("utf-8", "replace")))
+        declared = list(self._on_line(number, source_text(line)))
         return Spot(False, self._string(line, place.start - start, len(place)), declared)
 
     def declarations(self) -> list[Fact]:
@@ -60,7 +61,7 @@ class Lexed:
             fact
             for number, line in enumerate(self._data.split(b"\n"), 1)
             if not _COMMENT_LINE.match(line)
-            for fact in self._on_line(number, line[:_LINE_LIMIT].decode("utf-8", "replace"))
+            for fact in self._on_line(number, source_text(line[:_LINE_LIMIT]))
         ]
 
     def comments(self) -> list[range]:
@@ -77,7 +78,7 @@ class Lexed:
         string = next((each for each in _STRING.finditer(line) if each.start() < column < each.end()), None)
         if string is None or (self._lexer in _TEMPLATES and len(string[0]) > length + 2):
             return None
-        return string[0][1:-1].decode("utf-8", "replace")
+        return source_text(string[0][1:-1])
 
     def _in_comment(self, line_start: int, place: range) -> bool:
         """Lexing is slow, so it starts at this line, or at the line of a block comment that may be open."""
@@ -110,7 +111,7 @@ class LexedConfig(Lexed):
             yield Fact(Sort.KEY, match[1], self._path, number, number, value=match[2].strip("\"'") or None)
 
     def _string(self, line: bytes, column: int, length: int) -> str | None:
-        return super()._string(line, column, length) or line.decode("utf-8", "replace").strip()
+        return super()._string(line, column, length) or source_text(line).strip()
 
 
 def _is_comment_at(lexer: str, text: str, offset: int) -> bool:

@@ -24,6 +24,7 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Query, QueryCursor
 
+from gitmem.base.decoding import source_text
 from gitmem.facts.code.outline import Spot, literal_value, unquoted
 from gitmem.facts.code.trees import Trees
 from gitmem.facts.fact import Fact, Sort
@@ -137,7 +138,7 @@ class Parsed:
         body = node.child_by_field_name("body")
         start = max(self._data.rfind(b"\n", 0, name.start_byte) + 1, name.start_byte - _VALUE_LIMIT)
         end = min(body.start_byte if body else node.end_byte, name.end_byte + _VALUE_LIMIT)
-        text = self._data[start:end].decode("utf-8", "replace")
+        text = source_text(self._data[start:end])
         return (text if body else re.split(r"\{|(?<![(,])\n", text)[0]).strip()
 
     @staticmethod
@@ -183,9 +184,7 @@ class Parsed:
         return items
 
     def _text(self, node: Node, limit: int = 4000) -> str:
-        return self._data[node.start_byte : min(node.end_byte, node.start_byte + limit)].decode(
-            "utf-8", "replace"
-        )
+        return source_text(self._data[node.start_byte : min(node.end_byte, node.start_byte + limit)])
 
 
 def _value_of(node: Node) -> Node | None:

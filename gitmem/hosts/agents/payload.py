@@ -4,6 +4,7 @@ import json
 import os
 import re
 
+from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.recall.sessions import Session
 
@@ -43,7 +44,7 @@ def moment_of(event: str) -> str | None:
 class Payload:
     def __init__(self, data: bytes) -> None:
         try:
-            fields = json.loads(data.decode("utf-8-sig", "replace").strip() or "{}")
+            fields = json.loads(source_text(data).strip() or "{}")
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):

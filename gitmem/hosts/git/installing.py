@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from gitmem.base.decoding import path_text
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.git import hook_scripts, lefthook
 from gitmem.hosts.git.hooks import CHECK_EVENTS, REMIND_EVENTS, Hooks, commands_folder
@@ -136,7 +137,7 @@ def _install_privately(hooks: Hooks, event: str, lines: bytes, job: str) -> str:
     """For hooks whose folder is in the work tree."""
     if runs_config_hooks(hooks.repo):
         # Git adds the hook's arguments at the end of the command.
-        body = "\n".join(lines.decode("utf-8", "surrogateescape").splitlines()[1:-1])
+        body = "\n".join(path_text(lines).splitlines()[1:-1])
         add_config_hook(hooks.repo, _config_name(event), event, f"hook() {{ {body}; }}; hook")
         return f"now {job}, through git's config"
     script = hooks.folder / event

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.base.formats import at
 from gitmem.hosts.wiring import config_files
@@ -119,7 +120,7 @@ class Config:
             # lefthook runs nothing from a broken config, and says why itself.
             with suppress(GitmemError, OSError, ValueError, TypeError, RecursionError, NotImplementedError):
                 data = disk.read(disk.inside(self.root, self.root / name), FILE_LIMIT) or b""
-                settings = config_files.loads(name, data.decode("utf-8-sig"))
+                settings = config_files.loads(name, memory_text(data))
                 yield name, settings
                 extended = (path for glob in settings.get("extends") or () for path in self.root.glob(glob))
                 names[:0] = [path.relative_to(self.root).as_posix() for path in extended]

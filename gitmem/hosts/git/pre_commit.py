@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
@@ -50,7 +51,7 @@ def read_config(root: Path) -> tuple[str, dict[str, Any]]:
         if b"gitmem" in data:
             from gitmem.hosts.wiring import config_files
 
-            return name, config_files.loads(name, data.decode("utf-8-sig"))
+            return name, config_files.loads(name, memory_text(data))
     return name, {}
 
 

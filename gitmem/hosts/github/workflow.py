@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Target
 from gitmem.hosts.wiring.pieces import STAMP, WholeFile
@@ -13,7 +14,7 @@ from gitmem.hosts.wiring.source import Source, find_source, parse_address
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.workspace import Workspace
-from gitmem.repo.branches import default_branch
+from gitmem.repo.trunk import find_trunk
 
 _FOLDER = ".github/workflows"
 #: The second is for a repository that has a workflow of its own under the first name.
@@ -58,8 +59,8 @@ class Workflow:
         if present and (options.source is None or present not in _PATHS):
             return [f"workflow: already in {present}"]
         action = _action(workspace, find_source(options.source))
-        branch = default_branch(workspace.repo)
-        trunk = branch.name if branch else workspace.branch() or "main"
+        found = find_trunk(workspace.repo, workspace.config.trunk)
+        trunk = found.branch if found else workspace.config.trunk or workspace.branch() or "main"
         text = _TEMPLATE.format(stamp=STAMP, trunk=json.dumps(trunk, ensure_ascii=False), action=action)
         free = (path for path in _PATHS if not (workspace.repo.root / path).exists())
         return site.add([WholeFile("workflow", present or next(free, _PATHS[-1]), text)])
@@ -78,7 +79,7 @@ def _workflows(workspace: Workspace) -> Iterator[str]:
     for path in sorted((workspace.repo.root / _FOLDER).glob("*.y*ml")):
         with suppress(GitmemError, OSError):
             data = disk.read(disk.in_work_tree(workspace.repo, path), FILE_LIMIT) or b""
-            if _USES_GITMEM.search(data) or WholeFile("", "", "").is_in(data.decode("utf-8", "replace")):
+            if _USES_GITMEM.search(data) or WholeFile("", "", "").is_in(source_text(data)):
                 yield f"{_FOLDER}/{path.name}"
 
 

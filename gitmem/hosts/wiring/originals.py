@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.wiring.pieces import LeftAloneError, Piece
 from gitmem.repo.commits import versions
@@ -24,7 +25,7 @@ def committed_original(repo: Repo, name: str, current: str, pieces: Sequence[Pie
     """
     with suppress(GitmemError, LeftAloneError, ValueError, RecursionError):
         for age, data in enumerate(versions(repo, name, _VERSIONS_SEARCHED)):
-            original = data.decode("utf-8-sig")
+            original = memory_text(data)
             if any(piece.is_in(original) for piece in pieces):
                 continue
             if "\r\n" in current and "\r\n" not in original:  # Git converts line ends on checkout.

@@ -10,6 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from gitmem.base import places
+from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.wiring import hiding
 from gitmem.hosts.wiring.originals import committed_original, without
@@ -194,7 +195,7 @@ def _read(path: Path) -> str | None:
     if data and len(data) > FILE_LIMIT:
         raise ValueError("it is over 2 MB")
     try:
-        return None if data is None else data.decode("utf-8-sig")
+        return None if data is None else memory_text(data)
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8") from None
 

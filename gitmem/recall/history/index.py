@@ -8,12 +8,12 @@ from contextlib import closing, suppress
 from typing import TypeVar
 
 from gitmem.base import places
+from gitmem.base.decoding import path_bytes
 from gitmem.base.errors import GitmemError
 from gitmem.memory.memo import digest, expire_beside
 from gitmem.recall.history.queries import Index
 from gitmem.recall.history.reverts import revert_in
-from gitmem.repo.git import encode
-from gitmem.repo.log import Logged, commit_ids, read_log, shallow_ends
+from gitmem.repo.commits import Commit, commit_ids, read_log
 from gitmem.repo.repository import Repo
 
 #: A commit of more files is a sweep, such as a reformatting, and ties none of them to another.
@@ -43,7 +43,7 @@ T = TypeVar("T")
 
 def index_file(repo: Repo) -> str:
     # A deepened clone gains commits that are older than all that have a place, so it starts afresh.
-    name = digest(str(_VERSION), os.fspath(repo.common_dir), *shallow_ends(repo))
+    name = digest(str(_VERSION), os.fspath(repo.common_dir), repo.history_stamp())
     return os.path.join(places.cache_folder(), "history", f"{name}.sqlite")
 
 
@@ -112,22 +112,26 @@ def _unread(db: sqlite3.Connection, depth: int | None) -> dict[str, int]:
 
 
 def _read(db: sqlite3.Connection, repo: Repo, unread: dict[str, int]) -> None:
-    ends = set(shallow_ends(repo))
+    ends = set(repo.shallow_ends())
     for commit in read_log(repo, list(unread)):
         place = unread[commit.id]
-        names = [] if commit.id in ends else [encode(name) for name in telling_files(commit)]
+        names = [] if commit.id in ends else [path_bytes(name) for name in telling_files(commit)]
         db.execute("UPDATE commits SET names = ? WHERE place = ?", (b"\0".join(names), place))
         db.executemany("INSERT INTO touches VALUES (?, ?)", ((name, place) for name in names))
-        moves = ((encode(old), encode(new), place) for old, new in commit.files if old and new and old != new)
+        moves = (
+            (path_bytes(old), path_bytes(new), place)
+            for old, new, *_ in commit.files
+            if old and new and old != new
+        )
         db.executemany("INSERT INTO moves VALUES (?, ?, ?)", moves)
         if revert := revert_in(commit):
             row = (place, revert.day, revert.subject, revert.reason, revert.undoes)
             db.execute("INSERT INTO reverts VALUES (?, ?, ?, ?, ?)", row)
 
 
-def telling_files(commit: Logged) -> Sequence[str]:
+def telling_files(commit: Commit) -> Sequence[str]:
     """Its files without the lock files. None for a bot's commit or a sweep."""
     if len(commit.files) > MOST_FILES or re.search(BOTS, commit.author):
         return []
-    names: Iterable[str] = dict.fromkeys(new or old for old, new in commit.files)
+    names: Iterable[str] = dict.fromkeys(new or old for old, new, *_ in commit.files)
     return [name for name in names if not re.search(LOCK_FILES, name)]

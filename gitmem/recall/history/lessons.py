@@ -9,7 +9,7 @@ from gitmem.recall.history.queries import Index, is_within
 from gitmem.recall.history.reverts import Revert, standing
 from gitmem.recall.history.scores import ALSO_STRONG, LEAST_SHARED, RECENT, STRONG, score
 from gitmem.repo.changes import Change
-from gitmem.repo.log import present
+from gitmem.repo.commits import present
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree, WorkTree
 

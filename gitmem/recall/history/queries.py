@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from functools import cache
 
+from gitmem.base.decoding import path_bytes, path_text
 from gitmem.recall.history.scores import RECENT, STRONG, score
 
 TYPE_CHECKING = False  # `typing` is slow to import.
@@ -27,16 +28,16 @@ class Index:
         query = (
             "SELECT place, names FROM touches JOIN commits USING (place) WHERE live AND path BETWEEN ? AND ?"
         )
-        folder = _encode(f"{path}/" if path else "")
+        folder = path_bytes(f"{path}/" if path else "")
         inside = (folder, folder + b"\xff")
         arrivals = "SELECT old FROM moves WHERE new BETWEEN ?1 AND ?2 AND old NOT BETWEEN ?1 AND ?2"
-        moved_in = {_decode(old) for [old] in self._db.execute(arrivals, inside)}
+        moved_in = {path_text(old) for [old] in self._db.execute(arrivals, inside)}
         moved_in |= {old for old, new in self.pending.items() if is_within(new, path)}
         own = {name for latest in (path, *moved_in) for name in self.names_of(latest)}
-        for bounds in [inside, *((_encode(name),) * 2 for name in own)]:
+        for bounds in [inside, *((path_bytes(name),) * 2 for name in own)]:
             rows.update(self._db.execute(query, bounds))
         commits = (
-            (place, {self.latest_name(name, place) for name in _decode(rows[place]).split("\0")})
+            (place, {self.latest_name(name, place) for name in path_text(rows[place]).split("\0")})
             for place in sorted(rows, reverse=True)[:most]
         )
         # An old name may since have gone to another file.
@@ -45,14 +46,14 @@ class Index:
     def files_at(self, place: int) -> list[str]:
         """The latest names of the files that a commit changed."""
         [names] = self._db.execute("SELECT names FROM commits WHERE place = ?", [place]).fetchone()
-        return [self.latest_name(name, place) for name in _decode(names or b"").split("\0") if name]
+        return [self.latest_name(name, place) for name in path_text(names or b"").split("\0") if name]
 
     def names_of(self, path: str) -> list[str]:
         """Its name, then those that it had before."""
         names = [path]
         query = "SELECT old FROM moves JOIN commits USING (place) WHERE live AND new = ? ORDER BY place DESC"
         for name in names:
-            earlier = (_decode(old) for [old] in self._db.execute(query, [_encode(name)]))
+            earlier = (path_text(old) for [old] in self._db.execute(query, [path_bytes(name)]))
             names += [old for old in dict.fromkeys(earlier) if old not in names]
         return names
 
@@ -80,7 +81,7 @@ class Index:
         query = (
             "SELECT place, new FROM moves JOIN commits USING (place) WHERE live AND old = ? ORDER BY place"
         )
-        moves = [(place, _decode(new)) for place, new in self._db.execute(query, [_encode(name)])]
+        moves = [(place, path_text(new)) for place, new in self._db.execute(query, [path_bytes(name)])]
         return [*moves, (sys.maxsize, self.pending[name])] if name in self.pending else moves
 
 
@@ -105,11 +106,3 @@ def may_have_lessons(index_file: str, path: str) -> bool:
         return True
     commits = list(recent.values())
     return any(score(name, commits) >= STRONG for name in set().union(*commits) - {path})
-
-
-def _encode(name: str) -> bytes:
-    return name.encode("utf-8", "surrogateescape")
-
-
-def _decode(data: bytes) -> str:
-    return data.decode("utf-8", "surrogateescape")

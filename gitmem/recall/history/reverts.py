@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gitmem.memory.untrusted import excerpt
-from gitmem.repo.log import Logged
+from gitmem.repo.commits import Commit
 
 _SUBJECT = r"(?i)(?:\[[^\]]*\] *|\w+(?:\([^)]*\))?!?: *)?(?:partial(?:ly)? )?(?:revert(?:s|ed|ing)?|back(?:ed)? ?out)\b"
 #: What git and forges write by themselves, which gives no reason.
@@ -31,7 +31,7 @@ class Revert:
         return bool(openings) and [word.lower() for word in openings].count("revert") % 2 == 0
 
 
-def revert_in(commit: Logged) -> Revert | None:
+def revert_in(commit: Commit) -> Revert | None:
     subject, _, body = commit.message.partition("\n")
     named = re.search(r"(?m)^This reverts commit\s+([0-9a-f]{7,64})", body)
     # A squash lists its commits' messages, and a revert among them took back only the branch's own work.

@@ -57,7 +57,9 @@ class Sides:
         if commits not in self._bases:
             # Given three commits, git finds the first one's last ancestor that either of the others has.
             is_shared = side.head in commits[1:]
-            self._bases[commits] = side.head if is_shared else side.repo.git.maybe("merge-base", *commits)
+            self._bases[commits] = (
+                side.head if is_shared else side.repo.ask_about(commits, "merge-base", *commits)
+            )
         base = self._bases[commits]
         return self._since(side, base) if base else None
 

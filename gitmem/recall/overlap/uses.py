@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gitmem.base.decoding import source_text
 from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.files import ending
 from gitmem.facts.reading import Source
@@ -50,7 +51,7 @@ def _is_code(seen: Sighting, string: Fact) -> bool:
     plain_quotes = "" if kind == "py" else "'\"" if kind in _SCRIPTS.split() else "'"
     if any(quote + string.text + quote in seen.before + string.name + seen.after for quote in plain_quotes):
         return False
-    before = seen.text[max(seen.place.start - _REACH, 0) : seen.place.start].decode("utf-8", "replace")
+    before = source_text(seen.text[max(seen.place.start - _REACH, 0) : seen.place.start])
     return bool(re.search(_OPENER[kind] + (_SWIFT_CODE if kind == "swift" else _CODE), before, re.DOTALL))
 
 

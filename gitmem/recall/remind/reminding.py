@@ -11,7 +11,8 @@ from gitmem.recall.quiet import keep_stamp
 from gitmem.recall.remind import memory, neighbours, offers, place
 from gitmem.recall.remind.moves import Move
 from gitmem.recall.sessions import Session
-from gitmem.repo.position import Position, jumped_from, read_position
+from gitmem.repo.position import Position, read_position
+from gitmem.repo.reflog import jumped_from
 
 #: The reminder, in order. Each part gives its lines, or none. They are asked on a session's first call
 #: and whenever git's state has moved, so one that should speak once uses `move.session.first_time`.

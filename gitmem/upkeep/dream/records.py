@@ -1,5 +1,6 @@
 """Drops what `verify` recorded of lines that are gone."""
 
+from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count
 from gitmem.memory.document import split_lines
@@ -19,7 +20,7 @@ def drop_spent_records(draft: Draft) -> None:
     if not records:
         return
     files = draft.files([file for file in workspace.files if file.role != "archive"])
-    texts = ((draft.read(file.path) or b"").decode("utf-8-sig", "replace") for file in files)
+    texts = (source_text(draft.read(file.path) or b"") for file in files)
     present = {line_id(line) for text in texts for line in split_lines(text)}
     if spent := [path for path in records if id_in(path) not in present]:
         for path in spent:

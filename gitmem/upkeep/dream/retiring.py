@@ -11,9 +11,10 @@ from gitmem.check.reading import read_claims
 from gitmem.memory import marked
 from gitmem.memory.entries import Entry, read_entry
 from gitmem.memory.files import MemoryFile
-from gitmem.repo.branches import Branch, branch_named, default_branch, has_landed
+from gitmem.repo.branches import branch_tips, has_landed
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
+from gitmem.repo.trunk import Trunk, find_trunk
 from gitmem.upkeep.drafts.links import Moves
 from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
 from gitmem.upkeep.dream.archiving import archive_entry
@@ -31,16 +32,16 @@ _REFERS_BACK = re.compile(r"(?i)(?:it|its|they|their)\b")
 class _History:
     """Git's answers, each asked for once however many entries need it."""
 
-    def __init__(self, repo: Repo, default: Branch) -> None:
+    def __init__(self, repo: Repo, default: Trunk) -> None:
         self.default, self.current = default, repo.branch()
-        self.tips = cache(lambda name: branch_named(repo, name).tips)
+        self.tips = cache(lambda name: branch_tips(repo, name))
         self.has_landed = cache(lambda tip, target: has_landed(repo, tip, target))
         self.contains = cache(repo.contains)
 
 
 def retire(draft: Draft, files: Sequence[MemoryFile], findings: Mapping[str, Sequence[Finding]]) -> Moves:
     """`findings` holds the stale ones, by file. Returns where links should now lead."""
-    default = default_branch(draft.workspace.repo)
+    default = find_trunk(draft.workspace.repo, draft.workspace.config.trunk)
     if default is None:
         return {}
     history, moves = _History(draft.workspace.repo, default), {}
@@ -55,13 +56,13 @@ def retire(draft: Draft, files: Sequence[MemoryFile], findings: Mapping[str, Seq
         elif stale and _is_all_gone(entry, stale, claims[file.path], history):
             moves[file.path, ""] = archive_entry(draft, file)
             gone = ", ".join(dict.fromkeys(finding.token or "" for finding in stale))
-            draft.summary.append(f"{file.path}: archived, as {default.name} no longer has {gone}")
+            draft.summary.append(f"{file.path}: archived, as {default.branch} no longer has {gone}")
     return moves
 
 
 def _branch_is_over(draft: Draft, entry: Entry, name: str, history: _History) -> bool:
     repo, default = draft.workspace.repo, history.default
-    if name in (default.name, history.current) or LASTING_BRANCHES.fullmatch(name):
+    if name in (default.branch, history.current) or LASTING_BRANCHES.fullmatch(name):
         return False
 
     def carries(tip: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from gitmem.memory.untrusted import one_line
-from gitmem.repo.log import Logged
+from gitmem.repo.commits import Commit
 from gitmem.repo.snapshots import Snapshot
 from gitmem.upkeep.drafts.outcome import Chore
 from gitmem.upkeep.init import past, survey
@@ -65,7 +65,7 @@ class Evidence:
         }
 
     @cached_property
-    def _commits(self) -> list[Logged]:
+    def _commits(self) -> list[Commit]:
         return past.recent_commits(self._tree)
 
     def chore(self, path: str, part: str) -> Chore:

@@ -10,7 +10,7 @@ from gitmem.memory.untrusted import Quote, delimited, one_line
 from gitmem.recall.history.index import consult, telling_files
 from gitmem.recall.history.queries import Index
 from gitmem.recall.history.reverts import standing
-from gitmem.repo.log import Logged, commit_ids, read_log
+from gitmem.repo.commits import Commit, commit_ids, read_log
 from gitmem.repo.snapshots import Snapshot
 
 _TYPES = "feat|fix|docs|chore|refactor|test|ci|build|perf|style"
@@ -32,14 +32,14 @@ _REVERT_DEPTH = 5000
 _MOST_SHOWN, _MOST_REVERTS, _QUOTE_BYTES = 8, 5, 400
 
 
-def recent_commits(tree: Snapshot) -> list[Logged]:
+def recent_commits(tree: Snapshot) -> list[Commit]:
     """Newest first, without those of bots and sweeps."""
     repo = tree.repo
     ids = (commit_ids(repo, repo.head) if repo.head else None) or []
     return [commit for commit in read_log(repo, ids[:_RECENT]) if telling_files(commit)]
 
 
-def hot_spots(tree: Snapshot, commits: Sequence[Logged]) -> Iterator[str]:
+def hot_spots(tree: Snapshot, commits: Sequence[Commit]) -> Iterator[str]:
     changed = Counter(path for commit in commits for path in telling_files(commit) if path in tree.files)
     code = [(path, times) for path, times in changed.most_common() if is_code(path) and not is_test(path)]
     for path, times in code[:_MOST_SHOWN] if len(commits) >= _LEAST_COMMITS else ():
@@ -47,7 +47,7 @@ def hot_spots(tree: Snapshot, commits: Sequence[Logged]) -> Iterator[str]:
             yield f"{one_line(path, 200)}, in {times} of the last {count(len(commits), 'commit')}"
 
 
-def latest(commits: Sequence[Logged]) -> list[str]:
+def latest(commits: Sequence[Commit]) -> list[str]:
     subjects = (
         f"{commit.day} {commit.id[:8]} {one_line(commit.message.partition(chr(10))[0], 100)}"
         for commit in commits[:_MOST_SHOWN]
@@ -55,7 +55,7 @@ def latest(commits: Sequence[Logged]) -> list[str]:
     return delimited([Quote("the log", "\n".join(subjects), 2000)]).splitlines()
 
 
-def conventions(commits: Sequence[Logged]) -> Iterator[str]:
+def conventions(commits: Sequence[Commit]) -> Iterator[str]:
     for ways in CONVENTIONS if len(commits) >= _LEAST_COMMITS else ():
         for words, pattern in ways.items():
             times = sum(bool(re.match(pattern, commit.message)) for commit in commits)

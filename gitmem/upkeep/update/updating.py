@@ -15,8 +15,8 @@ from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import bank_part
 from gitmem.memory.workspace import Workspace
 from gitmem.repo import commits as history
-from gitmem.repo.branches import default_branch
 from gitmem.repo.commits import Commit
+from gitmem.repo.trunk import find_trunk
 from gitmem.upkeep.drafts.mending import evidence, make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.text import contradictions
@@ -115,14 +115,14 @@ def _last_change(workspace: Workspace, head: str, file: MemoryFile) -> str:
 
 def _refresh_block(draft: Draft, bank: Bank, head: str, news: Mapping[str, Sequence[Commit]]) -> None:
     repo = draft.workspace.repo
-    branch, default = repo.branch(), default_branch(repo)
+    branch, default = repo.branch(), find_trunk(repo, draft.workspace.config.trunk)
     if branch is None:
         draft.summary.append("HEAD is detached, so the block of recent changes is left as it is.")
     elif printable(branch) != branch:
         draft.summary.append(
             "An entry cannot spell this branch's name, so it gets no block of recent changes."
         )
-    elif default and branch != default.name:
+    elif default and branch != default.branch:
         own = history.commits(repo, head, default.tips, MOST_COMMITS)
         recent.refresh_branch_entry(draft, branch, own)
     elif news and bank.files and (bank.path("context") in news or not bank.file("context")):
