@@ -12,6 +12,7 @@ from gitmem.memory.config import Config
 
 if TYPE_CHECKING:
     from gitmem.facts.view import Facts
+    from gitmem.repo.snapshots import Snapshot
 
 _SEVERITY = {"error": 0, "stale": 1, "suspect": 2}
 _EVIDENCE_SHOWN = 5
@@ -63,9 +64,11 @@ def is_vouched_for(claim: AnyClaim, reading: Reading, now: "Facts") -> bool:
 
 
 def deduplicated(
-    findings: Iterable[Finding], readings: Mapping[str, Reading], config: Config
+    findings: Iterable[Finding], readings: Mapping[str, Reading], config: Config, now: "Snapshot"
 ) -> list[Finding]:
     """One finding for each name in a line, in the order of the files."""
+    from gitmem.check.quoting import gated
+
     kept: dict[tuple[str, int], list[Finding]] = {}
     for found in sorted(
         (f for f in findings if f.level == "error" or f.rule not in config.disable), key=_precedence
@@ -90,7 +93,7 @@ def deduplicated(
     ordered = sorted(
         (found for line in kept.values() for found in line), key=lambda f: (f.file, f.line, f.column)
     )
-    return [_with_editor(_without_secrets(found), readings, config) for found in ordered]
+    return [_with_editor(gated(found, now), readings, config) for found in ordered]
 
 
 def _is_only_a_hint(found: Finding) -> bool:
@@ -108,16 +111,6 @@ def _overlap(one: Finding, other: Finding) -> bool:
         return one.kind == other.kind
     columns: Sequence[int] = (other.column, *other.repeats)
     return any(one.column < at + len(other.token) and at < one.column + len(one.token) for at in columns)
-
-
-def _without_secrets(found: Finding) -> Finding:
-    """A setting's new value may be one, and must reach neither a report nor, through a fix, memory."""
-    from gitmem.memory.secrets import fit_for_diff, secret_in
-
-    if secret_in(found.message):
-        found = replace(found, message=f"{found.token} changed to what may be a secret", replacement=None)
-    hunk = "\n".join(fit_for_diff(line)[:200] for line in found.hunk.split("\n"))
-    return replace(found, text="" if secret_in(found.text) else found.text, hunk=hunk)
 
 
 def _with_editor(found: Finding, readings: Mapping[str, Reading], config: Config) -> Finding:

@@ -35,6 +35,7 @@ class Finding:
     rule: str = ""
     evidence: tuple[Evidence, ...] = ()
     commit_subject: str = ""
+    quotes_untracked: bool = False  # its line or its evidence is in a file that git does not track
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Finding":

@@ -16,7 +16,7 @@ from gitmem.check.staged import Staged, memory_of, readings_of
 from gitmem.memory.config import Config
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
-from gitmem.repo.snapshots import Tree
+from gitmem.repo.snapshots import Snapshot, Tree
 
 
 def check_staged(workspace: Workspace, only: Sequence[str] = ()) -> Report:
@@ -29,7 +29,7 @@ def report_of(staged: Staged) -> Report:
     each = [[*(found for _, found in one.broken()), *one.errors(), *doubts(one)] for one in comparisons]
     findings = each[0] if len(each) == 1 else list(_made_by_merge(comparisons, each))
     findings += _contradictions(comparisons)
-    return _report(staged.workspace, Report("staged", findings), staged.readings, staged.config)
+    return _report(staged.workspace, Report("staged", findings), staged.readings, staged.config, staged.index)
 
 
 def check_change(workspace: Workspace, change: Change) -> Report:
@@ -37,7 +37,7 @@ def check_change(workspace: Workspace, change: Change) -> Report:
     config, readings = memory_of(workspace, change.after, ())
     one = Comparison(workspace, change, readings, config)
     findings = [*(found for _, found in one.broken()), *one.errors(), *doubts(one), *_contradictions([one])]
-    return _report(workspace, Report("staged", findings), readings, config)
+    return _report(workspace, Report("staged", findings), readings, config, change.after)
 
 
 def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Sequence[str] = ()) -> Report:
@@ -70,7 +70,7 @@ def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Seque
             elif verdict.level == "stale" and not is_vouched_for(claim, reading, search.now):
                 broken[claim] = finding(claim, verdict, reading, step[0])
     findings = [*broken.values(), *comparison.errors(), *doubts(comparison), *_contradictions([comparison])]
-    return _report(workspace, Report("range", findings, base=start), readings, config)
+    return _report(workspace, Report("range", findings, base=start), readings, config, after)
 
 
 def audit(
@@ -96,7 +96,7 @@ def audit(
     report = Report(
         "audit", findings, checked=run.checked, cut_short=run.cut_short, shallow=workspace.repo.shallow
     )
-    return _report(workspace, report, readings, workspace.config)
+    return _report(workspace, report, readings, workspace.config, workspace.work_tree)
 
 
 def _contradictions(comparisons: Sequence[Comparison]) -> list[Finding]:
@@ -134,7 +134,9 @@ def _made_by_merge(comparisons: Sequence[Comparison], each: Sequence[Sequence[Fi
             yield found
 
 
-def _report(workspace: Workspace, report: Report, readings: Sequence[Reading], config: Config) -> Report:
+def _report(
+    workspace: Workspace, report: Report, readings: Sequence[Reading], config: Config, now: Snapshot
+) -> Report:
     if gaps := workspace.repo.gaps:
         what = "part of its history" if "" in gaps else f"content of {count(len(gaps), 'file')}"
         workspace.notify(f"this clone lacks {what}, so the check may have missed something")
@@ -144,7 +146,9 @@ def _report(workspace: Workspace, report: Report, readings: Sequence[Reading], c
 
             [nearest] = get_close_matches(name.lower(), RULES + DOUBTS, n=1, cutoff=0)
             workspace.notify(f"`disable` in the config names no rule `{name}`; the nearest is `{nearest}`")
-    findings = deduplicated(report.findings, {reading.file.path: reading for reading in readings}, config)
+    findings = deduplicated(
+        report.findings, {reading.file.path: reading for reading in readings}, config, now
+    )
     return replace(
         report, findings=findings, fail_on=config.fail_on, files=sum(not each.is_link for each in readings)
     )

@@ -25,7 +25,7 @@ class Staged:
 
     def __init__(self, workspace: Workspace, only: Sequence[str] = ()) -> None:
         self.workspace, repo = workspace, workspace.repo
-        index = Index(repo)
+        self.index = index = Index(repo)
         changes = [Change(Tree(repo, parent), index) for parent in (repo.head, *repo.merging())]
         changes[0].start_edits(has_lines_that_count)
         self.config, self.readings = memory_of(workspace, index, only)

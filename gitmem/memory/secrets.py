@@ -35,13 +35,14 @@ SHAPES = {
 }
 #: The most lines that stand between a key's header and its body.
 _KEY_LEAD = 20
-_URL_PASSWORD = r"://([^\s:/@]{0,100}):(?!\d+[?#])([^\s/@]{3,200})@([\w.\[\]-]{1,200})"
+_URL_PASSWORD = r"://([^\s:/@]{0,100}):(?!\d+[?#])([^\s/@]{3,200})@(\[[\w:]{1,50}\]|[\w.-]{1,200})"
 _STAND_IN = r"(?i)x{6}|\*{3}|\.{3}|…|your[_-]|placeholder|redacted|changeme|EXAMPLE(KEY)?$"
 _STAND_IN_PASSWORD = (
     r"(?i)([$<{\[]|%(?![0-9a-f]{2})).*|x+"
     r"|(my|db|your)?[_-]?(pass(word|wd)?|pwd?|secret|token|key)|(?-i:[A-Z_]+)"
 )
-_LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")
+_LOOPBACK = r"(?i)localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]"
+_SHORT_WORD = r"[A-Za-z][a-z]{2,9}|[A-Z]{3,10}"
 #: One of these is in every match of a shape, and looking for them is far quicker than the patterns.
 _HINTS = (
     "PRIVATE AKIA ASIA AIza GOCSPX AccountKey ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat xox slack k_live sk- "
@@ -63,8 +64,12 @@ def secret_in(text: str) -> str | None:
     for match in re.finditer(_URL_PASSWORD, text) if "://" in text and "@" in text else ():
         user, password, host = match.groups()
         stand_in = re.search(_STAND_IN, password) or re.fullmatch(_STAND_IN_PASSWORD, password)
-        # postgres:postgres@localhost is a convention of development set-ups.
-        if not stand_in and not (password == user and (host in _LOCAL_HOSTS or "." not in host)):
+        # Development set-ups have postgres:postgres@db, or a short word on this machine's own address.
+        is_loopback = bool(re.fullmatch(_LOOPBACK, host))
+        is_throwaway = (password == user and (is_loopback or "." not in host)) or (
+            is_loopback and re.fullmatch(_SHORT_WORD, password)
+        )
+        if not stand_in and not is_throwaway:
             return "a URL with a password"
     return None
 

@@ -1,15 +1,25 @@
 """What the reports that a whole team reads have in common."""
 
+from dataclasses import replace
+
 from gitmem.base.printable import count, printable
 from gitmem.check.findings import Finding, Report
+from gitmem.memory.names import is_local_form
 from gitmem.reports.grouping import grouped
 
+UNTRACKED = "the details are in a file that git does not track, so only the text report has them"
 _WORST_FIRST = ("error", "stale", "suspect")
 
 
 def shared(report: Report) -> list[Finding]:
     """The findings, worst first, as every limit cuts from the end. Personal memory stays with its owner."""
-    findings = [finding for finding in report.findings if not finding.personal]
+    findings = [
+        replace(found, message=UNTRACKED, token=None, replacement=None, text="", hunk="", evidence=())
+        if found.quotes_untracked
+        else found
+        for found in report.findings
+        if not found.personal and not is_local_form(found.file)
+    ]
     return sorted(findings, key=lambda finding: _WORST_FIRST.index(finding.level))
 
 
