@@ -7,7 +7,6 @@ from gitmem.memory.untrusted import inert
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.load.marks import mark
 from gitmem.recall.search import queries
-from gitmem.recall.search.marks import marked
 from gitmem.recall.search.ranking import Hit
 
 LIMIT = queries.LIMIT
@@ -46,7 +45,7 @@ class Results:
 
 
 def search(workspace: Workspace, query: str, limit: int, *, archive: bool) -> Results:
-    hits = marked(workspace, queries.search(workspace, query, limit=limit, archive=archive))
+    hits = queries.marked(workspace, queries.search(workspace, query, limit=limit, archive=archive))
     return Results(
         tuple(
             Result(**asdict(hit), findings=tuple(Mark(each.line, each.level, each.message) for each in found))

@@ -1,8 +1,8 @@
 import click
 
 from gitmem.cli.console import format_option, notice, open_workspace, say, say_json, text_argument
-from gitmem.memory.tasks import Task, add_task, read_tasks
 from gitmem.memory.workspace import Workspace
+from gitmem.recall.tasks import Task, add_task, read_tasks
 from gitmem.recall.verdicts import CUT_SHORT, verdicts
 from gitmem.recall.workflows import files_to_repeat, marked_text, matching
 

@@ -1,16 +1,16 @@
 """Whether a piece of memory bears on a task, or on some files."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from gitmem.base.globs import covers
+from gitmem.facts.listing import folders_above
 from gitmem.repo.snapshots import Snapshot
 from gitmem.text.rarity import Rarity
 from gitmem.text.terms import keywords
 
-#: Verbs that start most tasks. They tell two matches apart, but make none.
-WEAK_WORDS = keywords("add fix make update change create implement use run new need")
+#: The stems of verbs that start most tasks. They tell two matches apart, but make none.
+WEAK_WORDS = frozenset("add fix make updat chang creat implement use run new need".split())
 #: A match scores at least this share of the best one.
 _SHARE = 0.4
 
@@ -34,7 +34,7 @@ class Targets:
 
     def __init__(self, paths: Sequence[str], snapshot: Snapshot) -> None:
         self.paths, self._snapshot = paths, snapshot
-        self._spellings: dict[str, re.Pattern[str]] = {}
+        self._spellings: dict[str, set[str]] = {}
         self._globbed: dict[tuple[str, ...], bool] = {}
 
     @cached_property
@@ -54,23 +54,26 @@ class Targets:
         return self._globbed.get(key, False)
 
     def named_in(self, text: str, scope: str = "") -> bool:
+        """Whether the text mentions a target, a path in a target folder, or the folder that a target is in."""
+        if not any(part in text for path in self.paths for part in path.split("/")[-2:]):
+            return False
+        from gitmem.text.paths import mentioned_paths
+
         if scope not in self._spellings:
-            names = "|".join(name for path in self.paths if path for name in self._names(path, scope))
-            self._spellings[scope] = re.compile(
-                rf"(?<![\w/.-])(?:\.{{0,2}}/){{0,9}}(?:{names or '(?!)'})(?![\w-]|\.\w)", re.ASCII
-            )
-        return bool(self._spellings[scope].search(text))
+            self._spellings[scope] = {
+                name for path in self.paths if path for name in self._names(path, scope)
+            }
+        names, typed = self._spellings[scope], [path.rstrip("/") for path in mentioned_paths(text)]
+        homes = {path.rpartition("/")[0] for path in self.paths if path.count("/") > 1}
+        return any(f"`{name}`" in text for name in names) or any(
+            path in homes or not names.isdisjoint((path, *folders_above(path))) for path in typed
+        )
 
     def _names(self, path: str, scope: str) -> Iterator[str]:
-        """Patterns for the path, for each ending of it that names nothing else, and for its own folder."""
+        """Yields the path, and each ending of it that names nothing else."""
         parts = path.split("/")
-        is_folder = path in self._snapshot.folders
-        known = self._snapshot.folders if is_folder else self._snapshot.files
+        known = self._snapshot.folders if path in self._snapshot.folders else self._snapshot.files
         namesakes = [f"/{other}" for other in known if other.endswith(parts[-1]) and other != path]
-        for depth in range(len(parts)):
-            name = "/".join(parts[depth:])
+        for name in ("/".join(parts[depth:]) for depth in range(len(parts))):
             if path in (name, f"{scope}/{name}") or not any(n.endswith(f"/{name}") for n in namesakes):
-                is_word = name.isalpha() and (is_folder or name.islower())
-                yield re.escape(name) + (r"(?:(?=`)|/[\w.-]*)" if is_word else "")
-        if len(parts) > 2:
-            yield re.escape("/".join(parts[:-1])) + r"/?(?![/\[(])"
+                yield name

@@ -21,6 +21,7 @@ from gitmem.recall.sessions import Session
 from gitmem.recall.sieve import RECORD, Sieve, differing
 from gitmem.repo import stamps
 from gitmem.repo.worktrees import Worktree, other_worktrees
+from gitmem.text.paths import mentioned_paths
 from gitmem.text.terms import free_names
 
 _MOST_WORKTREES_SHOWN = 3
@@ -134,6 +135,8 @@ def _add_memory(sieve: Sieve, workspace: Workspace, given: Given, request: Reque
         add(entry.file, globs_of(entry))
         watched.update(_piece(glob) for glob in (globs_of(entry) if entry.watch else ()))
     sieve.version, sieve.text = digest("\n".join(texts), workspace.branch() or ""), "\n".join(lines)
+    # The sieve looks for a path as git spells it.
+    sieve.text += "".join(f"\n{path}" for path in mentioned_paths(sieve.text))
     sieve.names, sieve.scopes, sieve.watched = sorted(free_names(sieve.text)), sorted(scopes), sorted(watched)
 
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from gitmem.memory.tasks import Task
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.load.marks import marked
 from gitmem.recall.relevance import WEAK_WORDS, best_matches
+from gitmem.recall.tasks import Task
 from gitmem.recall.verdicts import Verdicts
 from gitmem.text.terms import keywords
 

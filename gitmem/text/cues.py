@@ -1,8 +1,12 @@
-"""The words by which a line says that it tells history, plans, forbids or illustrates.
+"""The one table of the words by which memory tells history, plans, forbids, illustrates, orders or warns.
 
 Each is a regular expression, matched in lower case. Code spans stand as runs of `§`.
 
-- `*_heading`: silences all that is under a heading or a label.
+- `history_`, `retired_`, `plan_`, `forbid_` and `example_heading`: silence all that is under a heading or a label.
+- `key_`, `stressed_`, `rule_` and `background_heading`: how much a section is worth. They match from a word's start.
+- `still_true`: a date in this heading says how fresh it is, or when something falls due, and makes it no diary.
+- `log`: a date in or under this heading is that of an event.
+- `rule`, `advice`: the line orders, or warns. `order`: it opens with its rule.
 - `sentence`: silences its sentence. `clause`: its clause. `onward`: its clause from there on.
 - `example`: the rest of its sentence or brackets only illustrates.
 - `tag`: as in "`sync.py` (removed)", silences what it follows.
@@ -36,8 +40,20 @@ ENGLISH = {
     r"|(latest|last|past|previous|earlier) (changes?|work|updates?|sessions?|versions?|architecture|approach)"
     r"|\b(completed|resolved|finished) (\w+ )?(work|tasks|items|issues|features|milestones|phases?)"
     r"|what('s| was| has)? (changed|new|done|removed)|release notes|\bhistorical\b|post-?mortem|evolution of"
-    r"|\b(removed|deprecated|deleted|retired|superseded|obsolete|rejected)\b|alternatives considered"
     r"|\bsession \d|\((completed?|done|old|legacy|before)\)|^\W*v?\d+\.\d+\.\d+|^\W*(before|old) ?[(:]",
+    "retired_heading": r"\b(removed|deprecated|deleted|retired|superseded|obsolete|rejected)\b|alternatives considered",
+    "key_heading": "gotcha|pitfall|caveat|warning|known (issue|bug|problem|limit)|troubleshoot|never|don't|do not"
+    "|command|focus|in progress|current (work|state|status|task)",
+    "stressed_heading": "important|critical|constraint|lesson|learning|next step|priorit|active (decision|work)"
+    "|open (question|issue|consideration)|attention",
+    "rule_heading": r"rule|convention|decision|style|test(s|ing)\b|build|set-?up|workflow|always|must",
+    "background_heading": "overview|introduction|about|structure|layout|director|tree|references|resources"
+    "|table of contents|roadmap|future|features|what works",
+    "still_true": r"current|as of|updated|verified|since|\b(until|deadline|due)\b",
+    "log": r"\b(sessions?|log|journal|diary|stand-?up|meeting|progress|notes|update|day|week|changes)\b",
+    "rule": r"(must|mustn't|never|always|do not|don't|only (if|when|after)|forbidden|mandatory)\b",
+    "order": r"(^[\W\d]{0,9}|[.:!] [*_]{0,2})(always|never|do not|don't|you must)\b",
+    "advice": r"\b(gotcha|beware|caveat|careful|otherwise|because|avoid|make sure|instead of)\b",
     "plan_heading": r"next steps?|\bto-?dos?\b|roadmap|backlog|\bplanned\b|\bfuture\b|upcoming|wish ?list|\bideas\b"
     r"|what'?s (left|next)|remaining (work|tasks)|\bpropos(ed|als?)\b|(migration|implementation|refactor\w*) plan"
     r"|^\W*(next|plans?|later|pending)\W*$",
@@ -85,6 +101,12 @@ ENGLISH = {
 CHINESE = {
     "history_heading": r"最近|近期|更新(日志|记录|历史)|变更(记录|历史|日志)|历史|已完成|已(删除"
     r"|移除|废弃|弃用)|更新紀錄|歷史",
+    "key_heading": "注意|命令|已知|焦点|当前",
+    "stressed_heading": "重要|下一步",
+    "rule_heading": "规范|决策",
+    "background_heading": "概述",
+    "still_true": "当前",
+    "rule": "必须|禁止|不要|务必",
     "plan_heading": r"下一步|待办|计划|路线图|未来|后续|待辦|計劃",
     "forbid_heading": r"禁止使用|反模式|错误(示例|做法|写法)",
     "example_heading": r"示例|例子|範例",
@@ -102,6 +124,12 @@ CHINESE = {
 
 JAPANESE = {
     "history_heading": r"最近の|変更(履歴|点)|更新履歴|履歴|完了(した|済み)|経緯|過去の|削除済み|廃止",
+    "key_heading": "既知|コマンド",
+    "stressed_heading": "制約|次のステップ",
+    "rule_heading": "規約|決定",
+    "background_heading": "概要",
+    "still_true": "現在",
+    "rule": "必ず|しないで",
     "plan_heading": r"次のステップ|今後|予定|残(り|って|タスク|作業)|ロードマップ|将来",
     "forbid_heading": r"使用禁止|アンチパターン|悪い例",
     "example_heading": r"例\W*$|サンプル",
@@ -119,6 +147,9 @@ JAPANESE = {
 
 SPANISH = {
     "history_heading": r"cambios recientes|últimos cambios|historial|registro de cambios|\bcompletad[oa]s?\b|obsolet[oa]s?",
+    "key_heading": "comando",
+    "still_true": "actual",
+    "rule": r"(nunca|siempre)\b",
     "plan_heading": r"próximos pasos|siguientes pasos|pendientes?\b|hoja de ruta|por hacer|\bfutur[oa]s?\b",
     "forbid_heading": r"prohibid[oa]s?|antipatr",
     "example_heading": r"\bejemplos?\b",
@@ -139,6 +170,11 @@ SPANISH = {
 FRENCH = {
     "history_heading": r"(changements|modifications|travaux) récent|derni(ers|ères) (changements|modifications)|historique"
     r"|journal des|\bterminée?s?\b|\bsupprimée?s?\b|\bsuppression\b|obsolètes?",
+    "key_heading": "piège|état actuel",
+    "stressed_heading": "règle",
+    "rule_heading": "décision",
+    "still_true": r"actuel|à jour|\b(depuis|état|màj)\b",
+    "rule": r"(jamais|toujours)\b",
     "plan_heading": r"prochaines étapes|à faire|feuille de route|\bprévue?s?\b|à venir",
     "forbid_heading": r"\binterdite?s?\b|à éviter",
     "example_heading": r"\bexemples?\b",
@@ -157,7 +193,10 @@ FRENCH = {
     "stack": r"dépendances|bibliothèques|pile technique",
 }
 
-LANGUAGES = (ENGLISH, CHINESE, JAPANESE, SPANISH, FRENCH)
+GERMAN = {"key_heading": "befehl", "rule": r"(niemals|immer)\b"}
+RUSSIAN = {"key_heading": "команд", "stressed_heading": "важно", "rule": r"(никогда|всегда|нельзя)\b"}
+
+LANGUAGES = (ENGLISH, CHINESE, JAPANESE, SPANISH, FRENCH, GERMAN, RUSSIAN)
 
 
 def in_any_language(cue: str) -> str:

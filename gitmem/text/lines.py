@@ -79,8 +79,8 @@ def read_lines(workspace: Workspace, files: Iterable[MemoryFile]) -> list[Line]:
 
 def _rows(document: Document) -> Iterator[tuple[Any, ...]]:
     from gitmem.memory import marked
-    from gitmem.memory.markdown import blocks
     from gitmem.memory.untrusted import secret_line_numbers
+    from gitmem.text.blocks import blocks
     from gitmem.text.names import mentioned_names
     from gitmem.text.paths import mentioned_paths
     from gitmem.text.silence import ignored_lines, without_comments

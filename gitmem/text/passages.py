@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Literal
 
 from gitmem.memory.document import Document
-from gitmem.memory.markdown import Block, blocks
+from gitmem.text.blocks import Block, blocks
 from gitmem.text.drawings import Node, read_drawing
 from gitmem.text.inline import Inline, Span, read_inline, without_urls
 from gitmem.text.shell import Invocation, read_commands
@@ -171,10 +171,8 @@ class _Reader:
     def _snippet(self, block: Block, base: Passage) -> Iterator[Passage]:
         if block.language in QUOTED:
             return
-        first = block.start + block.fenced
-        lines = self.lines[first : block.end]
-        if block.fenced and lines and lines[-1].strip(" \t>").startswith(("```", "~~~")):
-            lines = lines[:-1]
+        content = block.content(self.lines)
+        first, lines = content.start, self.lines[content.start : content.stop]
         runnable = block.language in SHELLS or block.language in PLAIN
         nodes = read_drawing(lines) if runnable else {}
         base = replace(base, language=block.language, snippet="\n".join(lines)[:LINE_LIMIT])

@@ -1,16 +1,16 @@
-"""Each sentence as a subject and a stance on it, read quickly from raw lines, so that many can be compared."""
+"""Each sentence as a subject and a value, read quickly from raw lines, so that many can be compared."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gitmem.text.terms import stem
+from gitmem.text.dates import find_date
+from gitmem.text.terms import squashed, stem, tokens
 
 _OPENS_BLOCK = re.compile(r"\s*(?:>\s*)*(?:[-*+] |\d+[.)] |#|\||```|~~~)")
 _MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)]) )?")
 _SENTENCE = re.compile(r"(?:`[^`]*`|[^.!?;`]|[.!?;](?![\s*_]|$))+")
-_TOKEN = re.compile(r"[\w'’]+(?:[./:-]\w+)*")
 _NUMBER = re.compile(r"v?(\d+(?:\.\d+)*)([a-z]{0,3})")
 _SPELLED = {
     word: str(n) for n, word in enumerate("zero one two three four five six seven eight nine ten".split())
@@ -25,12 +25,27 @@ _LABELS = frozenset(
     "step phase stage tier level layer part option case item issue pr task rule round week day sprint wave gate"
     " section chapter line row example priority pass batch story milestone code status exit http".split()
 )
-#: A sentence with one of these tells what happened, leans on another, or is only a command to copy.
-_NO_CLAIM = re.compile(
-    r"(?i)\b(?:was|were|previously|formerly|used to|(?:19|20)\d\d-\d\d)\b|→|->|\[[ x]\]"
-    r"|^\W*(?:it|its|they|this|that|these|those|then|otherwise|else|if|when|unless)\b|^`[^`]*`$"
+#: A sentence with one of these tells what happened.
+_PAST = re.compile(r"(?i)\b(?:was|were|previously|formerly|used to)\b|→|->|\[[ x]\]")
+#: This one leans on another, or is only a command to copy.
+_NO_SUBJECT = re.compile(
+    r"(?i)\W*(?:it|its|they|this|that|these|those|then|otherwise|else|if|when|unless)\b|`[^`]*`$"
 )
 _LONGEST = 300
+#: "The API port" has one value at a time. "The port" alone may be any of several.
+_SETTING_NOUNS = "port|timeout|limit|version|size|ttl|interval|threshold|length|level|budget|count|retries"
+#: Named with a version, these are one thing in a project. The manifests add its dependencies.
+_RUNTIMES = frozenset("node python ruby php java go rust deno bun swift kotlin".split())
+_NAME = r"`[A-Za-z_][\w.-]*`|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+|[A-Z]{3,}(?==)"
+_SCALAR = r"v?\d+(?:\.\d+)*|true|false"
+_IS = r"(?: is set to | defaults to | is | ?= ?|: )"
+_UNIT = r"(?: ?(?:[mk]?s|[kmg]i?b|%|(?:milli)?seconds?|minutes?|hours?|days?))?"
+_SETTINGS = (
+    rf"(?:[Tt]he )?({_NAME})({_IS})`?({_SCALAR})`?((?i:{_UNIT}))",
+    rf"(?:[Ss]et )?`([A-Za-z_][\w.-]*)( ?= ?)({_SCALAR})`()",
+    rf"(?i)(?:the )?+((?:[a-z-]+ ){{1,3}}(?:{_SETTING_NOUNS}))({_IS})`?({_SCALAR})`?({_UNIT})",
+)
+_VERSIONED = r"(?<![\w.-])([A-Za-z][\w-]*)(?:\.js)?[*`:]* \(?v?(\d{1,2}(?:\.\d+)*)(?![\w+%-]|\.\d)"
 
 
 class Sentence(NamedTuple):
@@ -40,9 +55,10 @@ class Sentence(NamedTuple):
     subject: str  # its words as stems, without numbers and negations
     numbers: tuple[str, ...]
     negation: str  # the word, if it is negated
+    in_passing: bool = False  # the subject is only one name in it, so a difference proves less
 
     @property
-    def stance(self) -> str:
+    def value(self) -> str:
         return ",".join([*"!" * bool(self.negation), *self.numbers])
 
     def disagrees_with(self, other: "Sentence") -> bool:
@@ -63,15 +79,49 @@ class Sentence(NamedTuple):
 
 def sentences(texts: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
     """Those of at least two words that may state a rule or a fact. Snippets are not told from prose here."""
+    for sentence in (each for each in _cut(texts) if not _NO_SUBJECT.match(each.text)):
+        words, numbers, negations = _read(sentence.text)
+        if (setting := setting_in(sentence.text)) and (len(words) < 2 or setting[1].isalpha()):
+            yield sentence._replace(subject=" ".join(_read(" ".join(setting[0]))[0]), numbers=setting[1:])
+        elif len(words) > 1 and len(negations) < 2:
+            yield sentence._replace(subject=" ".join(words), numbers=(*numbers,), negation="".join(negations))
+
+
+def values_in_passing(texts: Iterable[tuple[int, str]], versioned: Collection[str]) -> Iterator[Sentence]:
+    """Yields a sentence for each name that it gives a value, and each runtime or `versioned` name with a version."""
+    from gitmem.text.stance import Stances
+
+    for sentence in _cut(texts):
+        text = sentence.text
+        found = [(one[1].strip("`"), one) for one in re.finditer(rf"({_NAME}){_IS}`?({_SCALAR})\b", text)]
+        for one in re.finditer(_VERSIONED, text):
+            if (name := one[1].lower()) in _RUNTIMES or name in versioned:
+                found.append((f"the version of {name}", one))
+        for subject, one in found:
+            if not Stances(text).at(one.start(2)):
+                yield sentence._replace(subject=subject, numbers=(one[2].lstrip("v"),), in_passing=True)
+
+
+def setting_in(text: str) -> tuple[tuple[str, ...], str] | None:
+    """Returns the setting and its value, if the text says nothing else."""
+    has_value = len(text) < 200 and re.search(r"\d|true|false", text)
+    match = next(filter(None, (re.fullmatch(each, text) for each in _SETTINGS)), None) if has_value else None
+    if not match or find_date(text):
+        return None
+    # A default and a setting may both be true, and so may 60 seconds and 1 minute. v2.0 and 2 are one value.
+    key = (match[1].strip("`"), "default" if "default" in match[2] else "", match[4].strip().lower())
+    return key, re.sub(r"^v|(\.0+)+$", "", match[3])
+
+
+def _cut(texts: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
+    """Yields each sentence that may claim something, with no subject yet."""
     for start, paragraph in texts:
         for match in _SENTENCE.finditer(paragraph):
             text = match[0].strip()
-            if 5 < len(text) <= _LONGEST and not _NO_CLAIM.search(text):
-                words, numbers, negations = _read(text)
-                if len(words) > 1 and len(negations) < 2:
-                    at = match.end() - len(match[0].lstrip())
-                    line, before = start + paragraph.count("\n", 0, at), paragraph[max(at - _LONGEST, 0) : at]
-                    yield Sentence(line, text, before, " ".join(words), (*numbers,), "".join(negations))
+            if 5 < len(text) <= _LONGEST and not _PAST.search(text) and not find_date(text):
+                at = match.end() - len(match[0].lstrip())
+                line, before = start + paragraph.count("\n", 0, at), paragraph[max(at - _LONGEST, 0) : at]
+                yield Sentence(line, text, before, "", (), "")
 
 
 def paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -91,23 +141,24 @@ def _read(text: str) -> tuple[list[str], list[str], list[str]]:
     numbers: list[str] = []
     negations: list[str] = []
     previous = ""
-    for token in _TOKEN.findall(text):
+    for token in text.replace("=", " ").split():
         word, number, is_negation = _read_token(token)
         if number and previous in _LABELS:
             words.append(number)
         elif number:
             numbers.append(number)
-        negations += [token] * is_negation
+        negations += [token.strip("*_,:()")] * is_negation
         words += [word] * bool(word)
-        previous = token.lower()
+        previous = token.strip("*_(`").lower()
     return words, numbers, negations
 
 
 @lru_cache(maxsize=1 << 15)
 def _read_token(token: str) -> tuple[str, str, bool]:
     """Its word, its number, and whether it negates. `30s` has a word and a number."""
-    lower = token.lower().replace("’", "'").strip("_'")
-    if match := _NUMBER.fullmatch(_SPELLED.get(lower, lower)):
+    plain, contractions = re.subn("n['’]t", "", token.lower())
+    lower = squashed("/".join(tokens(plain)))
+    if not re.search(r"\d[-:]\d", plain) and (match := _NUMBER.fullmatch(_SPELLED.get(lower, lower))):
         return match[2], match[1], False
-    word = "" if lower in _NEGATIONS else lower.removesuffix("n't")
-    return ("" if word in _FILLERS else stem(word)), "", word != lower
+    is_plain = lower in _NEGATIONS or lower in _FILLERS
+    return "" if is_plain else stem(lower), "", lower in _NEGATIONS or bool(contractions)

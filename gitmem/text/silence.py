@@ -3,7 +3,7 @@
 import re
 
 from gitmem.memory.document import Document
-from gitmem.memory.markdown import blocks
+from gitmem.text.blocks import blocks
 from gitmem.text.inline import read_inline
 
 _IGNORE = re.compile(r"<!--\s{0,5}gitmem\s?:\s?ignore\b[^>]{0,200}-->", re.IGNORECASE)

@@ -7,14 +7,9 @@ from enum import IntEnum
 from functools import cache, lru_cache
 
 from gitmem.text.cues import in_any_language
+from gitmem.text.dates import DATE, find_date
 
-_DATE = (
-    r"(?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|-[01]\d\b|年\d\d?月)|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? (?:\d\d?(?:st|nd|rd|th)?,? )?(?:19|20)\d\d"
-)
-#: With one of these, the date in a heading says how fresh it is, and makes it no diary.
-_STILL_TRUE = re.compile(r"current|as of|updated|verified|since|actuel|actual|à jour|現在|当前")
-_DATED_LINE = re.compile(rf"\W{{0,12}}(?:on |in |le |el )?(?:\d\d?(?:st|nd|rd|th)? )?(?:{_DATE})")
+_DATED_LINE = rf"\W{{0,12}}(?:on |in |le |el )?{DATE}"
 #: A quotation mark, a bullet or a number, and a check box.
 _MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(\[[ x]\])?")
 _SENTENCE_END = re.compile(
@@ -27,6 +22,8 @@ _BAD_SNIPPET = (
 _GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|instead|better)\b)"
 #: In a pattern: an escape, a character class, or a group's opening.
 _PIECE = re.compile(r"\\.|\[[^\]]*\]|\(\??")
+#: What a heading may announce, each with a `*_heading` cue.
+TOPICS = ("key", "stressed", "history", "rule", "background", "plan")
 _LABEL_WORDS = 7
 _SENTENCE_LIMIT = 2000
 
@@ -51,6 +48,8 @@ def cue(name: str) -> re.Pattern[str]:
     if name in ("sentence", "clause", "onward", "example"):
         # These never start inside a word or a code span, nor at a space. Saying so spares trying each of them there.
         return re.compile(rf"(?:^|(?!(?<=[a-z])[a-z]| |§§))(?:{words})")
+    if name.removesuffix("_heading") in ("key", "stressed", "rule", "background"):
+        return re.compile(rf"(?<![a-z])(?:{words})")
     return re.compile(words)
 
 
@@ -65,11 +64,33 @@ def folded(text: str) -> str:
 @lru_cache(maxsize=512)
 def of_heading(title: str, *, dates: bool = True) -> Stance:
     title = folded(title[:300])
-    if any(cue(f"{sort}_heading").search(title) for sort in ("history", "plan", "forbid")):
+    if any(cue(f"{sort}_heading").search(title) for sort in ("history", "retired", "plan", "forbid")):
         return Stance.SILENT
-    if dates and re.search(_DATE, title) and not _STILL_TRUE.search(title):
+    if dates and find_date(title) and not cue("still_true").search(title):
         return Stance.SILENT
     return Stance.ILLUSTRATES if cue("example_heading").search(title) else Stance.CLAIMS
+
+
+def topic_of(title: str) -> str:
+    """Returns the first of `TOPICS` that a heading has a cue for, or nothing."""
+    title = folded(title[:300])
+    return next((topic for topic in TOPICS if cue(f"{topic}_heading").search(title)), "")
+
+
+def tells_to_create(lead: str) -> bool:
+    """Whether the path that follows this text is yet to be made."""
+    return bool(cue("creates").search(folded(lead)))
+
+
+def is_log(title: str) -> bool:
+    """Whether the dates in or under a heading are those of events."""
+    return any(cue(name).search(folded(title)) for name in ("log", "history_heading"))
+
+
+def is_diary_heading(title: str) -> bool:
+    """Whether a dated heading surely opens a diary's entry. "Deploy rules (2026-03-01)" may be a reference."""
+    in_passing = re.search(rf"\([^()]*{DATE}", title)
+    return not cue("still_true").search(folded(title)) and (not in_passing or is_log(title))
 
 
 class Stances:
@@ -83,7 +104,7 @@ class Stances:
         start, box = (marker.end(), marker[1]) if marker else (0, None)
         if box:  # A box may be a plan, a deed or a step of a checklist, whose commands are meant.
             self._mark(0, len(masked), Stance.SILENT if box == "[x]" else Stance.ILLUSTRATES)
-        if _DATED_LINE.match(self._text, start):
+        if re.compile(_DATED_LINE).match(self._text, start):
             self._mark(0, len(masked), Stance.SILENT)
             return
         for struck in re.finditer(r"~~[^~]{1,500}~~", self._text):

@@ -10,7 +10,7 @@ from gitmem.check.findings import Finding
 from gitmem.check.reading import Reading
 from gitmem.check.rules import rule
 from gitmem.facts.view import Facts
-from gitmem.text.cues import in_any_language
+from gitmem.text.stance import tells_to_create
 
 #: A name that the reader is meant to replace, as in `src/my_feature.py`.
 _STAND_IN = re.compile(
@@ -26,5 +26,5 @@ def missing(claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Fa
         if message := rule(claim.rule).absence(claim, now):
             reading = readings[claim.place.file]
             lead = reading.lines[claim.line - 1][max(claim.column - 60, 0) : claim.column].lower()
-            if rule(claim.rule).kind != "path" or not re.search(in_any_language("creates"), lead):
+            if rule(claim.rule).kind != "path" or not tells_to_create(lead):
                 yield replace(finding(claim, Verdict(message, level="suspect"), reading), rule="missing")

@@ -12,7 +12,6 @@ from gitmem.hosts.agents.payload import Payload
 from gitmem.hosts.agents.quick import COMPACTED, HANDED, HELD, NUDGE
 from gitmem.memory import agent_settings, disk
 from gitmem.memory.banks import find_bank
-from gitmem.memory.tasks import Task, read_tasks
 from gitmem.memory.untrusted import CLOSE, OPEN, one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import read_by, read_on_opening
@@ -21,6 +20,7 @@ from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.remind import neighbours, place
 from gitmem.recall.remind.reminding import remind
 from gitmem.recall.sessions import Session
+from gitmem.recall.tasks import Task, read_tasks
 from gitmem.recall.touched import drop_sieve, news_of
 from gitmem.recall.verdicts import verdicts
 from gitmem.recall.workflows import clear_match, marked_text, name_terms

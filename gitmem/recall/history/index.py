@@ -4,13 +4,13 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
 from typing import TypeVar
 
 from gitmem.base import places
 from gitmem.base.decoding import path_bytes
 from gitmem.base.errors import GitmemError
-from gitmem.memory.memo import digest, expire_beside
+from gitmem.memory.memo import digest
+from gitmem.recall.databases import ask_cache
 from gitmem.recall.history.queries import Index
 from gitmem.recall.history.reverts import revert_in
 from gitmem.repo.commits import Commit, commit_ids, read_log
@@ -52,36 +52,22 @@ def consult(repo: Repo, tip: str, ask: Callable[[Index], T], *, depth: int | Non
 
     If the cache is busy, damaged or read-only, an index in memory serves.
     """
-    path = index_file(repo)
-    expire_beside(path)
-    try:
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        return _consult(path, repo, tip, ask, depth)
-    except (sqlite3.Error, OSError) as error:
-        if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"):
-            with suppress(OSError):
-                os.unlink(path)
-    return _consult(":memory:", repo, tip, ask, depth)
+
+    def update(db: sqlite3.Connection) -> None:
+        _move_to(db, repo, tip)
+        _read(db, repo, _unread(db, depth))
+
+    return ask_cache(
+        index_file(repo),
+        _TABLES,
+        is_current=lambda db: _tip(db) == tip and not _unread(db, depth),
+        update=update,
+        ask=lambda db: ask(Index(db)),
+        wait_seconds=_WAIT_SECONDS,
+    )
 
 
-def _consult(path: str, repo: Repo, tip: str, ask: Callable[[Index], T], depth: int | None) -> T:
-    # One transaction holds the update and the question, so no other worktree can come between them.
-    with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as db, db:
-        db.execute("BEGIN")
-        if _tip(db) != tip or _unread(db, depth):
-            db.execute("ROLLBACK")
-            db.execute("BEGIN IMMEDIATE")
-            for statement in _TABLES if _tip(db) is None else ():
-                db.execute(statement)
-            _move_to(db, repo, tip)
-            _read(db, repo, _unread(db, depth))
-        return ask(Index(db))
-
-
-def _tip(db: sqlite3.Connection) -> str | None:
-    """None for a database that has no tables yet."""
-    if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        return None
+def _tip(db: sqlite3.Connection) -> str:
     return str(db.execute("SELECT tip FROM state").fetchone()[0])
 
 

@@ -2,14 +2,15 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
 from gitmem.facts.files import is_test
 from gitmem.recall.load.subjects import Subject, Terms
+from gitmem.text.rarity import Rarity
 
 # A score is the logarithm of the odds that a change to the file makes the line false. The weights are a
 # regression's, rounded, on lines that maintainers corrected; benchmarks/foresight.py measures them.
@@ -32,7 +33,7 @@ _COMMON_NUMBER = re.compile(r"\d0+|20\d\d|[01]\.\d")
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Candidate:
     """A unit of a memory file, or a whole entry."""
 
     terms: Terms
@@ -50,12 +51,14 @@ class Concern:
     names_path: bool
 
 
-def concerns(lines: Sequence[Line], subjects: Sequence[Subject], *, only_sure: bool) -> dict[Line, Concern]:
+def concerns(
+    lines: Sequence[Candidate], subjects: Sequence[Subject], *, only_sure: bool
+) -> dict[Candidate, Concern]:
     """The lines that concern any of the subjects. With `only_sure`, plain words are not compared."""
     if only_sure:
         lines = [line for line in lines if any(_may_be_sure(line.terms, subject) for subject in subjects)]
     memory = _Memory(lines)
-    best: dict[Line, Concern] = {}
+    best: dict[Candidate, Concern] = {}
     for subject in subjects:
         for line, found in memory.about(subject):
             if found.is_sure or not only_sure:
@@ -68,7 +71,7 @@ def concerns(lines: Sequence[Line], subjects: Sequence[Subject], *, only_sure: b
     sizes = Counter(line.section for line in lines)
     sure = Counter(line.section for line, found in best.items() if found.is_sure)
 
-    def placed(line: Line, found: Concern) -> Concern:
+    def placed(line: Candidate, found: Concern) -> Concern:
         around = (sure[line.section] - found.is_sure) / (sizes[line.section] + 1)
         place = HEADING * line.is_heading + CODE * line.is_code + SECTION * around
         return Concern(found.score + place, found.is_sure, found.names_path)
@@ -77,29 +80,26 @@ def concerns(lines: Sequence[Line], subjects: Sequence[Subject], *, only_sure: b
 
 
 def _may_be_sure(terms: Terms, subject: Subject) -> bool:
-    is_named = subject.name in terms.text or ("/" in subject.folder and subject.folder in terms.text)
+    is_named = subject.name in terms.text or (
+        "/" in subject.folder and subject.folder.rpartition("/")[2] in terms.text
+    )
     return is_named or not (
         terms.free_names.isdisjoint(subject.names) and terms.free_names.isdisjoint(subject.own_names)
     )
 
 
 class _Memory:
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[Candidate]) -> None:
         self._lines = lines
         held = (line.terms for line in lines)
-        spread = Counter(
-            chain.from_iterable(chain(t.names, t.spans, t.paths, t.numbers, t.words, t.phrases) for t in held)
-        )
-        most = math.log(1 + len(lines))
-        by_spread = {times: math.log(1 + len(lines) / times) / most for times in set(spread.values())}
-        #: From 1, for a term of one line, down to nearly 0.
-        self._rarity = defaultdict(float, {term: by_spread[times] for term, times in spread.items()})
+        kinds = [chain(t.names, t.spans, t.paths, t.numbers, t.words, t.phrases) for t in held]
+        self._weight = Rarity(kinds, against_code=False).of
 
     @cached_property
     def _word_weights(self) -> list[float]:
         return [1 + self._weight(line.terms.words) for line in self._lines]
 
-    def about(self, subject: Subject) -> Iterator[tuple[Line, Concern]]:
+    def about(self, subject: Subject) -> Iterator[tuple[Candidate, Concern]]:
         shares = [
             self._weight(line.terms.words & subject.words) / whole
             for line, whole in zip(self._lines, self._word_weights, strict=True)
@@ -113,11 +113,13 @@ class _Memory:
                 if found.is_sure or (bar < math.inf and found.score >= _BESIDE_OTHERS):
                     yield line, found
 
-    def _judge(self, line: Line, subject: Subject, word_share: float) -> tuple[Concern, float]:
+    def _judge(self, line: Candidate, subject: Subject, word_share: float) -> tuple[Concern, float]:
         """With the score that the line needs to count by itself, if it is not sure."""
         terms, text = line.terms, line.terms.text
         has_name = bool(subject.name) and subject.name in text
-        is_named = (has_name or subject.folder in text) and subject.target.named_in(text, line.scope)
+        is_named = (has_name or subject.folder.rpartition("/")[2] in text) and subject.target.named_in(
+            text, line.scope
+        )
         is_namesake = has_name and not is_named and bool(subject.bare_name.search(text))
         has_stem = not (has_name or terms.free_names.isdisjoint(subject.own_names))
         shared = terms.names & subject.names
@@ -142,7 +144,3 @@ class _Memory:
             has_words = len(terms.words & (subject.words | subject.own_words)) > 1 if score > 0 else False
             bar = _BY_WORDS if (has_words or numbers) and not has_name else math.inf
         return Concern(score, is_sure, is_named), bar
-
-    def _weight(self, terms: Iterable[str]) -> float:
-        # fsum gives the same in any order, and a set's order differs from run to run.
-        return math.fsum(map(self._rarity.__getitem__, terms))

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gitmem.memory.entries import Entry
-from gitmem.memory.sections import Section
-from gitmem.recall.load.concern import Concern, Line, concerns
+from gitmem.recall.load.concern import Candidate, Concern, concerns
 from gitmem.recall.load.items import Item, Place, Rank
 from gitmem.recall.load.parts import Parts
 from gitmem.recall.load.subjects import Subject, Terms
-from gitmem.recall.load.units import Unit, units
+from gitmem.text.sections import Section, Unit, text_of
 
 #: An agent's hook, which nobody asked, gives only so many lines that do not name the file itself.
 _MOST_UNASKED = 8
@@ -33,23 +32,27 @@ class Focus:
 
     def __init__(self, subjects: Sequence[Subject], *, only_sure: bool) -> None:
         self._subjects, self._only_sure = subjects, only_sure
-        self._units: dict[Line, tuple[Parts, Section, range]] = {}
-        self._entries: dict[Line, Entry] = {}
+        self._units: dict[Candidate, tuple[Parts, Section, range]] = {}
+        self._entries: dict[Candidate, Entry] = {}
 
     def add_file(self, parts: Parts, *, is_elsewhere: bool, start: int = 0) -> None:
         """Its lines from the index `start` on."""
         document = parts.file.document
         for section in parts.sections:
-            heading = [Unit(range(section.start, section.body))] if section.level else []
-            for unit in (*heading, *units(document.lines, section)):
-                if unit.lines.stop > start and unit.lines.start not in document.front:
-                    terms = Terms("\n".join(document.lines[unit.lines.start : unit.lines.stop]))
+            heading = [Unit(section.start, section.body)] if section.level else []
+            for unit in (*heading, *section.units):
+                if unit.stop > start:
+                    terms = Terms(text_of(document, range(*unit[:2])))
                     key = parts.file.path, section.start
-                    line = Line(terms, parts.file.scope, key, unit in heading, unit.is_code, is_elsewhere)
-                    self._units[line] = parts, section, unit.lines
+                    line = Candidate(
+                        terms, parts.file.scope, key, unit in heading, unit.is_code, is_elsewhere
+                    )
+                    self._units[line] = parts, section, range(*unit[:2])
 
     def add_entry(self, entry: Entry) -> None:
-        self._entries[Line(Terms(entry.text), "", entry.file.path, is_elsewhere=bool(entry.paths))] = entry
+        self._entries[Candidate(Terms(entry.text), "", entry.file.path, is_elsewhere=bool(entry.paths))] = (
+            entry
+        )
 
     def find(self) -> Found:
         found = concerns([*self._units, *self._entries], self._subjects, only_sure=self._only_sure)
@@ -69,7 +72,7 @@ class Focus:
         }
         return Found(lines, entries)
 
-    def _items(self, line: Line, concern: Concern) -> Iterator[Item]:
+    def _items(self, line: Candidate, concern: Concern) -> Iterator[Item]:
         parts, section, lines = self._units[line]
         order = _order(line, concern)
         if (item := parts.excerpt(section, lines, Rank.MATCH, order)).text:
@@ -80,7 +83,7 @@ class Focus:
             )
 
 
-def _order(line: Line, concern: Concern) -> tuple[float, ...]:
+def _order(line: Candidate, concern: Concern) -> tuple[float, ...]:
     """The best odds for each byte come first."""
     worth = concern.score - math.log(len(line.terms.text.encode("utf-8", "replace")) + _OVERHEAD_BYTES)
     return Place.LINE if concern.is_sure or concern.score >= _LIKELY else Place.WEAK_LINE, -worth

@@ -11,7 +11,6 @@ from gitmem.memory.files import MemoryFile
 from gitmem.memory.marked import is_installed
 from gitmem.memory.memo import Memo
 from gitmem.memory.names import PERSONA_FILES, is_local_form
-from gitmem.memory.tasks import read_tasks
 from gitmem.memory.untrusted import inert
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import first_line_past
@@ -21,6 +20,7 @@ from gitmem.recall.load.items import Item, Layer, Place, Rank, Request, size
 from gitmem.recall.load.parts import Parts
 from gitmem.recall.load.scopes import LOADED_ROLES, conditions, globs_of, is_general, says_something
 from gitmem.recall.relevance import Targets, best_matches
+from gitmem.recall.tasks import read_tasks
 from gitmem.recall.verdicts import Verdicts
 from gitmem.recall.workflows import matching
 from gitmem.repo.snapshots import Snapshot

@@ -4,19 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from gitmem.check.findings import Finding
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.marked import pointer_lines
 from gitmem.memory.memo import Memo, digest
-from gitmem.memory.sections import Section, sections
+from gitmem.memory.names import bank_part
 from gitmem.memory.untrusted import one_line
 from gitmem.recall.load.items import Item, Layer, Rank
 from gitmem.recall.load.marks import mark, marked
-from gitmem.recall.load.ranking import is_reference, rank_of
-from gitmem.recall.load.rules import Force, rules
-from gitmem.recall.load.units import units
+from gitmem.text.emphasis import Force, rules
+from gitmem.text.sections import Section, sections
 
 #: A longer section is loaded a part at a time, from its start.
 PART_CHARACTERS = 900
@@ -26,6 +25,11 @@ _OPENING_LINES = 30
 #: No budget holds more of one force. A long rule waits a turn for each so many characters.
 _MOST_RULES, _TURN_CHARACTERS = 100, 100
 _OPENING_UNITS = 20
+_RANKS = {"key": Rank.KEY, "stressed": Rank.STRESSED, "rule": Rank.RULE, "background": Rank.BACKGROUND}
+#: For a bank's sections whose headings say nothing.
+_BANK_PARTS = {"context": Rank.RULE, "product": Rank.BACKGROUND, "progress": Rank.BACKGROUND}
+#: Rules that only tell an agent how to read and keep a memory bank.
+_BANK_MANUALS = ("/memory-bank-instructions.md", "/memory-bank.md", "/memory-bank.mdc")
 
 
 class Parts:
@@ -38,7 +42,9 @@ class Parts:
         self.label = one_line(file.path, 300)
         tops = [section for section in self.sections if section.level == 1]
         self.title = tops[0] if len(tops) == 1 else None
-        self._ranks: dict[int, tuple[Rank, int]] = {}
+        self._part = bank_part(file.path) if file.role == "bank" else ""
+        # A workflow is loaded for the task that it matches, and `load` does what a bank's manual describes.
+        self._is_reference = self._part == "tasks" or file.path.lower().endswith(_BANK_MANUALS)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -71,9 +77,12 @@ class Parts:
     def rules(self, start: int = 0) -> Iterator[Item]:
         """Its musts, nevers and warnings from the index `start` on, ordered so that the files take turns."""
         lines = self.file.document.lines
-        found = self._memo.get(digest("rules", "\n".join(lines)), lambda: list(rules(lines, self.sections)))
+        each = ((at, *rule) for at, section in enumerate(self.sections) for rule in rules(lines, section))
+        found = (
+            [] if self._is_reference else self._memo.get(digest("rules", "\n".join(lines)), lambda: [*each])
+        )
         turns: Counter[int] = Counter()
-        for place, first, stop, force in found if not is_reference(self.file) else ():
+        for place, first, stop, force in found:
             section = self.sections[place]
             rank, day = self._rank(section)
             if stop <= start or (rank == Rank.DIARY and force != Force.ORDER):
@@ -94,8 +103,10 @@ class Parts:
         for section in self.sections:
             first = range(section.body, (*section.breaks, section.end)[bool(section.breaks)])
             if sum(map(len, self.lines[first.start : first.stop])) > PART_CHARACTERS:
-                for number, unit in enumerate(islice(units(self.lines, section), _OPENING_UNITS)):
-                    yield self.excerpt(section, unit.lines, Rank.OPENING, (number, self._rank(section)[0]))
+                for number, unit in enumerate(section.units[:_OPENING_UNITS]):
+                    yield self.excerpt(
+                        section, range(*unit[:2]), Rank.OPENING, (number, self._rank(section)[0])
+                    )
 
     def excerpt(self, section: Section, lines: range, rank: Rank, order: tuple[float, ...]) -> Item:
         """It is printed under its own section's heading alone."""
@@ -133,9 +144,16 @@ class Parts:
         yield range(start, section.end)
 
     def _rank(self, section: Section) -> tuple[Rank, int]:
-        if section.start not in self._ranks:
-            self._ranks[section.start] = rank_of(self.file, section, self.title)
-        return self._ranks[section.start]
+        """Returns its rank by its headings and, for a diary, its day. The file's title says nothing."""
+        if self._is_reference:
+            return Rank.BACKGROUND, 0
+        chain = [one for one in (section, *reversed(section.above)) if one is not self.title]
+        # The date on a bank's context says when it was last true, and on "Known issues" when they were known.
+        day = next((one.day for one in chain if one.day and one.topic not in ("key", "stressed")), 0)
+        if any(one.topic == "history" for one in chain) or (day and (self._part != "context" or day % 100)):
+            return Rank.DIARY, day
+        usual = _BANK_PARTS.get(self._part, Rank.PLAIN) if self._part else Rank.RULE
+        return next((_RANKS[one.topic] for one in chain if one.topic in _RANKS), usual), 0
 
     def _item(
         self,

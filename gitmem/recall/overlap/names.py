@@ -8,16 +8,19 @@ from functools import cached_property
 from itertools import groupby
 from weakref import WeakKeyDictionary
 
+from gitmem.facts.ecosystems import manifests
 from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.files import SKIPPED_GLOBS, ending, is_code
+from gitmem.facts.imports import SCRIPTS, Import, imports
 from gitmem.facts.reading import facts_of, source
-from gitmem.recall.overlap.uses import packages_of, uses_in
+from gitmem.facts.words import squashed
+from gitmem.recall.overlap.uses import uses_in
 from gitmem.recall.overlap.work import Work
 from gitmem.repo.snapshots import Snapshot
 
 #: Endings whose files can use each other's definitions. Any other ending stands alone.
 FAMILIES = (
-    "ts tsx mts cts js jsx mjs cjs vue svelte astro",
+    SCRIPTS,
     "c h cc cpp cxx hh hpp hxx cu cuh ino m mm swift",
     "java kt kts scala groovy",
     "py pyi",
@@ -155,24 +158,36 @@ def _refers_to(user: Work, use: Fact, removed: Fact, *, is_alone: bool) -> bool:
 
 
 def _is_a_librarys(user: Work, use: Fact, removed: Fact) -> bool:
-    """Whether it is imported from a package that is not the project's, which may pass the name on."""
-    packages = packages_of(use, user.after.text(use.path))
-    if not packages:
-        return False
-    holders = [removed.path, *user.before.derive(_holders, removed.name)]
+    """Whether the name, or what qualifies it, comes from a package that is not the project's."""
+    text, word = user.after.text(use.path), use.owner or use.name
+    origins = [one for one in imports(use.path, text) if word in one.names]
+    # Rust and C++ need no import for `std::fs::read`.
+    if path := re.search(rf"(\w+)::(?:\w+::)*{re.escape(use.name)}\b", text.split("\n")[use.line - 1]):
+        origins = [one for one in imports(use.path, text) if path[1] in one.names]
+        origins = origins or [Import(path[1], [])] * (path[1] in ("std", "core", "alloc"))
+    return bool(origins) and not any(_is_the_projects(one, user.before, removed) for one in origins)
+
+
+def _is_the_projects(origin: Import, tree: Snapshot, removed: Fact) -> bool:
+    """A module of the project may pass the name on, so it need not be the one that defined it."""
+    # A script's project may call its own root `@/`, `~/`, `#src` or `$lib`.
+    if re.match(r"[.~#$]|@/|(?:crate|super|self)\b", origin.module):
+        return True
+    packages = {squashed(one.package) for one in tree.derive(manifests)} - {""}
+    if any(squashed("".join(origin.parts[:end])) in packages for end in range(1, len(origin.parts) + 1)):
+        return True
+    if _family(removed.path) not in ("py pyi", SCRIPTS):
+        home = {
+            squashed(part.partition(".")[0]) for part in (*removed.path.split("/"), removed.owner) if part
+        }
+        return not home.isdisjoint(map(squashed, (*origin.parts[-2:], *origin.names)))
+    holders = (removed.path, *tree.derive(_holders, removed.name))
     own = {part.partition(".")[0] for path in holders for part in path.split("/")}
-    if not ending(use.path).startswith("py"):
-        own |= user.before.derive(_package_names)
-    return not any(own & {package, *package.removeprefix("@").split("/")} for package in packages)
+    return any(part.removeprefix("@") in own for part in origin.parts[: 1 + origin.module.startswith("@")])
 
 
 def _holders(tree: Snapshot, name: str) -> list[str]:
     return tree.grep([name], exclude=SKIPPED_GLOBS)[name]
-
-
-def _package_names(tree: Snapshot) -> set[str]:
-    manifests = (tree.text(path) for path in tree.files if posixpath.basename(path) == "package.json")
-    return {name for text in manifests for name in re.findall(r'"name"\s*:\s*"([^"]+)"', text)[:1]}
 
 
 def _successor(work: Work, removed: Fact) -> str:

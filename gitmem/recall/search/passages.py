@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.markdown import Block, blocks
 from gitmem.memory.marked import is_installed, pointer_lines
 from gitmem.memory.secrets import key_end, secret_lines
+from gitmem.text.blocks import Block, blocks
 
 PASSAGE_LENGTH = 700
 _CONTEXT_LENGTH = 200
@@ -16,20 +16,20 @@ _DESCRIBING_KEYS = ("name", "title", "description", "tags", "paths", "globs", "a
 
 
 @dataclass(frozen=True)
-class Passage:
+class _Shown:
     line: int
     text: str
     context: str  # what introduces it: its list's lead, or its table's header
 
 
 @dataclass(frozen=True)
-class Section:
+class _Searched:
     heading: str  # with those above it
     about: str  # what the file's name and front matter say
-    passages: list[Passage]
+    passages: list[_Shown]
 
 
-def sections(file: MemoryFile) -> list[Section]:
+def found_sections(file: MemoryFile) -> list[_Searched]:
     document = file.document
     lines = list(document.lines)
     # What gitmem says of its own use is no memory, and each agent has a copy.
@@ -43,16 +43,16 @@ def sections(file: MemoryFile) -> list[Section]:
     if file.role == "entry" and text and text[0] >= document.front.stop:
         whole = list(_pieces(lines, text[0], text[-1] + 1, ""))
         if len(whole) == 1:
-            return [Section("", about, whole)]
+            return [_Searched("", about, whole)]
     parsed = blocks(document)
     has_content = {heading.start for block in parsed for heading in block.headings}
-    found: dict[int, Section] = {}
+    found: dict[int, _Searched] = {}
     for block in parsed:
         if block.start in has_content and block.kind == "heading":
             continue
         key = block.headings[-1].start if block.headings else -1
         if key not in found:
-            found[key] = Section(" > ".join(_label(lines, above) for above in block.headings), about, [])
+            found[key] = _Searched(" > ".join(_label(lines, above) for above in block.headings), about, [])
         context = " ".join(_label(lines, parent) for parent in block.parents[-2:])
         found[key].passages.extend(_pieces(lines, block.start, block.end, context))
     return list(found.values())
@@ -81,7 +81,7 @@ def _label(lines: list[str], block: Block) -> str:
     return lines[block.start].strip().strip("#").strip()[:_CONTEXT_LENGTH]
 
 
-def _pieces(lines: list[str], start: int, end: int, context: str) -> Iterator[Passage]:
+def _pieces(lines: list[str], start: int, end: int, context: str) -> Iterator[_Shown]:
     """Whole lines, as many as fit. Only a line that is too long by itself is cut."""
     at, end = start, min(end, len(lines))
     while at < end:
@@ -93,5 +93,5 @@ def _pieces(lines: list[str], start: int, end: int, context: str) -> Iterator[Pa
         for part in (text[offset : offset + step] for offset in range(0, len(text), step)):
             long = len(part) > 2 * PASSAGE_LENGTH
             for piece in textwrap.wrap(part, PASSAGE_LENGTH, break_on_hyphens=False) if long else [part]:
-                yield Passage(at + 1, piece, context)
+                yield _Shown(at + 1, piece, context)
         at = stop

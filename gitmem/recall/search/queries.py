@@ -2,16 +2,18 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gitmem.base.errors import GitmemError
+from gitmem.check.findings import Finding
 from gitmem.memory.entries import read_entry
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.search import index, ranking
 from gitmem.recall.search.ranking import Hit
-from gitmem.recall.search.terms import phrases
+from gitmem.recall.search.spelling import phrases
+from gitmem.recall.verdicts import CUT_SHORT, Verdicts, verdicts
 
 if TYPE_CHECKING:
     from gitmem.recall.search.embeddings import Model
@@ -50,6 +52,21 @@ def _with_branches(workspace: Workspace, hits: list[Hit]) -> list[Hit]:
     here = workspace.branch() if branches else None
     others = {path: branch for path, branch in branches.items() if branch != here}
     return [replace(hit, other_branch=others.get(hit.file)) for hit in hits]
+
+
+def marked(workspace: Workspace, hits: Sequence[Hit]) -> list[tuple[Hit, list[Finding]]]:
+    """Returns each hit with the findings on its lines."""
+    known = verdicts(workspace) if hits else Verdicts()
+    if known.cut_short:
+        workspace.notify(CUT_SHORT)
+    entries = {file.path for file in workspace.files if file.role == "entry"}
+
+    def is_about(finding: Finding, hit: Hit) -> bool:
+        # A watch stands in the front matter, and speaks of the whole entry.
+        is_watch = hit.file in entries and finding.level == "suspect"
+        return is_watch or hit.line <= finding.line <= hit.line + hit.text.count("\n")
+
+    return [(hit, [found for found in known.within(hit.file) if is_about(found, hit)]) for hit in hits]
 
 
 def nearest(workspace: Workspace, fact: str, *, apart_from: Collection[str] = ()) -> list[Hit]:

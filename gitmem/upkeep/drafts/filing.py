@@ -2,13 +2,16 @@
 
 import hashlib
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from datetime import UTC, datetime, time
 
+from gitmem.memory.document import Document
 from gitmem.memory.entries import TEXT_LIMIT, render_entry
 from gitmem.memory.plans import path_in
 from gitmem.memory.remembering import category_folder, entry_name
 from gitmem.memory.stores import Store
+from gitmem.text.sections import Section, sections
 from gitmem.upkeep.drafts.links import rebased
 from gitmem.upkeep.drafts.outcome import Draft
 
@@ -27,6 +30,21 @@ def can_move(text: str, *, as_entry: bool = True) -> bool:
     """An import works only where it stands, and a link's definition only in the file that uses it."""
     anchored = re.search(r"(?m)(?:^|\s)@[^\s@`]+\.md\b|^ {0,3}\[[^\]\n]+\]: +\S+$", text)
     return not anchored and not (as_entry and len(text.encode()) > TEXT_LIMIT)
+
+
+def is_title(document: Document, section: Section) -> bool:
+    return section.level == 1 and section is next(one for one in document.derive(sections) if one.level)
+
+
+def headings_above(document: Document, line: int) -> str:
+    """Returns what must go with text that moves: "Naming" means little alone, and "History" makes it no claim."""
+    found = document.derive(sections)
+    own = found[bisect(found, line, key=lambda section: section.start) - 1]
+    chain = (*own.above, own) if own.level and own.start < line else own.above
+    kept = [section for section in chain if not is_title(document, section)]
+    # A first-level heading that came first would be taken for the entry's title.
+    title = "# Moved text\n\n" if kept and kept[0].level == 1 else ""
+    return title + "".join(f"{'#' * section.level} {section.title}\n\n" for section in kept)
 
 
 def file_entry(

@@ -8,11 +8,10 @@ from urllib.parse import quote, unquote
 
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
+from gitmem.text.blocks import blocks
 from gitmem.upkeep.drafts.outcome import Draft
-from gitmem.upkeep.text.outline import blocks_of
 
 _LINK = re.compile(r"(`[^`\n]*`)|(\]\(<?|^ {0,3}\[[^\]\n]+\]: +)([^\s()<>]{1,500})")
-_FENCE = re.compile(r"\s*(```|~~~)")
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|[/~]")
 
 #: Where a file, or one heading of it, went. A whole file has an empty anchor.
@@ -54,7 +53,7 @@ def moved_headings(draft: Draft, file: MemoryFile, lines: range, to: str) -> Mov
 
 def _anchors(document: Document) -> dict[int, str]:
     """By the line of the heading that each leads to."""
-    headings = [block for block in blocks_of(document) if block.kind == "heading"]
+    headings = [block for block in blocks(document) if block.kind == "heading"]
     first = {anchor(block.text): block.start for block in reversed(headings)}
     return {line: name for name, line in first.items()}
 
@@ -80,11 +79,9 @@ def _relinked(lines: Sequence[str], path: str, moved: Callable[[str, str], str |
         new = moved(beside, mark + fragment)
         return match[2] + new if new else match[0]
 
-    result, fenced = [], False
-    for line in lines:
-        fenced ^= bool(_FENCE.match(line))
-        result.append(line if fenced else _LINK.sub(link, line))
-    return result
+    parsed = blocks(Document(tuple(lines), {}, range(0))) if any("]" in line for line in lines) else ()
+    fenced = {index for block in parsed if block.fenced for index in range(block.start, block.end)}
+    return [line if index in fenced else _LINK.sub(link, line) for index, line in enumerate(lines)]
 
 
 def _exists(draft: Draft, path: str) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from gitmem.memory.entries import entry_id
 from gitmem.memory.files import MemoryFile
+from gitmem.text.sections import text_of
 from gitmem.upkeep.drafts.filing import text_mark, today
 from gitmem.upkeep.drafts.links import Moves
 from gitmem.upkeep.drafts.outcome import Draft
-from gitmem.upkeep.text.outline import text_of
-from gitmem.upkeep.text.statements import Statement
+from gitmem.upkeep.statements import Statement
 
 
 def archive_entry(draft: Draft, file: MemoryFile) -> str:

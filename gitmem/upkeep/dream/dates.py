@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 from gitmem.memory.document import Document
 from gitmem.memory.marked import owned_lines
-from gitmem.upkeep.text.outline import DATE, blocks_of
+from gitmem.text.blocks import blocks
+from gitmem.text.dates import find_date
 
 NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -64,10 +65,10 @@ def events(document: Document) -> Iterator[tuple[int, list[re.Match[str]]]]:
     if not any(map(RELATIVE.search, document.lines)):
         return
     owned = owned_lines(document.lines)
-    for block in blocks_of(document):
+    for block in blocks(document):
         # A date nearby is a better clue to the day than the commit is, and a quotation is someone's words.
         near = [block.text, *(above.text for above in (*block.headings, *block.parents))]
-        if block.kind != "text" or block.start in owned or any(map(DATE.search, near)):
+        if block.kind != "text" or block.start in owned or any(map(find_date, near)):
             continue
         lines = document.lines[block.start : block.end]
         text = " ".join(lines)

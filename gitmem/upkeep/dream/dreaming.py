@@ -10,19 +10,19 @@ from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.search.queries import rebuild_index
+from gitmem.upkeep.disputes import disputes, overruled
 from gitmem.upkeep.drafts.catalogue import write_index
 from gitmem.upkeep.drafts.links import mend_links
 from gitmem.upkeep.drafts.mending import make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.dream import dates
+from gitmem.upkeep.dream.ages import Ages
 from gitmem.upkeep.dream.archiving import drop
 from gitmem.upkeep.dream.duplicates import duplicates
 from gitmem.upkeep.dream.records import drop_spent_records
 from gitmem.upkeep.dream.retiring import retire
 from gitmem.upkeep.dream.shrinking import shrink
-from gitmem.upkeep.text import contradictions
-from gitmem.upkeep.text.ages import Ages
-from gitmem.upkeep.text.statements import is_memory_file, statements
+from gitmem.upkeep.statements import is_memory_file, statements
 
 _CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7}) ")
 
@@ -56,7 +56,7 @@ def _consolidate(draft: Draft) -> None:
         _tidy(draft, files, ages)
     remaining = draft.files(files)
     drop_spent_records(draft)
-    draft.work_order += contradictions.likely(statements(draft, remaining))
+    draft.work_order += disputes(draft, remaining)
     for file in remaining:
         if lines := [f"line {finding.line}: {finding.message}" for finding in stale.get(file.path, ())]:
             ask = f"{count(len(lines), 'stale claim')} with no safe fix; reword or remove each"
@@ -94,9 +94,9 @@ def _pin_dates(draft: Draft, file: MemoryFile, ages: Ages) -> None:
 
 
 def _tidy(draft: Draft, files: Sequence[MemoryFile], ages: Ages) -> None:
-    overruled = list(contradictions.proven(draft, statements(draft, draft.files(files)), ages))
-    draft.summary += [f"{loser} is archived, overruled by {winner}" for loser, winner in overruled]
-    moves = drop(draft, overruled)
+    losers = list(overruled(draft, statements(draft, draft.files(files)), ages))
+    draft.summary += [f"{loser} is archived, overruled by {winner}" for loser, winner in losers]
+    moves = drop(draft, losers)
     mend_links(draft, draft.files(files), moves)
     spare = list(duplicates(draft, statements(draft, draft.files(files))))
     draft.summary += [f"{copy.place} is archived, as {keeper.place} says the same" for copy, keeper in spare]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from gitmem.upkeep.drafts.outcome import Draft
 from gitmem.upkeep.dream.dates import RELATIVE
-from gitmem.upkeep.text.statements import Statement, is_kept_by_gitmem, standing, wording
+from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, normalized, standing
 
 #: Fewer words make a label or a member of a list, which means something else in each list.
 _SENTENCE_WORDS = 4
@@ -26,7 +26,7 @@ def duplicates(draft: Draft, found: Sequence[Statement]) -> Iterator[tuple[State
             continue
         # A relative link means another file in another folder.
         folder = posixpath.dirname(one.file.path) if "](" in one.text else ""
-        copies = kept.setdefault((wording(one.text), folder, *one.topic), [])
+        copies = kept.setdefault((normalized(one.text), folder, *one.topic), [])
         keeper = next((copy for copy in copies if _covers(draft, copy, one)), None)
         if keeper and is_kept_by_gitmem(one.file) and draft.may_edit(one.file):
             yield one, keeper

@@ -9,33 +9,19 @@ from gitmem.base.printable import count
 from gitmem.memory import marked
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
-from gitmem.upkeep.drafts.filing import can_move, file_entry, today
+from gitmem.text.dates import date_in, find_date
+from gitmem.text.sections import ITEM, Section, outermost, pieces, text_of, trimmed
+from gitmem.text.stance import is_diary_heading, is_log, topic_of
+from gitmem.upkeep.drafts.filing import can_move, file_entry, headings_above, is_title, today
 from gitmem.upkeep.drafts.links import Moves, href, moved_headings
 from gitmem.upkeep.drafts.outcome import Chore, Draft
+from gitmem.upkeep.dream.ages import Ages
 from gitmem.upkeep.dream.archiving import archive_text, removal
-from gitmem.upkeep.text.ages import Ages
-from gitmem.upkeep.text.outline import (
-    DATE,
-    ITEM,
-    Section,
-    date_in,
-    headings_above,
-    is_title,
-    pieces,
-    sections,
-    text_of,
-    trimmed,
-)
 
 BLOCK = "moved"
 CATEGORY = "reference"
-#: With one of these, a heading's date says how fresh a reference is, or when something falls due.
-NO_DIARY = re.compile(r"(?i)\b(updated|as of|since|until|deadline|due|verified|current|depuis|état|màj)\b")
-DIARY_WORDS = re.compile(
-    r"(?i)\b(sessions?|log|journal|diary|stand-?up|meeting|progress|notes|update|day|week)\b"
-)
 #: What an agent must see unasked is the last to move.
-ESSENTIAL = re.compile(r"(?i)\b(rules?|gotchas?|never|always|must|critical|important|warnings?|commands?)\b")
+_ESSENTIAL = ("key", "stressed", "rule")
 _POINTERS = 8
 _CHUNK_LINES = 25
 #: A longer section moves by its subsections, so that no more leaves than must.
@@ -96,7 +82,7 @@ def _choose(document: Document, limit: int) -> list[_Part]:
     block = marked.spans(document.lines).get(BLOCK)
     # The block of pointers may stand in the last section, and is no part of it.
     end = block.start if block and not "".join(document.lines[block.stop :]).strip() else len(document.lines)
-    outline = sections(document)
+    outline = outermost(document)
     diary = _oldest_first(list(_diary(document, outline, end)))
     reference = sorted(_reference(document, outline, end), key=_dispensable_first)
 
@@ -120,7 +106,7 @@ def _choose(document: Document, limit: int) -> list[_Part]:
 def _dispensable_first(part: _Part) -> tuple[bool, bool, datetime, int]:
     """Then what has a date on it, oldest first, and then the longest."""
     day = date_in(part.title)
-    return bool(ESSENTIAL.search(part.title)), day is None, day or today(), -len(part.lines)
+    return topic_of(part.title) in _ESSENTIAL, day is None, day or today(), -len(part.lines)
 
 
 def _oldest_first(diary: Sequence[_Part]) -> list[_Part]:
@@ -137,29 +123,19 @@ def _diary(document: Document, outline: Sequence[Section], end: int, top: bool =
         )
     for section in outline:
         lines = range(section.lines.start, min(section.lines.stop, end))
-        if day := _diary_day(section.title):
+        if (day := date_in(section.title)) and day <= today() and is_diary_heading(section.title):
             yield _Part(lines, section.title, day)
             continue
-        if DIARY_WORDS.search(section.title) or re.search(r"(?i)history|changes|changelog", section.title):
-            stop = section.children[0].lines.start if section.children else lines.stop
-            yield from _dated_items(document, range(section.heading.end, stop))
+        if is_log(section.title):
+            yield from _dated_items(document, range(section.body, min(section.end, end)))
         yield from _diary(document, section.children, end, top=False)
 
 
 def _dated_items(document: Document, within: range) -> Iterator[_Part]:
     for piece in pieces(document, within):
-        words = ITEM.sub("", document.lines[piece.start], 1).lstrip("*[(")
-        if DATE.match(words) and (day := date_in(words)) and day <= today():
+        words = re.sub(ITEM, "", document.lines[piece.start], count=1).lstrip("*[(")
+        if (found := find_date(words)) and not found.start() and (day := date_in(words)) and day <= today():
             yield _Part(piece, words, day)
-
-
-def _diary_day(title: str) -> datetime | None:
-    day = date_in(title)
-    if not day or day > today() or NO_DIARY.search(title):
-        return None
-    # "Deploy rules (2026-03-01)" is a reference with a date on it.
-    in_passing = re.search(rf"\([^()]*(?:{DATE.pattern})", title, re.IGNORECASE)
-    return day if not in_passing or DIARY_WORDS.search(title) else None
 
 
 def _reference(document: Document, outline: Sequence[Section], end: int, top: bool = True) -> Iterator[_Part]:
@@ -167,9 +143,8 @@ def _reference(document: Document, outline: Sequence[Section], end: int, top: bo
         yield from _chunks(document, range(document.front.stop, outline[0].lines.start if outline else end))
     for section in outline:
         lines = range(section.lines.start, min(section.lines.stop, end))
-        if is_title(document, lines.start):
-            stop = section.children[0].lines.start if section.children else lines.stop
-            yield from _chunks(document, range(section.heading.end, stop))
+        if is_title(document, section):
+            yield from _chunks(document, range(section.body, min(section.end, end)))
             yield from _reference(document, section.children, end, top=False)
         elif len(lines) <= _ENTRY_LINES or not section.children:
             yield _Part(lines, section.title)
@@ -185,5 +160,5 @@ def _chunks(document: Document, within: range) -> Iterator[_Part]:
     for piece in found:
         start = piece.start if start is None else start
         if piece.stop - start >= _CHUNK_LINES or piece == found[-1]:
-            yield _Part(range(start, piece.stop), ITEM.sub("", document.lines[start], 1))
+            yield _Part(range(start, piece.stop), re.sub(ITEM, "", document.lines[start], count=1))
             start = None

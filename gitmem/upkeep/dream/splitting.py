@@ -13,12 +13,12 @@ from gitmem.memory.files import MemoryFile
 from gitmem.memory.secrets import secret_lines
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.snapshots import Snapshot
-from gitmem.upkeep.drafts.filing import can_move, file_entry
+from gitmem.text.sections import Section, outermost, text_of, trimmed
+from gitmem.upkeep.areas import Areas
+from gitmem.upkeep.drafts.filing import can_move, file_entry, headings_above
 from gitmem.upkeep.drafts.links import Moves, href, mend_links, moved_headings
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.dream.archiving import removal
-from gitmem.upkeep.text.outline import Section, headings_above, sections, text_of, trimmed
-from gitmem.upkeep.text.parts import Parts
 
 CATEGORY = "guides"
 BLOCK = "split"
@@ -107,7 +107,7 @@ def _crowded(file: MemoryFile, document: Document, found: Sequence[_Piece], budg
 
 
 def _pieces(draft: Draft, file: MemoryFile, document: Document, snapshot: Snapshot) -> Iterator[_Piece]:
-    parts = Parts(snapshot, file.scope)
+    areas = Areas(snapshot, file.scope)
     owned = marked.owned_lines(document.lines)
     budget = draft.workspace.config.memory_budget
 
@@ -115,7 +115,7 @@ def _pieces(draft: Draft, file: MemoryFile, document: Document, snapshot: Snapsh
         text = text_of(document, section.lines)
         if EVERYWHERE.search(section.title) and not inherited:
             return
-        paths = parts.spoken_of(section.title, text) or (inherited if parts.stays_in(text, inherited) else [])
+        paths = areas.spoken_of(section.title, text) or (inherited if areas.stays_in(text, inherited) else [])
         whole = owned.isdisjoint(section.lines) and can_move(text)
         if paths and whole and len(text) <= budget:
             if len(text) >= _SMALLEST:
@@ -130,5 +130,5 @@ def _pieces(draft: Draft, file: MemoryFile, document: Document, snapshot: Snapsh
                 Chore(f"{file.path}:{section.lines.start + 1}", ask, [quote(section.title)])
             )
 
-    for section in sections(document):
+    for section in outermost(document):
         yield from visit(section, (), [])

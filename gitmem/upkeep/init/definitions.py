@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from gitmem.base.printable import count
 from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.imports import imports
 from gitmem.facts.reading import facts_of
 from gitmem.memory.untrusted import one_line
 from gitmem.repo.snapshots import Snapshot
@@ -19,7 +20,6 @@ _LEAST_USERS, _LEAST_LETTERS = 2, 4
 _FOLDER_FILES = ("__init__", "index", "mod", "lib")
 #: Languages whose files import a folder, or nothing, and so never name the file that they use.
 _BY_FOLDER = (".go", ".java", ".kt", ".cs", ".swift", ".php", ".rb", ".scala")
-_IMPORT = re.compile(r"""(?m)^\s*(?:import|from|use|pub use|#include) .*|(?:from |require\()["'].*""")
 _MINIFIED_LINE = 1000
 
 
@@ -27,7 +27,10 @@ def most_used(tree: Snapshot) -> Iterator[str]:
     paths = sources(tree)
     texts = {path: tree.text(path) for path in paths[:: len(paths) // _MOST_READ + 1]}
     words = {path: _words(text) for path, text in texts.items() if not _is_minified(text)}
-    imports = {path: _words(" ".join(_IMPORT.findall(texts[path]))) for path in words}
+    imported = {
+        path: {w for one in imports(path, texts[path]) for w in (*_words(one.module), *one.names)}
+        for path in words
+    }
     spread = Counter(word for found in words.values() for word in found)
     named_most = sorted(words, key=lambda path: -spread[_module(path)])[:_MOST_PARSED]
     defined = [fact for path in named_most for fact in facts_of(tree, path) if _is_public(fact)]
@@ -35,7 +38,7 @@ def most_used(tree: Snapshot) -> Iterator[str]:
     users = Counter(
         {
             fact: sum(
-                fact.name in found and _uses(path, found, imports[path], fact)
+                fact.name in found and _uses(path, found, imported[path], fact)
                 for path, found in words.items()
             )
             for fact in {fact.name: fact for fact in defined if homes[fact.name] == 1}.values()
@@ -55,12 +58,12 @@ def _is_public(fact: Fact) -> bool:
     return is_top and len(fact.name) >= _LEAST_LETTERS and not fact.name.startswith("_")
 
 
-def _uses(path: str, words: set[str], imports: set[str], fact: Fact) -> bool:
+def _uses(path: str, words: set[str], imported: set[str], fact: Fact) -> bool:
     """The name alone may be any word, so the file must name its module too."""
     if path == fact.path:
         return False
     if not fact.path.endswith(_BY_FOLDER):
-        return _module(fact.path) in imports
+        return _module(fact.path) in imported
     folder = posixpath.dirname(fact.path)
     is_compound = bool(re.search(r"[a-z][A-Z_]", fact.name)) and not fact.path.endswith(".go")
     return is_compound or posixpath.dirname(path) == folder or posixpath.basename(folder) in words

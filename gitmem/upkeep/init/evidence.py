@@ -57,15 +57,15 @@ class Evidence:
             "Documents": lambda: [one_line(path, 200) for path in filter(_DOCUMENTS.fullmatch, tree.files)],
             "Entry points": lambda: survey.entry_points(tree),
             "Most used definitions": lambda: most_used(tree),
-            "Latest commits": lambda: past.latest(self._commits),
-            "Hot spots": lambda: past.hot_spots(tree, self._commits),
+            "Latest commits": lambda: past.latest(self.commits),
+            "Hot spots": lambda: past.hot_spots(tree, self.commits),
             "Tried and reverted": lambda: past.reverts(tree),
             "What CI and commit hooks run": lambda: ci_commands(tree),
-            "Commit conventions": lambda: past.conventions(self._commits),
+            "Commit conventions": lambda: past.conventions(self.commits),
         }
 
     @cached_property
-    def _commits(self) -> list[Commit]:
+    def commits(self) -> list[Commit]:
         return past.recent_commits(self._tree)
 
     def chore(self, path: str, part: str) -> Chore:

@@ -65,7 +65,7 @@ def init_global(workspace: Workspace) -> Outcome:
 
 
 def _start_surveyed(draft: Draft, evidence: Evidence, file: str | None, *, bank: bool) -> None:
-    found = _survey(draft.workspace)
+    found = _survey(draft.workspace, evidence)
     used = _start_bank(draft, found, evidence) if bank else []
     if file:
         used += _start_instructions(draft, _as_spelled(draft.workspace, file), found, evidence)
@@ -98,14 +98,14 @@ def _start_instructions(draft: Draft, path: str, found: Survey, evidence: Eviden
     return titles
 
 
-def _survey(workspace: Workspace) -> Survey:
+def _survey(workspace: Workspace, evidence: Evidence) -> Survey:
     tree = workspace.work_tree
     return {
         "Stack": list(survey.stack(tree)),
         "Commands": list(survey.commands(tree)),
         "Tests and CI": list(survey.checks(tree)),
         "Entry points": list(survey.entry_points(tree)),
-        "Files that change together": list(survey.companions(tree)),
+        "Files that change together": list(survey.companions(tree, evidence.commits)),
     }
 
 

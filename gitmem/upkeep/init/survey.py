@@ -4,15 +4,16 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import chain, combinations
 
 from gitmem.facts import ecosystems
 from gitmem.facts.ecosystems.declarations import Declared, Task
 from gitmem.facts.files import is_test
+from gitmem.facts.imports import imports
 from gitmem.facts.significance import ASIDE, CI, LANGUAGES
 from gitmem.facts.words import squashed
 from gitmem.memory.names import classify
-from gitmem.repo.commits import commits
+from gitmem.repo.commits import Commit
 from gitmem.repo.snapshots import Snapshot
 
 RUNNERS = {
@@ -41,18 +42,13 @@ ENTRY_POINTS = re.compile(
     r"|(?:src/)?[^/]+/__(?:main|init)__\.py|(?:src/)?lib\.rs|config/routes\.rb|routes/web\.php"
 )
 _PLAIN = re.compile(r"[\w@][\w@/.:+-]*|\.[\w/.-]+")
-_IMPORT = re.compile(
-    r"(?m)^[ \t]*(?:from|import|use) +([\w-]++)(?!,| from)"
-    r"|(?:from |import |require[ (]|^\t(?:\w+ )?)[\"']([\w@][\w@./-]*)[\"']\)?;?\r?$"
-)
 #: These languages name a package by its namespace, as in `Sidekiq::Job` or `import okhttp3.Call`.
 _IMPORTS_BY_NAMESPACE = (".rb", ".php", ".java", ".kt", ".scala", ".cs", ".swift", ".ex", ".c", ".cc", ".cpp")
-_NAMESPACE = r"(?m)^(?:import|using|use|require|#include) .*|\b[A-Z]\w+(?=::|\.)"
 _TOOLING = re.compile(
     r"(?:^|/)(?:scripts?|tools|bench(?:es|marks?)?)/|\.config\.\w+$|(?:^|/)(?:\.[^/]*|build\.rs)$"
 )
 _MOST = 8
-_HISTORY, _LARGEST_COMMIT, _LEAST_TOGETHER = 500, 12, 5
+_LARGEST_COMMIT, _LEAST_TOGETHER = 12, 5
 
 
 def stack(tree: Snapshot) -> Iterator[str]:
@@ -123,13 +119,12 @@ def entry_points(tree: Snapshot) -> Iterator[str]:
     yield from (f"`{path}`" for path in files[:3])
 
 
-def companions(tree: Snapshot) -> Iterator[str]:
+def companions(tree: Snapshot, commits: Iterable[Commit]) -> Iterator[str]:
     """Files that seldom change apart, leaving out the pairs that anyone would guess."""
-    head = tree.repo.head
     alone: Counter[str] = Counter()
     together: Counter[tuple[str, str]] = Counter()
-    for commit in commits(tree.repo, head, [], _HISTORY) if head else ():
-        paths = sorted(file.new for file in commit.files if file.new in tree.files and _is_telling(file.new))
+    for commit in commits:
+        paths = sorted(f.new for f in commit.files if f.new in tree.files and _is_telling(f.new))
         if len(commit.files) <= _LARGEST_COMMIT:
             alone.update(paths)
             together.update(combinations(paths, 2))
@@ -152,25 +147,17 @@ def _main_dependencies(tree: Snapshot) -> list[str]:
     names = [
         one.name for one in ecosystems.dependencies(tree) if _is_own(one.path) and one.name not in TEST_TOOLS
     ]
-    imported = {name.lower().replace("-", "_"): name for name in reversed(names)}
-    called = {squashed(re.split(r"[/:]", name)[-1]): name for name in reversed(names)}
+    whole = {squashed(name): name for name in reversed(names)}
+    by_last_part = {squashed(re.split(r"[/:]", name)[-1]): name for name in reversed(names)}
     uses: Counter[str] = Counter()
     paths = sources(tree)
     for path in paths[:: len(paths) // 1000 + 1]:
         text = tree.text(path)[:5000]
+        modules = [one.parts for one in imports(path, text)]
+        known, words = whole, ["".join(parts[:end]) for parts in modules for end in range(1, 6)]
         if path.endswith(_IMPORTS_BY_NAMESPACE):
-            places = re.findall(_NAMESPACE, text)
-            words = {
-                squashed(word) for place in places for word in (*re.findall(r"\w+", place), place.split()[-1])
-            }
-            uses.update(called[word] for word in sorted(words & called.keys()))
-        else:
-            found = (
-                (word or module).lower().replace("-", "_").split("/")
-                for word, module in _IMPORT.findall(text)
-            )
-            starts = {"/".join(parts[:end]) for parts in found for end in range(1, 5)}
-            uses.update(imported[start] for start in sorted(starts & imported.keys()))
+            known, words = by_last_part, [*words, *chain(*modules), *re.findall(r"\b[A-Z]\w+(?=::|\.)", text)]
+        uses.update(known[word] for word in sorted(known.keys() & map(squashed, words)))
     return [name for name, _ in uses.most_common(_MOST)]
 
 

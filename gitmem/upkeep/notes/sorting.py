@@ -18,13 +18,14 @@ from gitmem.memory.remembering import checked_text
 from gitmem.memory.secrets import secret_lines
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
+from gitmem.text.dates import DATE, date_in
+from gitmem.text.sections import RULER, Section, outermost, pieces, text_of, trimmed
 from gitmem.upkeep.drafts.filing import file_entry, today
 from gitmem.upkeep.drafts.links import href
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.notes.categories import Categories
 from gitmem.upkeep.notes.questions import QUESTIONS_TITLE, as_inbox_lines, is_question
 from gitmem.upkeep.notes.related import Names
-from gitmem.upkeep.text.outline import DATE, RULE, Section, date_in, pieces, sections, text_of, trimmed
 
 INBOX_TITLES = re.compile(r"(?i)\W*(?:\w+ )?(?:notes?|inbox|scratch(?:pad)?)\W*")
 
@@ -103,11 +104,11 @@ def split_notes(document: Document, categories: Categories) -> Iterator[Note]:
     def under(lines: range, parts: Sequence[Section], above: Note) -> Iterator[Note]:
         for piece in pieces(document, range(lines.start, parts[0].lines.start if parts else lines.stop)):
             text = _without_bullet(text_of(document, piece))
-            if re.sub(r"(?s)<!--.*?-->", "", text).strip() and not RULE.fullmatch(text):
+            if re.sub(r"(?s)<!--.*?-->", "", text).strip() and not re.fullmatch(RULER, text):
                 yield replace(above, text=text, line=piece.start + 1)
         for part in parts:
-            body = range(part.heading.end, part.lines.stop)
-            words = DATE.sub("", part.title)
+            body = range(part.body, part.lines.stop)
+            words = re.sub(DATE, "", part.title)
             note = replace(above, created=date_in(part.title) or above.created)
             if category := categories.named(words.strip(" -–—:()")):
                 yield from under(body, part.children, replace(note, category=category))
@@ -121,9 +122,9 @@ def split_notes(document: Document, categories: Categories) -> Iterator[Note]:
                 )
 
     whole = range(document.front.stop, len(document.lines))
-    parts = sections(document, titled=False)
-    if parts and parts[0].heading.level == 1 and len(parts) == 1 and parts[0].children:
-        parts = [replace(parts[0], heading=replace(parts[0].heading, text=NOTES.removesuffix(".md")))]
+    parts = outermost(document, titled=False)
+    if parts and parts[0].level == 1 and len(parts) == 1 and parts[0].children:
+        parts = [replace(parts[0], title=NOTES.removesuffix(".md"))]
     return under(whole, parts, Note("", 0))
 
 

@@ -17,11 +17,11 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo import commits as history
 from gitmem.repo.commits import Commit
 from gitmem.repo.trunk import find_trunk
+from gitmem.upkeep.areas import Areas
+from gitmem.upkeep.disputes import disputes
 from gitmem.upkeep.drafts.mending import evidence, make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
-from gitmem.upkeep.text import contradictions
-from gitmem.upkeep.text.parts import Parts
-from gitmem.upkeep.text.statements import is_memory_file, statements
+from gitmem.upkeep.statements import is_memory_file
 from gitmem.upkeep.update import recent
 from gitmem.upkeep.update.lines_to_read import lines_to_read
 from gitmem.upkeep.update.sources import source_chore
@@ -81,11 +81,11 @@ def _update(draft: Draft, centre: str | None) -> None:
         workspace.notify(
             "this clone is shallow, so older commits are unknown; `git fetch --unshallow` gets them"
         )
-    parts = Parts(workspace.work_tree)
+    areas = Areas(workspace.work_tree)
     if centre:
         draft.work_order.append(source_chore(draft, centre, files))
     for file in files:
-        bearing = list(_bearing(draft, file, {c: weighed[c] for c in news[since[file]]}, parts, centre))
+        bearing = list(_bearing(draft, file, {c: weighed[c] for c in news[since[file]]}, areas, centre))
         draft.work_order.append(_chore(file, bearing, [f for f in findings if f.file == file.path]))
     for path in sorted({finding.file for finding in findings} - {file.path for file in files}):
         lines = list(evidence([finding for finding in findings if finding.file == path]))
@@ -139,9 +139,9 @@ def _tally(weighed: Weighed, cut: bool) -> str:
 
 
 def _bearing(
-    draft: Draft, file: MemoryFile, news: Weighed, parts: Parts, centre: str | None
+    draft: Draft, file: MemoryFile, news: Weighed, areas: Areas, centre: str | None
 ) -> Iterator[str]:
-    named = set(parts.named(marked.unowned_text(draft.document(file).lines)))
+    named = set(areas.named(marked.unowned_text(draft.document(file).lines)))
     sorts = BEARS_ON.get(bank_part(file.path)) if file.role == "bank" else None
     for commit, found in news.items():
         touched = {path for change in commit.files for path in (change.old, change.new)}
@@ -170,4 +170,4 @@ def _disagreements(draft: Draft, files: Sequence[MemoryFile]) -> list[Chore]:
         f for f in workspace.files if f.store == "team" and not f.personal and f not in files
     )
     names = {declared.name.lower() for declared in dependencies(workspace.work_tree)}
-    return list(contradictions.likely(statements(draft, [*files, *others]), names))
+    return list(disputes(draft, [*files, *others], names))

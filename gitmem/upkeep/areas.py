@@ -5,16 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from gitmem.facts.listing import folders_above
 from gitmem.repo.snapshots import Snapshot
+from gitmem.text.paths import mentioned_paths
+from gitmem.text.terms import stems
 
-_PATH = re.compile(r"(?<![\w/:.@-])(?:\./)?([\w.-]+(?:/[\w.-]+)+/?|[\w.-]+/|[\w-]+\.[A-Za-z]\w{0,5})")
 #: Text cites these from anywhere, so they say nothing of its subject.
 _CITED = re.compile(r"(?i)\.(md|mdx|rst)$|^docs?(/|$)")
 _TESTS = re.compile(r"(?i)(^|/)(tests?|specs?|__tests__)(/|$)")
 _SHARE = 0.75
 
 
-class Parts:
+class Areas:
     def __init__(self, snapshot: Snapshot, scope: str = "") -> None:
         self._snapshot, self._scope = snapshot, scope
         names = Counter(posixpath.basename(path) for path in snapshot.files)
@@ -24,22 +26,25 @@ class Parts:
 
     def named(self, text: str) -> list[str]:
         """The files and folders that are there, once for each time that the text names them."""
-        return [path for match in _PATH.finditer(text) if (path := self._resolve(match[1].rstrip("./")))]
+        mentions = (typed for word in text.split() for typed in mentioned_paths(word))
+        return [path for typed in mentions if (path := self._resolve(typed.rstrip("/")))]
 
     def spoken_of(self, title: str, text: str) -> list[str]:
         """Globs for the part, or none if the text ranges wider."""
         named = self._telling(text)
         if titled := [path for path in self.named(title) if self._folder(path)]:
             return [_glob(path) if path in self._snapshot.folders else path for path in dict.fromkeys(titled)]
-        folders = Counter(above for path in named for above in _ancestors(self._folder(path)))
-        words = _words(title)
+        folders = Counter(
+            above for path in named for above in folders_above(f"{self._folder(path)}/") if above
+        )
+        words = set(stems(title))
         for folder, mentions in sorted(folders.items(), key=lambda item: (-item[0].count("/"), -item[1])):
-            own = _words(posixpath.basename(folder))
+            own = set(stems(posixpath.basename(folder)))
             # "GitHub" is more than .github.
             agrees = bool(own) and own <= words and not folder.startswith(".")
             if mentions >= len(named) * (0.5 if agrees else _SHARE) and (agrees or mentions >= 2):
                 # How to test is needed wherever the change is, unless it is about the tests' own folder.
-                wider = folder == self._scope or ({"test", "testing"} & words and not _TESTS.search(folder))
+                wider = folder == self._scope or ("test" in words and not _TESTS.search(folder))
                 return [] if wider else [_glob(folder)]
         return []
 
@@ -62,15 +67,6 @@ class Parts:
                 return path
         whole = self._by_name.get(posixpath.basename(token))
         return whole if whole and f"/{whole}".endswith(f"/{token}") else None
-
-
-def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", text.lower())}
-
-
-def _ancestors(folder: str) -> list[str]:
-    parts = folder.split("/") if folder else []
-    return ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
 
 
 def _glob(folder: str) -> str:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.markdown import Block
 from gitmem.memory.marked import owned_lines
 from gitmem.memory.names import TEAM_STORE
-from gitmem.memory.topics import PLAIN_HEADINGS, reach_of, subject_of_file
+from gitmem.memory.topics import reach_of, subject_of_file
+from gitmem.text.blocks import Block, blocks
+from gitmem.text.contradictions import SPOKEN_ROLES, narrowing
+from gitmem.text.sections import ITEM
 from gitmem.upkeep.drafts.outcome import Draft, quote
-from gitmem.upkeep.text.outline import ITEM, blocks_of
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Statement:
 
 
 def statements(draft: Draft, files: Iterable[MemoryFile]) -> list[Statement]:
-    spoken = (file for file in files if file.role in ("entry", "bank", "instructions", "rule"))
+    spoken = (file for file in files if file.role in SPOKEN_ROLES)
     return [found for file in spoken for found in _statements(file, draft.document(file))]
 
 
@@ -63,7 +64,7 @@ def standing(file: MemoryFile) -> int:
     return 5 if file.role == "entry" else 4
 
 
-def wording(text: str) -> str:
+def normalized(text: str) -> str:
     """The text without the differences that change no meaning. Only a first capital counts as one."""
     parts = re.split(r"(`[^`\n]*`|(?s:```.*?```))", unicodedata.normalize("NFC", text.strip()))
     parts[::2] = [re.sub(r"\s+", " ", re.sub(r"\*\*([^*/]+)\*\*", r"\1", part)) for part in parts[::2]]
@@ -71,7 +72,7 @@ def wording(text: str) -> str:
 
 
 def _statements(file: MemoryFile, document: Document) -> Iterator[Statement]:
-    found = blocks_of(document)
+    found = blocks(document)
     reach = reach_of(file, document)
     if file.role == "entry" and found:
         text = document.body if len(found) > 1 else found[0].text or document.body
@@ -90,12 +91,11 @@ def _statements(file: MemoryFile, document: Document) -> Iterator[Statement]:
 def _stands_alone(block: Block, lines: Sequence[str]) -> bool:
     if lines[block.start].startswith((" ", "\t", ">")) or block.text.endswith(":") or "<!--" in block.text:
         return False
-    bullet = ITEM.match(lines[block.start])
+    bullet = re.match(ITEM, lines[block.start])
     return not bullet or not bullet[0][0].isdigit()  # a numbered step belongs to its sequence
 
 
 def _topic(block: Block) -> tuple[str, ...]:
     # A file's title names the file, not a part of the project.
     above = [heading for heading in block.headings if heading.level > 1 or heading.start > 3]
-    names = (" ".join(re.findall(r"\w+", one.text.lower())) for one in (*above, *block.parents))
-    return tuple(name for name in names if not PLAIN_HEADINGS.fullmatch(name))
+    return tuple(narrowing(one.text for one in (*above, *block.parents)))

@@ -6,7 +6,7 @@ from gitmem.memory.entries import parse_date
 from gitmem.memory.files import MemoryFile
 from gitmem.repo.blame import Origin, blame
 from gitmem.upkeep.drafts.outcome import Draft
-from gitmem.upkeep.text.statements import Statement
+from gitmem.upkeep.statements import Statement
 
 #: Entries written closer together than this came from one sitting, and neither corrects the other.
 _ONE_SITTING = timedelta(minutes=10)

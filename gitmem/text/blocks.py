@@ -1,5 +1,6 @@
 """A document's blocks, each with its lines and with what stands above it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal
@@ -25,6 +26,12 @@ class Block:
     language: str = ""  # a fence's
     fenced: bool = False
 
+    def content(self, lines: Sequence[str]) -> range:
+        """Returns the indexes of its lines, without a fence's own."""
+        first, end = self.start + self.fenced, min(self.end, len(lines))
+        is_closed = self.fenced and first < end and lines[end - 1].strip(" \t>").startswith(("```", "~~~"))
+        return range(first, end - is_closed)
+
 
 @cache
 def _parser() -> "MarkdownIt":
@@ -37,6 +44,11 @@ def _parser() -> "MarkdownIt":
 
 
 def blocks(document: Document) -> list[Block]:
+    """A document is parsed once, however many read it."""
+    return document.derive(_parse)
+
+
+def _parse(document: Document) -> list[Block]:
     source = "\n".join("" if index in document.front else line for index, line in enumerate(document.lines))
     tokens = _parser().parse(source)
     found: list[Block] = []

@@ -10,8 +10,8 @@ from gitmem.memory.document import Document
 from gitmem.memory.entries import TEXT_LIMIT
 from gitmem.memory.memo import Memo
 from gitmem.memory.secrets import secret_in
-from gitmem.memory.sections import Section, sections
 from gitmem.memory.workspace import Workspace
+from gitmem.text.sections import Section, sections
 
 #: What people call each field, in a label or a heading.
 FIELDS = {

@@ -1,0 +1,74 @@
+"""What upkeep does about contradictions: it settles those that are plain, and lists the others."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import chain
+from pathlib import PurePosixPath
+
+from gitmem.memory.files import MemoryFile
+from gitmem.text.contradictions import SPOKEN_ROLES, Said, disagreements, narrowing, rivals
+from gitmem.text.sentences import paragraphs, sentences, setting_in, values_in_passing
+from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
+from gitmem.upkeep.dream.ages import Ages
+from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, normalized
+
+_SHOWN, _LINE_LENGTH = 6, 200
+
+
+def overruled(draft: Draft, found: Sequence[Statement], ages: Ages) -> Iterator[tuple[Statement, Statement]]:
+    """Yields each statement that only gives a setting a value, with the one that wins: the brief, else the newest."""
+    settings = {one: setting for one in found if one.free and (setting := setting_in(normalized(one.text)))}
+    groups: dict[Hashable, dict[Statement, str]] = {}
+    for one, (name, value) in settings.items():
+        # A category such as `frontend` narrows an entry, as a heading would.
+        area = narrowing([PurePosixPath(one.file.path).parent.name] if one.is_entry else [])
+        groups.setdefault((name, one.topic, one.reach, *area), {})[one] = value
+    for values in groups.values():
+        # Entries that people named, such as web.md and worker.md, may each speak of their own subject.
+        named = [one for one in values if one.is_entry and not one.file.name[:4].isdigit()]
+        if len(set(values.values())) > 1 and len(named) < 2 and (winner := _winner(values, ages)):
+            losers = (one for one in values if values[one] != values[winner] and is_kept_by_gitmem(one.file))
+            yield from ((one, winner) for one in losers if draft.may_edit(one.file))
+
+
+def _winner(values: Mapping[Statement, str], ages: Ages) -> Statement | None:
+    """Returns the brief's statement if it agrees with itself, or else one that is newer than all that disagree."""
+    if briefs := [one for one in values if one.file.is_brief]:
+        return briefs[0] if len({values[one] for one in briefs}) == 1 else None
+    blocker = newest = reduce(lambda best, one: one if ages.is_newer(one, best) else best, values)
+    for one in values:
+        # What stopped the last one mostly stops the next, which spares comparing each pair.
+        others = (other for other in chain((newest, blocker), values) if values[other] != values[one])
+        if not (unbeaten := next((other for other in others if not ages.is_newer(one, other)), None)):
+            return one
+        blocker = unbeaten
+    return None
+
+
+def disputes(draft: Draft, files: Sequence[MemoryFile], versioned: Collection[str] = ()) -> Iterator[Chore]:
+    """Yields the check's contradictions, and those of values named in passing, such as `versioned` dependencies."""
+    texts = [(f, list(paragraphs(draft.document(f).lines))) for f in files if f.role in SPOKEN_ROLES]
+    found = (
+        (f, each) for f, text in texts for each in chain(sentences(text), values_in_passing(text, versioned))
+    )
+    seen: list[set[str]] = []
+    for group in rivals(found):
+        pairs = disagreements((file, draft.document(file), sentence) for file, sentence in group)
+        sides = sorted(dict.fromkeys(chain.from_iterable(pairs)), key=lambda said: not said.file.is_brief)
+        places = {f"{said.file.path}:{said.sentence.line}": said for said in sides}
+        if not places or any(places.keys() <= earlier for earlier in seen):
+            continue
+        seen.append(set(places))
+        first = sides[0]
+        about = f" about {first.sentence.subject}" if first.sentence.in_passing else ""
+        rule = "the brief outranks the rest" if first.file.is_brief else "keep the one that is true"
+        lines = [f"{place}: {quote(_whole(draft, said))}" for place, said in places.items()][:_SHOWN]
+        has_entry = any(said.file.role == "entry" for said in sides)
+        commands = ["gitmem forget ID  # the id of the entry that is wrong"] * has_entry
+        yield Chore(sides[-1].file.path, f"these may disagree{about}; {rule}", lines, commands)
+
+
+def _whole(draft: Draft, said: Said) -> str:
+    """Returns the sentence's line, if that is short and holds all of it, and else the sentence."""
+    line = draft.document(said.file).lines[said.sentence.line - 1]
+    return line if said.sentence.text in line[:_LINE_LENGTH] else said.sentence.text

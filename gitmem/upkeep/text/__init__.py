@@ -1,1 +1,0 @@
-"""How upkeep reads memory: its outline, its statements, their age and their subject."""
