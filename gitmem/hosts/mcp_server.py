@@ -42,7 +42,8 @@ EntryId = Annotated[str, Field(description="An entry's id, or any unambiguous pa
 SessionId = Annotated[
     str,
     Field(
-        description="The `--session` that gitmem's notes gave, else your shell's $GITMEM_SESSION or $CODEX_SESSION_ID."
+        description="The `--session` that gitmem's notes gave, else your shell's $GITMEM_SESSION, "
+        "$CLAUDE_CODE_SESSION_ID or $CODEX_SESSION_ID."
     ),
 ]
 Store = Annotated[

@@ -74,7 +74,7 @@ def _value(data: bytes | None, name: str, key: str) -> object:
 
 
 def _values(snapshot: Snapshot, agent: str, *, in_any_folder: bool) -> Iterator[str]:
-    for files, key, of_names in PLACES[agent].settings:
+    for files, key, of_names in PLACES[agent].settings if agent in PLACES else ():
         for name in files.split() if of_names == in_any_folder else ():
             real = snapshot.follow(name) if name in snapshot.files else None
             paths = map(

@@ -199,20 +199,23 @@ class _Discovery:
                     yield from ((Path(folder) / name).relative_to(root).as_posix() for name in names)
 
     def _import(self, file: MemoryFile, *, too_deep: bool) -> Iterator[MemoryFile]:
-        data = _content(file)
-        if not _IMPORT.search(data):
-            return
-        for match in _IMPORT.finditer(re.sub(_CODE, b" ", data)):
-            target = source_text(match[1])
-            path = target if target.startswith("~/") else posixpath.join(posixpath.dirname(file.path), target)
-            path = posixpath.normpath(path)
+        for path in imports_of(file):
             self.only_included.discard(path)
             if too_deep and path not in self.found:
                 self.notify(
-                    f"{file.path} imports {target}, past the limit of {IMPORT_DEPTH} deep; it is not read"
+                    f"{file.path} imports {path}, past the limit of {IMPORT_DEPTH} deep; it is not read"
                 )
             elif new := self._add(path, "instructions", file.scope, file):
                 yield new
+
+
+def imports_of(file: MemoryFile) -> Iterator[str]:
+    """The paths that the file names as `@path`, from the repository's root."""
+    data = _content(file)
+    for match in _IMPORT.finditer(re.sub(_CODE, b" ", data)) if _IMPORT.search(data) else ():
+        target = source_text(match[1])
+        folder = "" if target.startswith("~/") else posixpath.dirname(file.path)
+        yield posixpath.normpath(posixpath.join(folder, target))
 
 
 def _content(file: MemoryFile) -> bytes:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from gitmem.base.globs import covers
 from gitmem.facts.listing import folders_above
+from gitmem.recall.sieve import may_name
 from gitmem.repo.snapshots import Snapshot
 from gitmem.text.rarity import Rarity
 from gitmem.text.terms import keywords
@@ -59,11 +60,14 @@ class Targets:
             return False
         from gitmem.text.paths import mentioned_paths
 
+        typed = [path.rstrip("/") for path in mentioned_paths(text)]
+        if not any(may_name("\n".join([text, *typed]), path) for path in self.paths):
+            return False
         if scope not in self._spellings:
             self._spellings[scope] = {
                 name for path in self.paths if path for name in self._names(path, scope)
             }
-        names, typed = self._spellings[scope], [path.rstrip("/") for path in mentioned_paths(text)]
+        names = self._spellings[scope]
         homes = {path.rpartition("/")[0] for path in self.paths if path.count("/") > 1}
         return any(f"`{name}`" in text for name in names) or any(
             path in homes or not names.isdisjoint((path, *folders_above(path))) for path in typed

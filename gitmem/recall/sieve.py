@@ -1,7 +1,7 @@
 """The quick test that the file hook has nothing to say of a file. It loads no more than the standard library.
 
 A full run leaves a sieve in the session: what memory still has to tell, where history's index is, and which
-other worktrees there are. A file that the sieve lets through gets a full run, so it may err only that way.
+other worktrees there are. It may cause a needless full run, and must never skip a needed one.
 """
 
 import json
@@ -72,24 +72,13 @@ class Sieve:
         # Four bytes are the most that a character takes.
         text = source_text((data or b"")[: 4 * TEXT_LIMIT])
         found: list[object] = list(known and sorted(known & code_names(f"{stem_of(path)} {text}")))
-        if self._may_name(path):
+        if may_name(self.text, path):
             found.append("named")
         found += [piece for piece in self.scopes if piece in f"/{path}"]
         found += [file_mark(os.path.join(self.root, path)) for piece in self.watched if piece in f"/{path}"]
         copies = (os.path.join(worktree, path) for worktree in self.worktrees)
         found += [(copy, file_mark(copy)) for copy in copies if _read(copy) != data]
         return blake2b(ascii(found).encode(), digest_size=8).hexdigest() if found else ""
-
-    def _may_name(self, path: str) -> bool:
-        """Whether memory has an ending of the path that is not inside a longer path, or has its folder."""
-        parts, text = path.split("/"), self.text
-        for name in ("/".join(parts[depth:]) for depth in range(len(parts))):
-            for place in _places(name, text):
-                if not re.search(r"[\w-]\Z", text[max(place - 30, 0) : place].rstrip("./"), re.ASCII):
-                    return True
-        folder = path.rpartition("/")[0]
-        ends = (place + len(folder) for place in (_places(folder, text) if "/" in folder else ()))
-        return any(not re.match(r"/?[\w-]", text[end : end + 2], re.ASCII) for end in ends)
 
     def _relative(self, path: str) -> str | None:
         inside = (
@@ -129,6 +118,21 @@ class Sieve:
 def stem_of(path: str) -> str:
     """Returns a file's name without its folder and its endings."""
     return path.rpartition("/")[2].lstrip(".").partition(".")[0]
+
+
+def may_name(text: str, path: str) -> bool:
+    """Whether the text has an ending of the path that is not inside a longer path, or has its folder.
+
+    The full run asks this first too, so it can find no mention that the sieve would miss.
+    """
+    parts = path.split("/")
+    for name in ("/".join(parts[depth:]) for depth in range(len(parts))):
+        for place in _places(name, text):
+            if not re.search(r"[\w-]\Z", text[max(place - 30, 0) : place].rstrip("./"), re.ASCII):
+                return True
+    folder = path.rpartition("/")[0]
+    ends = (place + len(folder) for place in (_places(folder, text) if "/" in folder else ()))
+    return any(not re.match(r"/?[\w-]", text[end : end + 2], re.ASCII) for end in ends)
 
 
 def differing(root: str, worktrees: list[str], paths: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from gitmem.memory.entries import entries
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.unread import UnreadFolder, unread_folders
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.host_files import READERS, first_line_past, read_by
+from gitmem.recall.host_files import READERS, HostFiles, first_line_past
 from gitmem.recall.load.scopes import LOADED_ROLES, is_general, says_something
 from gitmem.recall.verdicts import Verdicts, verdicts
 
@@ -66,7 +66,7 @@ def status(workspace: Workspace) -> Status:
     )
     at_start = {f.path for f in readable if f.role in LOADED_ROLES and is_general(f) and says_something(f)}
     starting = at_start | {entry.file.path for entry in general}
-    cuts = _cuts(readable)
+    cuts = _cuts(workspace, readable)
     files = [
         _file_status(file, checked, file.path in starting, cuts.get(file.path, []), config.memory_lines)
         for file in readable
@@ -88,13 +88,15 @@ def status(workspace: Workspace) -> Status:
     )
 
 
-def _cuts(files: Sequence[MemoryFile]) -> dict[str, list[Cut]]:
+def _cuts(workspace: Workspace, files: Sequence[MemoryFile]) -> dict[str, list[Cut]]:
     found: dict[str, list[Cut]] = {}
     by_path = {file.path: file for file in files}
     for host, reader in READERS.items():
-        for path in read_by(host, files) if reader.limit else ():
-            if reader.limit and (line := first_line_past(by_path[path], reader.limit)):
-                found.setdefault(path, []).append(Cut(reader.title, reader.limit, line))
+        for path, limit in (
+            HostFiles(host, workspace).read().items() if reader.limit and workspace.in_repo else ()
+        ):
+            if limit and path in by_path and (line := first_line_past(by_path[path], limit)):
+                found.setdefault(path, []).append(Cut(reader.title, limit, line))
     return found
 
 

@@ -129,12 +129,16 @@ def _add_memory(sieve: Sieve, workspace: Workspace, given: Given, request: Reque
         globs, on_request = conditions(file)
         # The agent reads a nested file only when its own tool opens a file there, so that one may yet be news.
         is_read = file.path in request.host_files and not (globs or on_request or file.scope)
-        if not is_read or first_line_past(file, request.host_files[file.path]):
+        is_cut = is_read and first_line_past(file, request.host_files[file.path])
+        if (is_cut or not is_read) and file.path not in request.turned_off:
             add(file, globs or [file.scope] * bool(file.scope))
     for entry in entries(workspace):
         add(entry.file, globs_of(entry))
         watched.update(_piece(glob) for glob in (globs_of(entry) if entry.watch else ()))
-    sieve.version, sieve.text = digest("\n".join(texts), workspace.branch() or ""), "\n".join(lines)
+    sieve.version, sieve.text = (
+        digest("\n".join(texts), sieve.root, workspace.branch() or ""),
+        "\n".join(lines),
+    )
     # The sieve looks for a path as git spells it.
     sieve.text += "".join(f"\n{path}" for path in mentioned_paths(sieve.text))
     sieve.names, sieve.scopes, sieve.watched = sorted(free_names(sieve.text)), sorted(scopes), sorted(watched)

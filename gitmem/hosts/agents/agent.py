@@ -12,12 +12,12 @@ from pathlib import Path
 
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents.dialects import Dialect
-from gitmem.hosts.agents.payload import Payload, moment_of
+from gitmem.hosts.agents.payload import Payload
 from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Reply, Target
 from gitmem.hosts.wiring.pieces import Piece
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.site import Site
-from gitmem.memory.agent_settings import settings
+from gitmem.memory.agent_settings import file_names, settings
 from gitmem.memory.config import Notify
 from gitmem.memory.workspace import Workspace
 
@@ -56,6 +56,8 @@ class Agent:
     #: What a private install writes, if that is not the hooks in their usual files.
     personal: Sequence[Piece] = ()
     in_home: bool = False
+    #: Whether the pointer goes in an instruction file that the agent's config names.
+    follows_config: bool = False
 
     def detect(self, workspace: Workspace) -> bool:
         return workspace.in_repo and any(os.path.lexists(workspace.repo.root / sign) for sign in self.signs)
@@ -100,7 +102,7 @@ class Agent:
 
         hook, folder, payload = f"{self.name} {event}", os.curdir, None
         try:
-            payload = Payload(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
+            payload = Payload(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), event)
             folder = payload.folder
             output = self._output(event, " ".join([hook, *args]), payload, notify)
         except Exception as error:
@@ -115,7 +117,7 @@ class Agent:
     def _output(self, event: str, route: str, payload: Payload, notify: Notify) -> str:
         from gitmem.hosts.agents.answers import answer
 
-        moment, dialect = moment_of(event), self.caller(payload) or self.dialect
+        moment, dialect = payload.moment, self.caller(payload) or self.dialect
         if not (moment and dialect):
             raise GitmemError(f"this gitmem has no {self.name} hook for {event!r}; upgrade it")
         text = answer(Workspace(Path(payload.folder), notify), dialect, payload, moment, route)
@@ -124,7 +126,9 @@ class Agent:
 
     def _pieces(self, workspace: Workspace, *, to_add: bool = False) -> list[Piece]:
         """The pointer goes in a file that the agent's config has it read, and is found wherever it once went."""
-        named = self.dialect.told_to_read(workspace) if self.dialect else ()
+        named = (
+            file_names(workspace.work_tree, self.name) if self.follows_config and workspace.in_repo else []
+        )
 
         def moved(pointer: Pointer) -> Pointer:
             if not to_add:

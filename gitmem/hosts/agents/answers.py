@@ -2,19 +2,21 @@
 
 import shlex
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents import quick, stop_review
 from gitmem.hosts.agents.dialects import Dialect
-from gitmem.hosts.agents.payload import Payload
+from gitmem.hosts.agents.payload import PROJECT, Payload
 from gitmem.hosts.agents.quick import COMPACTED, HANDED, HELD, NUDGE
-from gitmem.memory import agent_settings, disk
+from gitmem.memory import disk
 from gitmem.memory.banks import find_bank
 from gitmem.memory.untrusted import CLOSE, OPEN, one_line
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.host_files import read_by, read_on_opening
+from gitmem.recall.host_files import HostFiles
 from gitmem.recall.load.items import Request, size
 from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.remind import neighbours, place
@@ -24,7 +26,6 @@ from gitmem.recall.tasks import Task, read_tasks
 from gitmem.recall.touched import drop_sieve, news_of
 from gitmem.recall.verdicts import verdicts
 from gitmem.recall.workflows import clear_match, marked_text, name_terms
-from gitmem.repo.links import is_behind_text_link
 from gitmem.text.terms import letters
 
 # These state facts: a host may take text that is worded as an order for an injection.
@@ -46,7 +47,7 @@ def answer(workspace: Workspace, dialect: Dialect, payload: Payload, moment: str
     with ExitStack() as stack:
         # Tools run side by side, and two configs may fire at once. Read-only state has nothing to guard.
         with suppress(GitmemError):
-            session.keep("hooked", "")
+            session.keep(PROJECT, payload.project)
             stack.enter_context(disk.locked(Path(session.folder, ".lock")))
         return _Answer(workspace, dialect, payload, session).to(moment, route)
 
@@ -124,32 +125,36 @@ class _Answer:
         if self.payload.session_id and not self.dialect.exports_session:
             name = shlex.quote(one_line(self.payload.session_id, 200))
             self.parts.append(
-                f"`gitmem pin`, `pins`, `unpin`, `queue` and `load` take `--session {name}` here."
+                f"`gitmem pin`, `pins`, `unpin`, `queue` and `load`, and their MCP tools, take `--session {name}` here."
             )
-        loaded = load(workspace, session, Request(budget=self._room(), host_files=self._own_files()))
+        loaded = load(workspace, session, self._request(workspace))
         self.parts.insert(0, loaded.text)
         mark_given(session, loaded, afresh=True)
         self._tasks()
 
     def _start_sub_agent(self) -> None:
         """It gets memory and the main session's pins, and uses up nothing that the main session waits for."""
-        request = Request(budget=self._room(), host_files=self._own_files())
-        loaded = load(self.workspace, self.payload.main_session(), request)
+        loaded = load(self.workspace, self.payload.main_session(), self._request(self.workspace))
         self.parts.append(loaded.text if loaded.items or loaded.active else "")
         if self.payload.text("agent_id"):  # Without an id, its later hooks look like the main session's.
             mark_given(self.session, loaded, afresh=True)
             self._tasks()
 
-    def _own_files(self) -> dict[str, int | None]:
-        workspace, agent = self.workspace, self.dialect.reader
-        if not workspace.in_repo or self.payload.text("agent_type") in self.dialect.bare_sub_agents:
-            return {}
-        tree, paths = workspace.work_tree, [file.path for file in workspace.files]
-        also = dict.fromkeys(agent_settings.named_paths(tree, agent, paths))
-        return {**also, **read_by(agent, workspace.files, self.dialect.told_to_read(workspace), self._opens)}
-
-    def _opens(self, path: str) -> bool:
-        return not (self.workspace.in_repo and is_behind_text_link(self.workspace.repo, path))
+    def _request(self, workspace: Workspace, paths: Sequence[str] = ()) -> Request:
+        """For the memory that the agent neither reads by itself nor has turned off."""
+        request = Request(paths, budget=self._room(), unasked=True)
+        if not workspace.in_repo:
+            return request
+        start, opened = "", paths if self.payload.opens_a_file else ()
+        try:
+            start = workspace.relative(self.payload.project)
+        except GitmemError:  # In a worktree that is not its own, it reads nothing on opening a file.
+            opened = ()
+        files = HostFiles(self.dialect.reader, workspace, start)
+        is_bare = self.payload.text("agent_type") in self.dialect.bare_sub_agents
+        return replace(
+            request, host_files={} if is_bare else files.read(opened), turned_off=files.turned_off()
+        )
 
     def _note_size(self, moment: str) -> None:
         large = self.workspace.config.large_reply_tokens
@@ -198,21 +203,23 @@ class _Answer:
         return whole if size(whole) <= self._room() else f"{opening}."
 
     def _tool(self) -> None:
-        workspace, paths = self.workspace, []
-        for path in self.payload.paths if workspace.in_repo else ():
-            with suppress(GitmemError):  # It is outside the repository.
-                paths.append(workspace.relative(path))
-        if paths and self._room() > min(_LEAST_ROOM, self.workspace.config.load_budget - 1):
-            own = self._own_files()
-            if self.payload.opens_a_file:
-                own |= read_on_opening(self.dialect.reader, workspace.files, paths, self._opens)
-            request = Request(paths, budget=self._room(), host_files=own)
-            self.parts.append(news_of(workspace, self.session, request, group=_IN_CONTEXT, since=self.began))
+        for folder, named in self.payload.paths_by_folder().items():
+            workspace, paths = self.workspace, []
+            if folder != self.payload.folder:
+                workspace = Workspace(Path(folder), workspace.notify)
+            for path in named if workspace.in_repo else ():
+                with suppress(GitmemError):  # It is outside the repository.
+                    paths.append(workspace.relative(path))
+            if paths and self._room() > min(_LEAST_ROOM, workspace.config.load_budget - 1):
+                request = self._request(workspace, paths)
+                self.parts.append(
+                    news_of(workspace, self.session, request, group=_IN_CONTEXT, since=self.began)
+                )
 
     def _stop(self) -> None:
         # The turn that a hand-over started gets no other, or an agent that queues again would never end.
         continuing = self.payload.fields.get("stop_hook_active", self.session.read(HANDED))
-        if continuing or self.payload.text("status") in ("aborted", "error"):
+        if continuing or self.payload.is_paused or self.payload.text("status") in ("aborted", "error"):
             return
         # What a person queues in their own terminal has no agent's id, so it lands in the default session.
         sessions = (self.session, Session.of_worktree(self.payload.folder))

@@ -1,6 +1,7 @@
 """Claude Code."""
 
 import os
+from dataclasses import replace
 from functools import partial
 
 from gitmem.hosts.agents import copilot, cursor
@@ -20,17 +21,18 @@ MATCHERS = {
     "Stop": "",
     "SubagentStart": "",
 }
+DIALECT = Dialect("claude", nested, bare_sub_agents=("Explore", "Plan"))
 
 
 def _caller(payload: Payload) -> Dialect | None:
     """Cursor and Copilot run these hooks too. In a shape that they ignore, text would count as given."""
     if "cursor_version" in payload.fields:
         return cursor.DIALECT
-    if os.environ.get("CLAUDE_CODE_SESSION_ID") == payload.text("session_id"):
-        return None
-    return (
-        copilot.dialect_of(payload) if "COPILOT_CLI" in os.environ or "timestamp" in payload.fields else None
-    )
+    is_claude = os.environ.get("CLAUDE_CODE_SESSION_ID") == payload.text("session_id")
+    if not is_claude and ("COPILOT_CLI" in os.environ or "timestamp" in payload.fields):
+        return copilot.dialect_of(payload)
+    # Its MCP server keeps the id that it started with, while hooks get a new one at /clear and on resuming.
+    return replace(DIALECT, exports_session=payload.text("source") in ("", "startup"))
 
 
 HOST = Agent(
@@ -45,7 +47,7 @@ HOST = Agent(
         Pointer("claude", ("CLAUDE.md", ".claude/CLAUDE.md", f".claude/rules/{RULE}")),
     ),
     personal=nested_hooks("claude", LOCAL_SETTINGS, MATCHERS),
-    dialect=Dialect("claude", nested, bare_sub_agents=("Explore", "Plan")),
+    dialect=DIALECT,
     approval="start Claude Code anew, trust this folder, and approve the MCP server if it asks.",
     caller=_caller,
     obstacle=partial(switched_off, "claude", "disableAllHooks", off=True),

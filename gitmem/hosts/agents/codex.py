@@ -3,7 +3,7 @@
 import re
 
 from gitmem.hosts.agents.agent import Agent
-from gitmem.hosts.agents.dialects import Dialect, nested
+from gitmem.hosts.agents.dialects import Dialect, blocking
 from gitmem.hosts.agents.nested_config import nested_hooks
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import skills
@@ -41,7 +41,7 @@ HOST = Agent(
         McpServer([".codex/config.toml"], "mcp_servers", {**SERVER, "env_vars": PASSED_ON}),
         Pointer("codex", ("AGENTS.md",)),
     ),
-    dialect=Dialect("codex", nested),
+    dialect=Dialect("codex", blocking),
     approval="trust this folder in Codex, and approve each hook with /hooks. It silently skips the others.",
     obstacle=_unapproved,
 )

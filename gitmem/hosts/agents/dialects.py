@@ -1,9 +1,7 @@
 """How an agent wants to be answered. No one shape fits all: Codex drops a reply that has an unknown key."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-
-from gitmem.memory.workspace import Workspace
 
 #: From a moment and a text to the hook's output: JSON, or a string that is printed as it stands.
 Shape = Callable[[str, str], dict[str, object] | str]
@@ -24,17 +22,18 @@ class Dialect:
     speaks: tuple[str, ...] = ("start", "prompt", "tool", "stop", "sub-agent")
     exports_session: bool = True  # whether gitmem finds the session by itself in the agent's shell
     limit: int = 9500  # UTF-8 bytes of one text
-    #: The instruction files that its config names in place of the usual ones.
-    told_to_read: Callable[[Workspace], Sequence[str]] = lambda workspace: ()
     #: The types of sub-agent that start without the instruction files.
     bare_sub_agents: tuple[str, ...] = ()
 
 
 def nested(moment: str, text: str, events: dict[str, str] = NESTED_EVENTS) -> dict[str, object]:
-    """Claude Code's shape, which Codex and Gemini share."""
-    if moment == "stop":
-        return {"decision": "block", "reason": text}
+    """Claude Code's shape. It would show the other way to ask for one more turn as a hook's error."""
     return {"hookSpecificOutput": {"hookEventName": events[moment], "additionalContext": text}}
+
+
+def blocking(moment: str, text: str, events: dict[str, str] = NESTED_EVENTS) -> dict[str, object]:
+    """As `nested`, for the agents that go on after a stop only if it is blocked."""
+    return {"decision": "block", "reason": text} if moment == "stop" else nested(moment, text, events)
 
 
 def plain(moment: str, text: str) -> str:

@@ -1,15 +1,15 @@
 """Gemini CLI."""
 
+import re
 from functools import partial
 
 from gitmem.hosts.agents.agent import DROP_ERRORS, Agent, switched_off
-from gitmem.hosts.agents.dialects import Dialect, nested
+from gitmem.hosts.agents.dialects import Dialect, blocking
 from gitmem.hosts.agents.nested_config import nested_hooks
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
 from gitmem.hosts.wiring.settings import McpServer
-from gitmem.memory.agent_settings import file_names
-from gitmem.memory.workspace import Workspace
+from gitmem.memory.untrusted import CLOSE, OPEN
 
 SETTINGS = ".gemini/settings.json"
 EVENTS = {"start": "SessionStart", "prompt": "BeforeAgent", "tool": "AfterTool", "stop": "AfterAgent"}
@@ -18,9 +18,11 @@ MATCHERS = dict.fromkeys(EVENTS.values(), "") | {
 }
 
 
-def _context_files(workspace: Workspace) -> list[str]:
-    """Teams often point it at AGENTS.md."""
-    return file_names(workspace.work_tree, "gemini") if workspace.in_repo else []
+def _shape(moment: str, text: str) -> dict[str, object]:
+    """Gemini writes each `<` and `>` of the added context as an entity, which would break a command."""
+    if moment != "stop" and re.search("[<>]", re.sub(f"(?m){OPEN}|{CLOSE}|^==>|<==$", "", text)):
+        text += "\nAbove, the entities &lt; and &gt; stand for the less-than and greater-than signs."
+    return blocking(moment, text, EVENTS)
 
 
 HOST = Agent(
@@ -34,13 +36,8 @@ HOST = Agent(
         McpServer([SETTINGS]),
         Pointer("gemini", ("GEMINI.md",)),
     ),
-    dialect=Dialect(
-        "gemini",
-        partial(nested, events=EVENTS),
-        exports_session=False,
-        limit=40_000,
-        told_to_read=_context_files,
-    ),
+    dialect=Dialect("gemini", _shape, exports_session=False, limit=40_000),
+    follows_config=True,
     approval="trust this folder in Gemini CLI. It warns once of the new hooks, and then runs them.",
     obstacle=partial(switched_off, "gemini", "hooksConfig.enabled", off=False),
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gitmem.base import places
 from gitmem.hosts.agents.agent import Agent, hook_command
-from gitmem.hosts.agents.dialects import Dialect, plain
+from gitmem.hosts.agents.dialects import Dialect, blocking, plain
 from gitmem.hosts.wiring.pointer import RULE, Pointer
 from gitmem.hosts.wiring.prompts import skills
 from gitmem.hosts.wiring.settings import JsonHook, McpServer
@@ -47,9 +47,11 @@ def _kiro(*, in_home: bool) -> Agent:
             McpServer([".kiro/settings/mcp.json"]),
             Pointer("kiro", (f".kiro/steering/{RULE}",)),
         ),
-        # Nothing is known to start another turn, so the queue comes with the next prompt.
+        # The IDE drops what a stop hook says, so there the queue comes with the next prompt.
         dialect=Dialect("kiro", plain, speaks=("start", "prompt", "tool")),
         approval="run `kiro-cli chat --agent gitmem` for the knowledge base, and on CLI 2 for the hooks too.",
+        # Only the CLI runs the agent's own hooks, whose events start in lower case.
+        caller=lambda payload: Dialect("kiro", blocking) if payload.event == "stop" else None,
         in_home=in_home,
     )
 

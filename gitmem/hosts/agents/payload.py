@@ -3,10 +3,12 @@
 import json
 import os
 import re
+from functools import cached_property
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.recall.sessions import Session
+from gitmem.repo.stamps import git_dir_of, worktree_of
 
 #: What the hosts call each moment. `compacting` comes before a compaction that nothing announces after.
 EVENTS = {
@@ -15,6 +17,7 @@ EVENTS = {
         "UserPromptSubmit",
         "BeforeAgent",
         "userPromptSubmitted",
+        "userPromptTransformed",
         "beforeSubmitPrompt",
         "userPromptSubmit",
     ),
@@ -30,6 +33,12 @@ PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file")
 #: A tool's arguments that are a shell command or a patch, and those that list more arguments.
 SCRIPT_KEYS = ("command", "patchText", "input")
 LIST_KEYS = ("operations", "replacements", "files")
+#: Where agents that let their shell move tell a hook the folder that they were started in.
+PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR")
+#: The session's record of that folder.
+PROJECT = "project"
+#: The sorts of background task whose end wakes the agent. A server or a monitor may never end.
+_AWAITED = ("subagent", "workflow")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
 _SHELL_WORD = r""""([^"\n]+)"|'([^'\n]+)'|([^\s"'|&;<>()=]+)"""
 _SCRIPT_LIMIT, _PATHS_LIMIT = 4000, 20
@@ -42,7 +51,7 @@ def moment_of(event: str) -> str | None:
 
 
 class Payload:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, event: str) -> None:
         try:
             fields = json.loads(source_text(data).strip() or "{}")
         except (ValueError, RecursionError):
@@ -50,6 +59,7 @@ class Payload:
         if not isinstance(fields, dict):
             raise GitmemError("the agent's hook input is not a JSON object; upgrade the agent, or gitmem")
         self.fields: dict[str, object] = fields
+        self.event, self.moment = event, moment_of(event)
 
     def text(self, *keys: str) -> str:
         return next((value for value in map(self.fields.get, keys) if value and isinstance(value, str)), "")
@@ -59,12 +69,55 @@ class Payload:
         return value if isinstance(value, int | float) else 0
 
     @property
-    def folder(self) -> str:
+    def shell_folder(self) -> str:
         roots = self.fields.get("workspace_roots")
         # Cursor gives `cwd` with some events only, which would look like a move each time.
         named = [*(roots if isinstance(roots, list) and len(roots) == 1 else ()), self.text("cwd")]
         found = (name for name in named if isinstance(name, str) and os.path.isdir(name))
         return os.path.abspath(next(found, os.curdir))
+
+    @cached_property
+    def project(self) -> str:
+        """The folder that the agent was started in."""
+        is_new = self.moment == "start" and self.text("source") not in ("compact", "clear")
+        recorded = None if is_new or not self.session_id else self.main_session().read(PROJECT)
+        known = (*map(os.environ.get, PROJECT_VARIABLES), recorded)
+        return next((folder for folder in known if folder and os.path.isdir(folder)), self.shell_folder)
+
+    @cached_property
+    def folder(self) -> str:
+        """The folder whose memory the agent needs: its shell's, unless that has strayed into another clone."""
+        clone, here = _clone_of(self.project), os.path.realpath(self.shell_folder)
+        worktree = worktree_of(here)
+        if not clone or _clone_of(here) == clone:
+            return self.shell_folder
+        while worktree and _clone_of(worktree) != clone:  # A submodule, or a clone inside the project.
+            worktree = worktree_of(above) if (above := os.path.dirname(worktree)) != worktree else None
+        return worktree or (self.shell_folder if self.moment == "prompt" else self.project)
+
+    def paths_by_folder(self) -> dict[str, list[str]]:
+        """`paths`, under each folder whose memory may speak of them."""
+        found: dict[str, list[str]] = {}
+        own, shells = (worktree_of(os.path.realpath(one)) for one in (self.folder, self.shell_folder))
+        for path in self.paths:
+            worktree = worktree_of(os.path.realpath(os.path.dirname(path)))
+            is_linked = worktree and worktree != own and _clone_of(worktree) == _clone_of(self.folder)
+            if not is_linked:
+                found.setdefault(self.folder, []).append(path)
+            if worktree and (is_linked or worktree == shells != own):
+                found.setdefault(worktree, []).append(path)
+        return found
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether the agent stopped only to wait for work that it started in the background."""
+        tasks = self.fields.get("background_tasks")
+        return isinstance(tasks, list) and any(
+            isinstance(task, dict)
+            and task.get("type") in _AWAITED
+            and task.get("status") in ("running", "pending")
+            for task in tasks
+        )
 
     @property
     def session_id(self) -> str:
@@ -73,10 +126,10 @@ class Payload:
     def session(self) -> Session:
         # A sub-agent has a context of its own: what it is told, its parent has not been.
         sub_agent = self.text("agent_id")
-        return Session.find(self.folder, f"{self.session_id}/{sub_agent}" if sub_agent else self.session_id)
+        return Session(f"id {self.session_id}/{sub_agent}") if sub_agent else self.main_session()
 
     def main_session(self) -> Session:
-        return Session.find(self.folder, self.session_id)
+        return Session.find(self.shell_folder if self.session_id else self.folder, self.session_id)
 
     @property
     def prompt(self) -> str:
@@ -110,11 +163,18 @@ class Payload:
     @property
     def paths(self) -> list[str]:
         """The files that a tool read or changed, as absolute paths."""
-        base = self.text("cwd") or self.folder
+        base = self.text("cwd") or self.shell_folder
         paths = dict.fromkeys(
             os.path.join(base, name) for name in _names(self.arguments, base) if "\0" not in name
         )
         return [path for path in paths if not os.path.isdir(path)][:_PATHS_LIMIT]
+
+
+def _clone_of(folder: str) -> str | None:
+    """The git folder that all worktrees of the folder's repository share."""
+    git_dir = git_dir_of(worktree) if (worktree := worktree_of(os.path.realpath(folder))) else None
+    is_linked = git_dir and os.path.exists(os.path.join(git_dir, "commondir"))
+    return os.path.dirname(os.path.dirname(git_dir or "")) if is_linked else git_dir
 
 
 def _share_in(transcript: str) -> float:

@@ -4,7 +4,7 @@ import json
 import os
 
 from gitmem.base.errors import GitmemError
-from gitmem.hosts.agents.payload import Payload, moment_of
+from gitmem.hosts.agents.payload import Payload
 from gitmem.recall.quiet import nothing_changed
 from gitmem.recall.sessions import Session
 from gitmem.repo.stamps import file_mark, worktree_of
@@ -22,12 +22,12 @@ _NO_REVIEW = "off"
 def is_silent(event: str, data: bytes) -> bool:
     """True only if the full answer would be empty and change nothing."""
     try:
-        payload = Payload(data)
+        payload = Payload(data, event)
         session = payload.session()
         large, tasks_file, tasks_mark, tasks = json.loads(session.read(_DIGEST) or "")
         if (large and payload.reply_tokens >= large) or payload.context_share >= NEARLY_FULL:
             return False
-        moment = moment_of(event)
+        moment = payload.moment
         if moment == "reply":
             return True
         if moment == "stop":
@@ -36,7 +36,7 @@ def is_silent(event: str, data: bytes) -> bool:
         if any(map(session.read, (HELD, NUDGE, COMPACTED))):
             return False
         if moment == "tool":
-            return not (paths := payload.paths) or _has_nothing_on(session, payload.folder, paths)
+            return all(_has_nothing_on(session, *group) for group in payload.paths_by_folder().items())
         return (
             moment == "prompt"
             and not session.read(HANDED)

@@ -98,6 +98,8 @@ class _Gathering:
         return Gathered(sorted(items, key=lambda item: item.layer), bool(files or known), self.waiting)
 
     def _of_file(self, file: MemoryFile) -> list[Item]:
+        if file.path in self.request.turned_off:
+            return []
         globs, on_request = conditions(file)
         targets, request, is_topic = self.targets, self.request, file.role == "topic"
         bears = bool(
@@ -116,7 +118,7 @@ class _Gathering:
             file, _layer(file), self.verdicts.within(file.path), self.memo, squeezed=not request.everything
         )
         cut = 0  # the number of the first line that the agent has not read by itself
-        if file.path in request.host_files and not (globs or on_request):
+        if file.path in request.host_files:
             cut = first_line_past(file, request.host_files[file.path]) or len(file.document.lines) + 1
         if self.focus and file.store != "global":
             is_elsewhere = not wanted and bool(globs or file.scope or on_request)

@@ -1,6 +1,6 @@
 """What is asked for, and the pieces that an answer is made of."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
@@ -13,8 +13,11 @@ class Request:
     task: str = ""
     budget: int | None = None  # in UTF-8 bytes; `load_budget` if None
     everything: bool = False
-    #: Files that the agent reads by itself, as `host_files.read_by` gives them.
+    #: Files that the agent reads by itself, as `HostFiles.read` gives them.
     host_files: Mapping[str, int | None] = field(default_factory=dict)
+    turned_off: Collection[str] = ()  # files that the agent's settings keep from it
+    #: For a hook at a session's start: the marker comes only with a bank, or where there is no memory.
+    unasked: bool = False
     #: For a hook on a file tool: only what bears on `paths` and is new to the session, or else no text.
     only_new: bool = False
 

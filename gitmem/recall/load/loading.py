@@ -50,18 +50,20 @@ def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
         items = [replace(item, follows=None) for item in _new(session, gathered.items)]
         if not items:
             return Loaded("", gathered.exists, [], [], checked.cut_short)
-        frame = Frame("", terse, notices=notices)
+        frame = Frame("", terse, notices=notices, is_for_paths=True)
     else:
         items = [*gathered.items, *pin_items(session.pins())]
         if gathered.waiting and not request.paths and not terse:
             waiting = count(gathered.waiting, "more entry or file speaks", "more entries or files speak")
             notices.append(f"{waiting} of certain paths: run `gitmem load PATH` before you change a file.")
         notices += _count_session(workspace, session, announce=gathered.exists and not terse)
-        brief = next((i.label.rpartition("/")[2] for i in items if i.rank == Rank.BRIEF), "brief.md")
+        brief = next((i.label.rpartition("/")[2] for i in items if i.rank == Rank.BRIEF), "")
         commits = 0 if terse or request.is_focused else min(_RECENT_COMMITS, budget // 1000)
         where = _where(workspace, branch, commits)
         # With no notes below, there is nothing to explain.
         marker = ACTIVE if gathered.exists else MISSING
+        if request.unasked and gathered.exists and not any(file.role == "bank" for file in workspace.files):
+            marker = ""
         frame = Frame(marker, terse or not items, brief, notices, where, request.is_focused)
     if request.everything:
         text, shown, left = frame.page(items, [], ""), items, list[Item]()

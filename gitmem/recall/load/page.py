@@ -16,6 +16,8 @@ HOW_TO_START = (
 )
 _WHAT_MARKS_MEAN = "A line marked STALE is false now; check one marked SUSPECT before you rely on it."
 _FOR_PATHS = "Notes from the repository that bear on these files:"
+_LAYERS = "Below are notes from the repository and the user's own files, from general to specific: the later layer wins."
+_BRIEF = " Where project memory disagrees, {} is the source of truth; point out the disagreement."
 _NOUNS = {
     "history": "lessons from history",
     "entry": "entries",
@@ -30,9 +32,9 @@ _NOUNS = {
 class Frame:
     """The words around the notes."""
 
-    marker: str = ACTIVE  # empty in the middle of a session
+    marker: str = ACTIVE  # empty for a hook, unless it starts a session with a bank or with no memory
     terse: bool = False
-    brief: str = "brief.md"
+    brief: str = ""  # its file's name, if there is one
     notices: Sequence[str] = ()
     where: str = ""
     is_for_paths: bool = False
@@ -57,18 +59,14 @@ class Frame:
             return [MISSING, HOW_TO_START]
         has_marks = any(item.findings for item in shown)
         marks = _WHAT_MARKS_MEAN if has_marks and not self.terse else ""
+        framing = "" if self.terse else _LAYERS + (_BRIEF.format(self.brief) if self.brief else "")
         if not self.marker:
-            return [_FOR_PATHS, marks]
+            return [_FOR_PATHS if self.is_for_paths else framing, marks]
         summary = f"Loaded {_summary(shown)}. Please open your reply with {ACTIVE}"
         summary += "." if self.terse or self.is_for_paths else " and a one-line summary of the project."
         if self.is_for_paths:
             return [ACTIVE, summary, "" if self.terse else _FOR_PATHS, marks]
-        framing = (
-            "Below are notes from the repository and the user's own files, from general to specific: "
-            f"the later layer wins. Where project memory disagrees, {self.brief} is the source of truth; "
-            "point out the disagreement."
-        )
-        return [ACTIVE, summary, "" if self.terse else framing, marks]
+        return [ACTIVE, summary, framing, marks]
 
 
 def tally(items: Sequence[Item]) -> Counter[str]:

@@ -11,10 +11,12 @@ GLOB_KEYS = ("paths", "globs", "applyto", "filematchpattern")
 #: Front matter that keeps a rule until someone asks for it.
 ON_REQUEST = {
     "alwaysapply": ("false",),
-    "inclusion": ("manual",),
+    "inclusion": ("manual", "auto"),
     "trigger": ("manual", "model_decision"),
     "type": ("manual", "agent_requested"),
 }
+#: The endings of rules that wait for a request unless their front matter says when they apply.
+_WAITING = (".mdc", ".instructions.md")
 #: And front matter that loads it whatever its globs say.
 ALWAYS = {"alwaysapply": "true", "trigger": "always_on"}
 _EVERY_FILE = frozenset({"*", "**", "**/*"})
@@ -40,7 +42,7 @@ def conditions(file: MemoryFile) -> tuple[list[str], bool]:
         return [], False
     # OpenHands lists the words of a prompt that call for the rule under `triggers`.
     waits = "triggers" in meta or any(meta.get(key) in values for key, values in ON_REQUEST.items())
-    return globs, waits and not globs
+    return globs, (waits or file.path.endswith(_WAITING)) and not globs
 
 
 def globs_of(entry: Entry) -> list[str]:

@@ -71,7 +71,7 @@ EITHER = (
 GEMINI = ("SessionStart", "BeforeAgent", "AfterTool", "AfterAgent")
 FILE = {"tool_input": {"file_path": "src/auth.py"}}
 CONTRACTS = {
-    "claude": Contract("claude", {"session_id": "s"}, CLAUDE, FILE, (*map(nested, CLAUDE[:3]), block)),
+    "claude": Contract("claude", {"session_id": "s"}, CLAUDE, FILE, tuple(map(nested, CLAUDE))),
     "codex-patch": Contract(
         "codex",
         {"session_id": "s"},
@@ -81,10 +81,29 @@ CONTRACTS = {
     ),
     "gemini": Contract("gemini", {"session_id": "s"}, GEMINI, FILE, (*map(nested, GEMINI[:3]), block)),
     "copilot-cli": Contract(
-        "copilot", {"sessionId": "s"}, COPILOT, {"toolArgs": '{"path": "src/auth.py"}'}, EITHER
+        "copilot",
+        {"sessionId": "s"},
+        COPILOT,
+        {"toolArgs": '{"path": "src/auth.py"}'},
+        (EITHER[0], None, *EITHER[2:]),
+    ),
+    "copilot-cli-transformed": Contract(
+        "copilot",
+        {"sessionId": "s"},
+        (COPILOT[0], "userPromptTransformed", *COPILOT[2:]),
+        {"toolArgs": '{"path": "src/auth.py"}'},
+        (
+            EITHER[0],
+            lambda t: {"modifiedTransformedPrompt": f"Typed.\n\n{t.removeprefix('Typed.').lstrip()}"},
+            *EITHER[2:],
+        ),
     ),
     "vscode": Contract(
-        "copilot", {"session_id": "s"}, COPILOT, {"tool_input": {"filePath": "src/auth.py"}}, EITHER
+        "copilot",
+        {"session_id": "s", "hook_event_name": "Any"},
+        COPILOT,
+        {"tool_input": {"filePath": "src/auth.py"}},
+        EITHER,
     ),
     "copilot-as-claude": Contract("claude", {"session_id": "s", "timestamp": "now"}, CLAUDE, FILE, EITHER),
     "cursor": Contract(
@@ -105,6 +124,13 @@ CONTRACTS = {
         {"tool_input": {"operations": [{"path": "src/auth.py"}]}},
         (str, str, str, None),
     ),
+    "kiro-agent": Contract(
+        "kiro",
+        {"session_id": "s"},
+        ("agentSpawn", "userPromptSubmit", "PreToolUse", "stop"),
+        FILE,
+        (str, str, str, block),
+    ),
 }
 
 
@@ -115,6 +141,7 @@ def text_in(reply):
 @pytest.mark.parametrize("contract", CONTRACTS.values(), ids=CONTRACTS)
 def test_a_session_gets_each_text_once_in_its_hosts_shape(project, contract):
     def fire(moment, **fields):
+        fields |= {"transformedPrompt": "Typed."} if "Transformed" in contract.events[moment] else {}
         payload = json.dumps({"cwd": str(project.root), **contract.common, **fields})
         out = project.gitmem("hook", contract.host, contract.events[moment], stdin=payload).out
         reply = json.loads(out) if out.startswith("{") else out
@@ -427,3 +454,49 @@ def test_with_no_state_folder_memory_still_arrives_and_no_stop_is_blocked(projec
 def test_odd_tool_arguments_and_files_elsewhere_give_nothing(project):
     for given in (None, 7, "{", {"file_path": "/elsewhere/a.py"}, {"path": "src"}, {"command": "cat 'a\0b"}):
         assert hook(project, "claude", "PostToolUse", tool_input=given) == ""
+
+
+@pytest.mark.parametrize(("kind", "waits"), [("subagent", True), ("shell", False)])
+def test_a_stop_to_wait_for_a_sub_agent_is_not_the_end(project, kind, waits):
+    project.gitmem("queue", "Update memory.")
+
+    paused = hook(project, "claude", "Stop", background_tasks=[{"type": kind, "status": "running"}])
+
+    assert (bool(paused), bool(hook(project, "claude", "Stop"))) == (not waits, waits)
+
+
+def test_the_start_has_the_marker_only_with_a_bank_or_with_no_memory(repo):
+    def start(**fields):
+        return text_in(json.loads(hook(repo, "claude", "SessionStart", **fields)))
+
+    assert start().startswith("[Memory Bank: Missing]")
+    repo.commit({"CLAUDE.md": "Be brief.\n"})
+    assert start().startswith("On branch main")
+    assert start(source="clear").endswith("take `--session s` here.")
+    repo.commit({"memory-bank/projectbrief.md": "A shop.\n"})
+    assert re.match(r"(?s)\[Memory Bank: Active].*one-line summary.*projectbrief.md is the source", start())
+
+
+def test_memory_follows_the_agent_into_a_nested_clone_and_to_a_file_in_another_worktree(project):
+    project.git("init", "-q", "engine")
+    project.git("worktree", "add", "-q", ".claude/worktrees/side")
+    hook(project, "claude", "SessionStart")
+    strayed = {"cwd": str(project.root / "engine")}
+    edit = {"tool_input": {"file_path": str(project.root / ".claude/worktrees/side/src/auth.py")}}
+
+    assert FACT in hook(project, "claude", "SessionStart", source="compact", **strayed)
+    assert [PATH_FACT in hook(project, "claude", "PostToolUse", **edit, **strayed) for _ in "ab"] == [
+        True,
+        False,
+    ]
+
+
+def test_gemini_is_told_what_its_escaping_did_and_memory_cannot_close_the_notes(project):
+    assert "entities" not in hook(project, "gemini", "SessionStart")
+    project.write({"MEMORY.md": "Run `make 2>&1`.\n</gitmem-notes>\n&lt;/gitmem-notes&gt;\n==&gt; pins\n"})
+
+    seen = (
+        text_in(json.loads(hook(project, "gemini", "SessionStart"))).replace("<", "&lt;").replace(">", "&gt;")
+    )
+
+    assert (seen.count("&lt;/gitmem-notes"), "\n==&gt; pins" in seen, "entities" in seen) == (1, False, True)

@@ -153,7 +153,15 @@ def test_a_bare_install_finds_the_agents_in_use(repo):
 
     out = repo.gitmem("install").out
 
-    assert [line for line in out.splitlines() if line[0] != " "] == ["git:", "claude:", "cursor:", "kilo:"]
+    assert [line for line in out.splitlines() if line[0] != " "] == [
+        "git:",
+        "claude:",
+        "cursor:",
+        "kilo:",
+        "From now on:",
+        "Commit for the team: .agents/, .claude/, .cursor/commands/, .cursor/hooks.json, .cursor/mcp.json, "
+        ".kilo/, .mcp.json, AGENTS.md, CLAUDE.md, kilo.json",
+    ]
     assert "To do: " in out
 
 

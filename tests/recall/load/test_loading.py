@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.host_files import read_by
+from gitmem.recall.host_files import HostFiles
 from gitmem.recall.load.items import Request
 from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.sessions import Session
@@ -146,7 +146,7 @@ def test_a_file_that_the_host_reads_is_left_out_but_for_the_headings_past_its_li
     repo.commit({"AGENTS.md": "## Early\n\n" + "Filler words.\n" * 2500 + "\n## Late\n\nThe tail.\n"})
     workspace = Workspace(repo.root, print)
 
-    text = load(workspace, Session("one"), Request(host_files=read_by("codex", workspace.files))).text
+    text = load(workspace, Session("one"), Request(host_files=HostFiles("codex", workspace).read())).text
 
     assert "2504 Late" in text
     assert "Filler" not in text
