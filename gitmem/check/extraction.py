@@ -17,11 +17,9 @@ from gitmem.memory.memo import digest
 from gitmem.memory.secrets import secret_in, secret_lines
 from gitmem.text.passages import Passage, passages
 from gitmem.text.silence import ignored_lines, without_comments
-from gitmem.text.stance import Stance
+from gitmem.text.stance import Stance, is_record
 
 _ODD_SPACE = re.compile(r"(?<=\S)[\xa0\u202f]|(?<=\w)\t")
-_DIARIES = re.compile(r"(?i)(change-?log|history|journal|sessions?|roadmap|todo|backlog)\.md$")
-
 
 #: Bytes of memory from which a second process saves more than it costs. Each file counts for a little more.
 _WORTH_SPREADING, _PER_FILE = 60_000, 300
@@ -53,9 +51,7 @@ def extract(file: MemoryFile, *, is_long: bool = False) -> Extracted:
         return [], _unreadable(file, error), {}
     ignored = ignored_lines(document)
     faults = [fault for fault in _faults(document.lines) if fault.line not in ignored]
-    # An entry named sessions.md is about sessions.
-    is_diary = file.role != "entry" and _DIARIES.fullmatch(file.name)
-    if file.role in ("archive", "index") or is_diary:
+    if file.role in ("archive", "index") or is_record(file):
         return [], faults, {}
     is_skill = file.role == "skill"
     rules = [each for each in map(rule, RULES) if each.in_skills or not is_skill]

@@ -88,7 +88,7 @@ def _of_worktrees(
     new = [
         one
         for one in found
-        if session.first_time(repr((one.side.folder, one.file, one.kind, [n.text for n in one.notes])), group)
+        if session.first_time(repr((one.side.folder, one.file, one.kind, [n.new for n in one.notes])), group)
     ]
     return f"Another worktree is at work here:\n{report(new, _MOST_WORKTREES_SHOWN)}" if new else ""
 

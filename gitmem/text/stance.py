@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
 
+from gitmem.memory.files import MemoryFile
 from gitmem.text.cues import in_any_language
 from gitmem.text.dates import DATE, find_date
 
@@ -24,6 +25,7 @@ _GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|in
 _PIECE = re.compile(r"\\.|\[[^\]]*\]|\(\??")
 #: What a heading may announce, each with a `*_heading` cue.
 TOPICS = ("key", "stressed", "history", "rule", "background", "plan")
+_RECORD_NAME = r"(?i)(change-?log|history|journal|sessions?|roadmap|todo|backlog)\.md"
 _LABEL_WORDS = 7
 _SENTENCE_LIMIT = 2000
 
@@ -75,6 +77,13 @@ def topic_of(title: str) -> str:
     """Returns the first of `TOPICS` that a heading has a cue for, or nothing."""
     title = folded(title[:300])
     return next((topic for topic in TOPICS if cue(f"{topic}_heading").search(title)), "")
+
+
+def is_record(file: MemoryFile) -> bool:
+    """Whether a file's name says that all of it tells the past or plans, as a dated heading does of its section."""
+    # An entry named sessions.md is about sessions.
+    is_dated = file.role in ("bank", "topic") and find_date(file.name.replace("_", "-"))
+    return file.role != "entry" and bool(is_dated or re.fullmatch(_RECORD_NAME, file.name))
 
 
 def tells_to_create(lead: str) -> bool:

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gitmem.memory.names import is_local_form
+from gitmem.memory.entries import watched
+from gitmem.memory.names import CANDIDATE_ENDINGS, is_local_form
 from gitmem.memory.untrusted import one_line
 from gitmem.recall.overlap.folders import stranded
 from gitmem.recall.overlap.names import Break, breaks
-from gitmem.recall.overlap.notes import Note, new_notes
 from gitmem.recall.overlap.sides import Sides
 from gitmem.recall.overlap.work import Side, Work
 from gitmem.recall.relevance import Targets
 from gitmem.repo.merging import conflicts
+from gitmem.text.differences import Difference, differences
 
 Kind = Literal["removed-name", "moved", "conflict", "edit"]
 #: The gravest first. Git itself will point out a conflict, and never a removed name.
@@ -27,7 +28,7 @@ class Overlap:
     kind: Kind
     words: str  # what the other side does; it reads on from its name
     theirs: str  # their file, which for a removed name may be another than `file`
-    notes: Sequence[Note] = ()
+    notes: Sequence[Difference] = ()
 
 
 def overlaps(sides: Sides, others: Sequence[Side] | None = None) -> list[Overlap]:
@@ -110,14 +111,21 @@ def _as_conflict(overlap: Overlap) -> Overlap:
 
 
 def _with_notes(sides: Sides, theirs: Work, found: list[Overlap]) -> list[Overlap]:
-    if not (found and (notes := new_notes(theirs, sides.workspace.config))):
+    has_notes = found and any(path.endswith(CANDIDATE_ENDINGS) for path in theirs.changed.values())
+    if not (has_notes and (notes := differences(sides.workspace, theirs.before, theirs.after))):
         return found
 
-    def about(overlap: Overlap) -> list[Note]:
+    def about(overlap: Overlap) -> list[Difference]:
         targets = Targets(list({overlap.file, overlap.theirs}), theirs.after)
-        return [note for note in notes if note.is_about(targets)]
+        return [note for note in notes if note.new and _is_about(note, targets)]
 
     return [replace(overlap, notes=about(overlap)) for overlap in found]
+
+
+def _is_about(note: Difference, targets: Targets) -> bool:
+    file = note.file
+    globs = [*file.document.listed("paths"), *(target.partition("#")[0] for target in watched(file))]
+    return (file.role == "entry" and targets.match(globs)) or targets.named_in(note.new, file.scope)
 
 
 def _removal(one: Break, called: str = "") -> str:

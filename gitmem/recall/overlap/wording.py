@@ -55,7 +55,7 @@ def _who(side: Side) -> str:
 
 def _notes(found: Sequence[Overlap], most: int | None = None) -> str:
     quotes = (
-        Quote(f"{_branch(one.side)}, {note.file.path}", note.text, _NOTE_BYTES)
+        Quote(f"{_branch(one.side)}, {note.file.path}", note.new, _NOTE_BYTES)
         for one in found
         for note in one.notes[:_MOST_NOTES]
     )

@@ -1,34 +1,70 @@
 """The parts of a reminder that say how memory differs after HEAD has jumped."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from gitmem.base.printable import count
-from gitmem.memory.discovery import discover
 from gitmem.memory.entries import entries
 from gitmem.memory.secrets import secret_in
+from gitmem.memory.untrusted import CLOSE, OPEN, one_line
+from gitmem.recall.load.items import size
 from gitmem.recall.remind.moves import Move
 from gitmem.recall.verdicts import verdicts
 from gitmem.repo.snapshots import Tree
+from gitmem.text.differences import Difference, changed_memory, differences
 
 AUDIT_SECONDS = 1.5
+CHANGE_BYTES = 2000
 _NAMES_SHOWN, _LINES_SHOWN, _LINE_LENGTH = 4, 3, 240
 
 
 def changes(move: Move) -> Iterator[str]:
+    workspace, start = move.workspace, move.jumped_from
     # The commit is unknown here if the session came from another repository.
-    if not (move.entered and move.jumped_from and move.workspace.repo.find_commit(move.jumped_from)):
+    if not (move.entered and start and workspace.repo.find_commit(start)):
         return
-    old, new = _memory_at(move, move.jumped_from), _memory_at(move, move.now.head)
+    before, after = Tree(workspace.repo, start), Tree(workspace.repo, move.now.head)
+    old, new = (
+        [f.path for f in changed_memory(workspace, *pair)] for pair in ((before, after), (after, before))
+    )
+    told = []
     for what, paths in {
-        "appeared": [path for path in new if path not in old],
-        "changed": [path for path in new if path in old and old[path] != new[path]],
-        "went away": [path for path in old if path not in new],
+        "appeared": set(new).difference(old),
+        "changed": set(new).intersection(old),
+        "went away": set(old).difference(new),
     }.items():
-        if paths:
-            # Instruction files bear on everything, so they are named before single entries.
-            paths.sort(key=lambda path: path.count("/"))
-            more = f" and {len(paths) - _NAMES_SHOWN:,} more" if len(paths) > _NAMES_SHOWN else ""
-            yield f"Memory that {what}: {', '.join(paths[:_NAMES_SHOWN])}{more}"
+        # Instruction files bear on everything, so they are named before single entries.
+        if names := [one_line(path, 100) for path in sorted(paths, key=lambda path: (path.count("/"), path))]:
+            more = f" and {len(names) - _NAMES_SHOWN:,} more" if names[_NAMES_SHOWN:] else ""
+            told.append(f"Memory that {what}: {', '.join(names[:_NAMES_SHOWN])}{more}")
+    yield from told
+    # A branch's own notes have their place below, and those of the branch that was left no longer hold.
+    if found := [each for each in differences(workspace, before, after) if each.holds_on(None)]:
+        paths = set(list(dict.fromkeys(each.file.path for each in found))[:_NAMES_SHOWN])
+        command = ["git", "diff", start[:9], (move.now.head or "")[:9], "--"]
+        files = sorted(paths) if len(paths) < _NAMES_SHOWN else ["*.md", "*.mdc"]
+        rest = f"which `{one_line(shlex.join([*command, *files]), 300)}` shows"
+        yield from quoted(found, CHANGE_BYTES - size("\n".join(told)), str, rest)
+
+
+def quoted(found: Sequence[Difference], room: int, label: Callable[[str], str], rest: str) -> Iterator[str]:
+    """Yields the first that fit in `room` bytes, under the `label` of each file, and then says where the `rest` is."""
+    room -= size(f"{OPEN}\n{CLOSE}\nAnd {len(found):,} more lines, {rest}.")
+    by_file: dict[str, list[Difference]] = {}
+    for each in found:
+        heading = f"==> {label(one_line(each.file.path, 160))} <=="
+        room -= size(str(each)) + size(heading) * (heading not in by_file)
+        if room < 0:
+            break
+        by_file.setdefault(heading, []).append(each)
+    if by_file:
+        rows = (
+            (heading, *map(str, sorted(own, key=lambda each: each.line))) for heading, own in by_file.items()
+        )
+        yield from "\n".join([OPEN, *chain.from_iterable(rows), CLOSE]).split("\n")
+    if left := len(found) - sum(map(len, by_file.values())):
+        yield f"And {count(left, 'more line')}, {rest}."
 
 
 def branch_entries(move: Move) -> Iterator[str]:
@@ -55,13 +91,6 @@ def stale_lines(move: Move) -> Iterator[str]:
         yield from _bullets([f"{each.file}:{each.line}: {each.message}" for each in stale], "gitmem check")
     if report.cut_short:
         yield "The search for stale memory was cut short; `gitmem check` finishes it."
-
-
-def _memory_at(move: Move, commit: str | None) -> dict[str, str]:
-    tree = Tree(move.workspace.repo, commit)
-    # What is amiss in a commit's memory is for the check to report.
-    files = discover(tree, move.workspace.config, lambda _: None)
-    return {file.path: tree.content_id(file.path) for file in files if file.role != "archive"}
 
 
 def _bullets(texts: list[str], command: str) -> Iterator[str]:

@@ -22,6 +22,11 @@ class Move:
         return before is not None and (before.worktree, before.branch) != (now.worktree, now.branch)
 
     @property
+    def is_jj(self) -> bool:
+        """Whether jj shares the worktree with git. It keeps HEAD detached, and that loses no commit."""
+        return bool(self.now.worktree) and (self.workspace.repo.root / ".jj").is_dir()
+
+    @property
     def entered(self) -> bool:
         """Whether other memory may hold here than at the last call."""
         return self.now.worktree is not None and (self.switched or self.jumped_from is not None)

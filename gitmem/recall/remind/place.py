@@ -28,7 +28,9 @@ def head(move: Move) -> Iterator[str]:
         return
     left = _place(before) if before and before.worktree else _place(now)
     was = f", no longer {left}" if left != _place(now) else ""
-    if not now.branch:
+    if move.is_jj and not now.branch:
+        yield f"The working copy is on top of {_short(now.head)}{was}."
+    elif not now.branch:
         warning = "" if now.operation else " A commit made here is on no branch."
         yield f"HEAD is detached at {_short(now.head)}{was}.{warning}"
     elif before is None or move.switched:

@@ -60,6 +60,8 @@ def remind(
         left = before.branch if before.branch != now.branch else None
         start = jumped_from(repo, start, left) if left or start != now.head else None
     move = Move(workspace, session, before, now, None if start == now.head else start)
+    if repo and move.is_jj and now.head and move.jumped_from in repo.recorded_parents(now.head):
+        move = replace(move, jumped_from=None)  # The reflog does not tell `jj commit` from a jump.
     lines = [printable(line).replace("\n", "\\n") for part in parts for line in part(move)]
 
     # Some hosts fire one hook twice at once, and only one of the two may speak.

@@ -1,9 +1,12 @@
+import re
 import sys
 
 import pytest
 
 from gitmem.recall.remind import memory
 from tests.scratch import ScratchRepo
+
+WORDS = [f"{first}{second}" for first in "abcdefgh" for second in "uvwxyz"]
 
 
 def remind(repo, *args, cwd=""):
@@ -82,11 +85,49 @@ def test_a_fetch_is_told_once_and_the_pull_names_the_memory_it_brought(told, tmp
     assert remind(clone) == ""
     clone.commit({".gitmem/gotchas/own-too.md": "Mine too.\n"})
     clone.git("pull", "-q", "--rebase")
-    assert remind(clone).splitlines()[1:] == [
+    assert remind(clone).splitlines()[1:4] == [
         "Memory that appeared: MEMORY.md",
         "Memory that changed: AGENTS.md",
         "Memory that went away: CLAUDE.md",
     ]
+
+
+def test_a_jump_gives_the_changed_lines_with_rules_commands_and_values_first(told):
+    chatter = "".join(f"- The {word} screen got a fresh coat of paint last spring.\n" for word in WORDS)
+    kept = "Amounts are cents. Refunds need a ledger row.\n"
+    first = told.commit(
+        {"AGENTS.md": f"# Shop\n\n{kept}\n- We build with Go 1.26.\n- Never mock the ledger.\n"}
+    )
+    told.commit(
+        {
+            "AGENTS.md": f"# Shop\n\n{chatter}\n## A heading of several words\n\n**Confirmed for this release:**\n\n"
+            f"- We build with Go 1.27.\n\n```sh\nmake audit\n```\n\n{kept.replace(' Ref', chr(10) + 'Ref')}\n"
+            "## Roadmap\n\n- We must always ship the mobile app.\n"
+        }
+    )
+    told.git("switch", "-qc", "old", first)
+    remind(told)
+    told.git("switch", "-q", "main")
+
+    out = remind(told).partition("\n")[2]
+
+    assert "was: We build with Go 1.26.\nnow: We build with Go 1.27.\n" in out
+    assert "gone: Never mock the ledger." in out and "new: `make audit`" in out
+    assert not re.search("heading|Confirmed|mobile|Amounts|Refunds", out)
+    assert len(out.encode()) <= 2000
+    assert "paint" in told.git(*re.search(r"And \d+ more lines, which `git (.*)` shows", out)[1].split())
+
+
+def test_a_commit_made_with_jj_is_no_news(told):
+    told.write({".jj/.gitignore": "/*\n"})
+    for text in ("Never mock the ledger.\n", "Always mock the bank.\n"):
+        told.stage({"AGENTS.md": text})
+        commit = told.git("commit-tree", "-p", "HEAD", "-m", "Work", told.git("write-tree").strip()).strip()
+        told.git("update-ref", "--no-deref", "-m", "export from jj", "HEAD", commit)
+        out = remind(told)
+        assert "detached" not in out
+
+    assert out == ""
 
 
 def test_a_switch_gives_that_branchs_notes_and_no_others(told):
