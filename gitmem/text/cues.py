@@ -48,7 +48,7 @@ ENGLISH = {
     "|open (question|issue|consideration)|attention",
     "rule_heading": r"rule|convention|decision|style|test(s|ing)\b|build|set-?up|workflow|always|must",
     "background_heading": "overview|introduction|about|structure|layout|director|tree|references|resources"
-    "|table of contents|roadmap|future|features|what works",
+    "|table of contents|features|what works",
     "still_true": r"current|as of|updated|verified|since|\b(until|deadline|due)\b",
     "log": r"\b(sessions?|log|journal|diary|stand-?up|meeting|progress|notes|update|day|week|changes)\b",
     "rule": r"(must|mustn't|never|always|do not|don't|only (if|when|after)|forbidden|mandatory)\b",

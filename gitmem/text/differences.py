@@ -20,7 +20,7 @@ from gitmem.text.lines import wording
 from gitmem.text.names import FOREIGN_PROGRAMS
 from gitmem.text.runners import RUNNERS
 from gitmem.text.sections import sections
-from gitmem.text.stance import is_record
+from gitmem.text.stance import Stance, is_record, of_heading
 from gitmem.text.terms import keywords
 
 #: The share of their words that two lines have in common if one is a rewording of the other.
@@ -129,10 +129,7 @@ def _statements(file: MemoryFile, known: set[str], memo: Memo) -> Iterator[Diffe
             yield Difference(file, document.front.stop + 1, "", text)
         return
     for section in sections(document, memo):
-        if any(
-            one.topic in ("history", "plan") or (one.day and one.level > 1)
-            for one in (*section.above, section)
-        ):
+        if any(of_heading(one.title) is Stance.SILENT for one in (*section.above, section) if one.level > 1):
             continue
         for start, stop, is_code in section.units:
             if start not in owned and not known.issuperset(document.lines[start:stop]):

@@ -24,7 +24,7 @@ _GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|in
 #: In a pattern: an escape, a character class, or a group's opening.
 _PIECE = re.compile(r"\\.|\[[^\]]*\]|\(\??")
 #: What a heading may announce, each with a `*_heading` cue.
-TOPICS = ("key", "stressed", "history", "rule", "background", "plan")
+TOPICS = ("key", "stressed", "history", "rule", "plan", "background")
 _RECORD_NAME = r"(?i)(change-?log|history|journal|sessions?|roadmap|todo|backlog)\.md"
 _LABEL_WORDS = 7
 _SENTENCE_LIMIT = 2000

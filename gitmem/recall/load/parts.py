@@ -25,7 +25,13 @@ _OPENING_LINES = 30
 #: No budget holds more of one force. A long rule waits a turn for each so many characters.
 _MOST_RULES, _TURN_CHARACTERS = 100, 100
 _OPENING_UNITS = 20
-_RANKS = {"key": Rank.KEY, "stressed": Rank.STRESSED, "rule": Rank.RULE, "background": Rank.BACKGROUND}
+_RANKS = {
+    "key": Rank.KEY,
+    "stressed": Rank.STRESSED,
+    "rule": Rank.RULE,
+    "plan": Rank.BACKGROUND,
+    "background": Rank.BACKGROUND,
+}
 #: For a bank's sections whose headings say nothing.
 _BANK_PARTS = {"context": Rank.RULE, "product": Rank.BACKGROUND, "progress": Rank.BACKGROUND}
 #: Rules that only tell an agent how to read and keep a memory bank.

@@ -16,6 +16,7 @@ from gitmem.recall.overlap.wording import report
 from gitmem.recall.overlap.work import Side
 from gitmem.recall.remind.memory import quoted
 from gitmem.recall.remind.moves import Move
+from gitmem.repo.git import MissingObjectError
 from gitmem.repo.reflog import made_here
 from gitmem.repo.stamps import worktree_files
 from gitmem.repo.trunk import trunk_refs
