@@ -22,6 +22,12 @@ def branch_tips(repo: Repo, name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tips))
 
 
+def unmerged_tips(repo: Repo, most: int, *folders: str) -> list[str]:
+    """The newest tips that HEAD lacks, among the refs in these folders."""
+    options = ("--no-merged=HEAD", "--sort=-committerdate", f"--count={most}", "--format=%(objectname)")
+    return repo.git.text("for-each-ref", *options, *folders).split() if repo.head else []
+
+
 def has_landed(repo: Repo, tip: str, target: str) -> bool:
     """Whether a branch's own work is on `target`, by a merge, a rebase or a squash.
 

@@ -1,6 +1,7 @@
 """How HEAD or a branch moved: by commits made in this worktree, or by a pull, a switch or a reset."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from gitmem.repo.repository import Repo
@@ -10,6 +11,8 @@ _DEPTH = 500
 _MARK_LENGTH = 3
 #: How the reflog starts its word for a commit made here. A merge's commit brings in the work of others.
 _COMMITTED = ("commit:", "commit (amend):", "commit (initial):")
+#: Jujutsu's word for every move, be it a commit, a switch or a rebase.
+_JJ = "export from jj"
 
 
 class RefMove(NamedTuple):
@@ -30,14 +33,31 @@ def reflog_mark(repo: Repo) -> list[str]:
     return [" ".join(move) for move in read_reflog(repo, _MARK_LENGTH)]
 
 
-def made_since(repo: Repo, mark: Sequence[str]) -> list[tuple[str | None, str]]:
-    """For each commit made since the mark, oldest first: where HEAD stood before it, and its id."""
+def made_since(repo: Repo, mark: Sequence[str], time: int) -> list[tuple[str | None, str]]:
+    """For each commit made since the mark, oldest first: where HEAD stood before it, and its id.
+
+    `time` is the mark's, in seconds.
+    """
     moves = read_reflog(repo)
     names = [" ".join(move) for move in moves]
     end = next((at for at in range(len(moves) + 1) if names[at : at + _MARK_LENGTH] == list(mark)), 0)
     ids = [*(move.commit for move in moves), None]
-    made = [at for at in range(end) if moves[at].what.startswith((*_COMMITTED, "revert:"))]
+    by_jj = _made_by_jj(repo, end, time) if any(move.what == _JJ for move in moves[:end]) else ()
+    made = [at for at in range(end) if moves[at].what.startswith((*_COMMITTED, "revert:")) or at in by_jj]
     return [(ids[at + 1], moves[at].commit) for at in reversed(made)]
+
+
+def _made_by_jj(repo: Repo, count: int, time: int) -> list[int]:
+    """The places of those last moves that went to a new commit of the user's, on top of HEAD or in its place."""
+    log = repo.git.text(
+        "log", "--walk-reflogs", f"-{count + 1}", "--format=%H%x00%P%x00%ct%x00%ce%x00%ge%x00%gs"
+    )
+    moves = [line.split("\0") for line in log.split("\n")]
+    return [
+        at
+        for at, ((_, parents, made, committer, user, what), before) in enumerate(pairwise(moves))
+        if what == _JJ and committer == user and int(made) >= time and parents in before[:2]
+    ]
 
 
 def jumped_from(repo: Repo, earlier: str, left: str | None = None) -> str | None:

@@ -31,10 +31,11 @@ from gitmem.text.terms import letters
 # These state facts: a host may take text that is worded as an order for an injection.
 _KEEPING = (
     "If this work turned up a gotcha, a decision with its reason or a command that later sessions need, "
-    '`gitmem remember "Short title. Two or three sentences."` keeps it.'
+    "`{}` keeps it."
 )
 LARGE_REPLY = f"The last reply was a large one. {_KEEPING}"
 NEARLY_FULL = f"The context is nearly full, and compaction drops details. {_KEEPING}"
+LASTING_RULE = "This prompt states a rule that may outlast the session. If it should, `{}` keeps it."
 QUEUED = "Queued with gitmem for the end of this work:"
 #: Marks of what is in the agent's context now. A start or a compaction clears them.
 _IN_CONTEXT = "context"
@@ -60,7 +61,7 @@ class _Answer:
 
     def to(self, moment: str, route: str) -> str:
         if moment != "stop":
-            stop_review.note_outset(
+            stop_review.note_baseline(
                 self.workspace, self.session, afresh=moment == "start" and self._is_arrival()
             )
         if moment == "start":
@@ -160,11 +161,14 @@ class _Answer:
         large = self.workspace.config.large_reply_tokens
         full = moment == "compacting" or self.payload.context_share >= quick.NEARLY_FULL
         if full and self.session.first_time("full", _IN_CONTEXT, unsure=False):
-            self.session.keep(NUDGE, NEARLY_FULL)
+            self.session.keep(NUDGE, self._offer(NEARLY_FULL))
         elif large and self.payload.reply_tokens >= large:
-            self.session.keep(NUDGE, LARGE_REPLY)
+            self.session.keep(NUDGE, self._offer(LARGE_REPLY))
         if moment == "compacting":
             self.session.keep(COMPACTED, "yes")
+
+    def _offer(self, text: str) -> str:
+        return self.dialect.remember and text.format(self.dialect.remember)
 
     def _catch_up(self) -> None:
         self.parts += [self._take(HELD), self._take(NUDGE)]
@@ -179,9 +183,12 @@ class _Answer:
         self.parts.append("\n".join(remind(self.workspace, self.session)))
         tasks, prompt = self._tasks(), self.payload.prompt
         # Some hosts pass the stop hook's text through the prompt hook.
-        if QUEUED in prompt or stop_review.OPENING in prompt:
+        if any(ours in prompt for ours in (QUEUED, stop_review.OPENING, stop_review.QUESTION)):
             return
         self._take(HANDED)
+        # Two configs may both fire. Only a digest of the prompt names the mark.
+        if self.payload.states_a_rule and self.session.first_time(prompt, _IN_CONTEXT):
+            self.parts.append(self._offer(LASTING_RULE))
         task = clear_match(tasks, prompt)
         if task and self.session.first_time(task.text, _IN_CONTEXT):
             self.parts.append(self._shown(task))
@@ -224,7 +231,8 @@ class _Answer:
         # What a person queues in their own terminal has no agent's id, so it lands in the default session.
         sessions = (self.session, Session.of_worktree(self.payload.folder))
         waiting = sum(size(prompt) + 2 for session in sessions for prompt in session.queued())
-        review = stop_review.text_for_stop(self.workspace, self.session, self.dialect.limit - waiting - 100)
+        room = self.dialect.limit - waiting - 100
+        review = stop_review.text_for_stop(self.workspace, self.session, room, self.dialect.remember)
         if prompts := [prompt for session in sessions for prompt in session.take_queue()]:
             self.parts += [QUEUED, *dict.fromkeys(prompts)]
         self.parts.append(review)

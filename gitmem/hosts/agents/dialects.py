@@ -22,6 +22,8 @@ class Dialect:
     speaks: tuple[str, ...] = ("start", "prompt", "tool", "stop", "sub-agent")
     exports_session: bool = True  # whether gitmem finds the session by itself in the agent's shell
     limit: int = 9500  # UTF-8 bytes of one text
+    #: The command that hooks offer for keeping a fact. Empty where they should offer none.
+    remember: str = 'gitmem remember "Short title. Two or three sentences."'
     #: The types of sub-agent that start without the instruction files.
     bare_sub_agents: tuple[str, ...] = ()
 

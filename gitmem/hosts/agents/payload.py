@@ -41,6 +41,19 @@ PROJECT = "project"
 _AWAITED = ("subagent", "workflow")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
 _SHELL_WORD = r""""([^"\n]+)"|'([^'\n]+)'|([^\s"'|&;<>()=]+)"""
+#: How a person says that a rule is for good.
+_LASTING = (
+    r"(?im)\b(?:from (?:now|here) on|henceforth|(?:never|don't ever) \w+[^.\n]{0,60} again)\b"
+    r"|(?:^|[.!] )(?:please |we )?(?:going forward|moving forward|in (?:the )?future,? (?:please|always|never|do|use)"
+    r"|(?:always|never) (?:use|run|write|add|commit|push|put|keep|call|edit|prefer|import|touch|change|ask|make))\b"
+    r"|\bab (?:jetzt|sofort)|désormais|(?:à|a) partir de (?:maintenant|ahora|agora)|de ahora en adelante"
+    r"|从现在[开起]|以后都|今後は"
+)
+#: Code, quotations, questions, and sentences about this session alone.
+_NO_RULE = (
+    r"(?is)```.*?```|`[^`\n]*`|\"[^\"\n]*\""
+    r"|(?:(?<=[.!\n])|^)[^.!?\n]*(?:\?|\b(?:for now|this (?:session|chat|task))\b[^.\n]*)"
+)
 _SCRIPT_LIMIT, _PATHS_LIMIT = 4000, 20
 _CHARACTERS_A_TOKEN = 4
 _TRANSCRIPT_TAIL = 128 * 1024
@@ -135,6 +148,12 @@ class Payload:
     def prompt(self) -> str:
         # Headless Gemini puts the start hook's text before the user's.
         return self.text("prompt").rpartition("</hook_context>")[2].strip()
+
+    @property
+    def states_a_rule(self) -> bool:
+        """Whether the user's prompt plainly states a rule that is to last."""
+        prompt = self.prompt[:_SCRIPT_LIMIT] if self.text("source") in ("", "user") else ""
+        return bool(re.search(_LASTING, prompt) and re.search(_LASTING, re.sub(_NO_RULE, " ", prompt)))
 
     @property
     def reply_tokens(self) -> float:

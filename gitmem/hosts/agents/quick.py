@@ -39,7 +39,7 @@ def is_silent(event: str, data: bytes) -> bool:
             return all(_has_nothing_on(session, *group) for group in payload.paths_by_folder().items())
         return (
             moment == "prompt"
-            and not session.read(HANDED)
+            and not (session.read(HANDED) or payload.states_a_rule)
             and nothing_changed(payload.folder, session)
             and tasks_mark == file_mark(tasks_file)
             and not any(_could_match(payload.prompt, stems, needed) for stems, needed in tasks)

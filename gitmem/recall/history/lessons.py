@@ -14,6 +14,7 @@ from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree, WorkTree
 
 _MOST_STRONG, _MOST_LISTED = 3, 10
+_MOST_ROWS = 400
 LATEST = 10
 
 
@@ -32,7 +33,7 @@ class Lessons:
     commits: int = 0
     together: Sequence[Partner] = ()  # the likeliest first
     reverts: Sequence[Revert] = ()  # the newest first
-    recent_reverts: Sequence[Revert] = ()
+    warning: Revert | None = None  # the newest recent one that gives a reason and still stands
     unread: int = 0  # commits that were too old to read now, or whose trees this clone lacks
 
 
@@ -75,14 +76,25 @@ def _learn(repo: Repo, head: str, index: Index, path: str) -> Lessons:
     known = index.reverts()
     kept = set(standing(list(known.values())))
     reverts = [(age, known[place]) for age, (place, _) in enumerate(commits) if known.get(place) in kept]
+    recent = (revert for age, revert in reverts if age < RECENT and revert.gives_reason)
     return Lessons(
         path,
         len(commits),
         together[:_MOST_LISTED],
         [revert for _, revert in reverts],
-        [revert for age, revert in reverts if age < RECENT],
+        next((revert for revert in recent if _stands(repo, revert, index.names_of(path))), None),
         index.unread(),
     )
+
+
+def _stands(repo: Repo, revert: Revert, names: Sequence[str]) -> bool:
+    """Whether the file, known by these names, still has most of what the revert did to it."""
+    change = Change(Tree(repo, repo.find_commit(f"{revert.commit}^")), Tree(repo, revert.commit))
+    patches = change.patches([file for file in change.files if file.new in names], 0, _MOST_ROWS)
+    rows = {(row.sign, row.text.strip()) for patch in patches for hunk in patch.hunks for row in hunk}
+    now = set(map(str.strip, Tree(repo, repo.head).text(names[0]).splitlines()))
+    holds = [(text in now) == (sign == "+") for sign, text in rows if any(map(str.isalnum, text))]
+    return sum(holds) * 2 >= len(holds)
 
 
 def _ranked(path: str, commits: Sequence[set[str]]) -> list[tuple[float, Partner]]:

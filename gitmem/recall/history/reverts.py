@@ -13,6 +13,9 @@ _BOILERPLATE = (
     r"(?i)this (?:partially )?(?:reverts|reapplies) commit\s+\w+(?:,\s+reversing\s+changes\s+made\s+to\s+\w+)?[.,]?"
     r"|^\W*reverts [\w./-]*#\d+\.?|^\* revert \".*|^[\w-]+-(?:by|id|on):.*|^#.*|^-{3,}$|^.{0,3}generated with \[.*"
 )
+_CAUSE = r"(?i)\b(?:because|since|due to|until|so|as it|caus\w+|br(?:eak|oke)\w*|fail\w*|regress\w*|crash\w*|incorrect\w*)\b"
+#: A sentence that only says what was taken back or put back.
+_ONLY_WHAT = r"(?i)\W*(?:this )?(?:revert|restor|reset|undo|bring)"
 _SUBJECT_BYTES, _REASON_BYTES = 200, 500
 
 
@@ -23,6 +26,13 @@ class Revert:
     subject: str  # this and the reason are capped, inert and without secrets
     reason: str  # empty if the message gives none
     undoes: str  # the id of the commit that it takes back, whole or in part, if the message has it
+
+    @property
+    def gives_reason(self) -> bool:
+        said = re.sub(r'"[^"]*"', "", f"{self.subject}\n{self.reason}")  # Quotes hold the reverted subject.
+        sentences = re.split(r"(?<=[.!]) ", said.partition("\n")[2])
+        tells_more = any(len(one.split()) > 2 and not re.match(_ONLY_WHAT, one) for one in sentences)
+        return tells_more or bool(re.search(_CAUSE, said))
 
     @property
     def brings_back(self) -> bool:

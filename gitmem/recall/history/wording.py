@@ -56,7 +56,7 @@ def strong_lines(found: Sequence[Lessons], room: int) -> Iterator[str]:
                 room -= len(line.encode()) + 1
                 yield line
                 break
-    for revert in dict.fromkeys(revert for one in found for revert in one.recent_reverts[:1]):
+    for revert in dict.fromkeys(one.warning for one in found if one.warning):
         if room > _LEAST_BYTES:
             line = excerpt(f"Commit {revert.commit[:8]}: {revert.subject} {revert.reason}", room - 1)
             room -= len(line.encode()) + 1

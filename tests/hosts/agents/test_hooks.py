@@ -500,3 +500,19 @@ def test_gemini_is_told_what_its_escaping_did_and_memory_cannot_close_the_notes(
     )
 
     assert (seen.count("&lt;/gitmem-notes"), "\n==&gt; pins" in seen, "entities" in seen) == (1, False, True)
+
+
+def test_a_prompt_that_states_a_lasting_rule_gets_one_offer_and_is_not_stored(project, home):
+    rules = ["From now on, indent with quokka tabs.", "Fix it. Never push to main.", "Ab jetzt nur pnpm."]
+    others = [
+        "Never mind. It always fails.",
+        "Will it be slower from now on?",
+        "From now on in this session, be brief.",
+        'Change the banner to "from now on".',
+    ]
+    hook(project, "claude", "SessionStart")
+
+    said = [hook(project, "claude", "UserPromptSubmit", prompt=text) for text in (*rules, *others, rules[0])]
+
+    assert ["gitmem remember" in text for text in said] == [True] * 3 + [False] * 5
+    assert not any(b"quokka" in path.read_bytes() for path in home.parent.rglob("*") if path.is_file())

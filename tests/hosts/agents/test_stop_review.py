@@ -155,3 +155,73 @@ def test_commits_that_it_found_and_squashed_are_not_its_work(project, how):
     text = stop(project)
 
     assert (SENTENCE in text, STALE in text) == (True, False)
+
+
+@pytest.mark.parametrize("how", ["squash", "squash and commit", "older stash", "stash and pop", "none"])
+def test_what_a_squash_or_a_stash_brought_is_not_its_work(project, how):
+    if "squash" in how:
+        project.git("switch", "-qc", "mate")
+    project.git("mv", "src/uploader.py", "src/sender.py")
+    project.write({"src/sender.py": "def send(): ...\n"})
+    if "squash" in how:
+        project.commit()
+        project.git("switch", "-q", "main")
+    elif how != "stash and pop":
+        project.git("stash", "-q")
+    start(project)
+    if "squash" in how:
+        project.git("merge", "-q", "--squash", "mate")
+        project.git("branch", "-qD", "mate")
+    elif how == "none":  # It does part of what the stash does, by itself.
+        project.write({"src/uploader.py": None})
+    else:
+        project.git("stash", "-q")
+        project.git("stash", "pop", "-q")
+    project.write({"src/parser.py": PARALLEL})
+    if how == "squash and commit":
+        project.commit()
+
+    text = stop(project)
+
+    assert (SENTENCE in text, STALE in text) == (True, how == "none")
+
+
+@pytest.mark.parametrize("counts", [True, False])
+def test_a_commit_made_with_jj_is_its_work_and_a_move_to_anothers_is_not(project, monkeypatch, counts):
+    start(project)
+    project.stage({"src/uploader.py": None})
+    with monkeypatch.context() as patch:
+        patch.delenv("GIT_COMMITTER_DATE", raising=False)
+        if not counts:
+            patch.setenv("GIT_COMMITTER_EMAIL", "mate@example.com")
+        commit = project.git("commit-tree", "-p", "HEAD", "-m", "Drop it", project.git("write-tree").strip())
+    project.git("update-ref", "--no-deref", "-m", "export from jj", "HEAD", commit.strip())
+
+    assert (STALE in stop(project)) == counts
+
+
+def modules(folder, count, lines=1):
+    return {f"{folder}/part_{number}.py": f"PART = {number}\n" * lines for number in range(count)}
+
+
+@pytest.mark.parametrize(
+    ("files", "message", "path"),
+    [
+        (modules("src", 20, 40), "Add parts", "src/**"),
+        (modules("src", 20), "Add parts", None),
+        (modules("src/billing", 3), "Add billing", "src/billing/**"),
+        ({**modules("src/billing", 3), "MEMORY.md": "Amounts are cents.\n"}, "Add billing", None),
+        (modules("tests/billing", 20, 40), "Test billing", None),
+        ({"src/colour.py": "HUE = 3\n"}, "Revert the hue", "src/**"),
+    ],
+)
+def test_it_is_asked_once_what_large_work_a_new_folder_or_a_revert_taught(project, files, message, path):
+    start(project)
+    project.commit(files, message=message)
+
+    text = stop(project)
+    hook(project, "claude", "prompt", prompt="Go on")
+    project.write({"src/more.py": ""})
+
+    assert (f"--path '{path}'" in text and "good answer" in text) if path else "cost time" not in text
+    assert "cost time" not in stop(project)

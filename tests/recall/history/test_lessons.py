@@ -116,3 +116,19 @@ def test_a_rename_counts_before_it_is_committed(paired):
     for path in ("web/routes.py", "web", "api.py"):
         assert together(paired, path) == [("tables.sql", 4, 4)]
     assert "tables.sql" in paired.gitmem("load", "web/routes.py").out
+
+
+def test_load_keeps_a_revert_only_if_it_gives_a_reason_and_still_stands(repo):
+    plain, cached = {"api.py": "prices = fetch()\n"}, {"api.py": "prices = cached(fetch)\n"}
+    told = []
+    for files, message in [
+        (cached, "Cache prices"),
+        (plain, 'Revert "Cache prices, since they are slow"\n\nReverts the cache of prices.'),
+        (cached, "Cache prices anew"),
+        (plain, "Revert the cache\n\nIt served stale prices."),
+        (cached, "Try it with a short life"),
+    ]:
+        repo.commit(files, message=message)
+        told.append("Commit " in repo.gitmem("load", "api.py").out)
+
+    assert told == [False, False, False, True, False]
