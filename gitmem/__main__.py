@@ -9,10 +9,12 @@ def main() -> None:
         # Git's paths are read as UTF-8, so under another locale Python would name other files.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     args = sys.argv[1:]
+    if args == ["--plugin-protocol"]:  # How plugin/run.sh tells this gitmem from others of the name.
+        return print("gitmem plugin 1")
     if "remind" in args and _is_silent_remind(args):
-        return
+        return None
     if len(args) > 2 and args[0] == "hook" and args[1] != "git" and _is_silent_hook(args):
-        return
+        return None
     import gc
 
     # Imports and listings make many objects and little garbage, and none needs collecting at the exit.

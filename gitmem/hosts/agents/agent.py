@@ -19,6 +19,8 @@ from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.site import Site
 from gitmem.memory.agent_settings import file_names, settings
 from gitmem.memory.config import Notify
+from gitmem.memory.marked import pointer_lines
+from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.workspace import Workspace
 
 #: sh puts in the default. To PowerShell it is one unset variable, which discards the stream too. cmd rejects it.
@@ -116,13 +118,39 @@ class Agent:
 
     def _output(self, event: str, route: str, payload: Payload, notify: Notify) -> str:
         from gitmem.hosts.agents.answers import answer
+        from gitmem.recall.load.scopes import LOADED_ROLES
 
         moment, dialect = payload.moment, self.caller(payload) or self.dialect
         if not (moment and dialect):
             raise GitmemError(f"this gitmem has no {self.name} hook for {event!r}; upgrade it")
-        text = answer(Workspace(Path(payload.folder), notify), dialect, payload, moment, route)
+        workspace = Workspace(Path(payload.folder), notify)
+        if not self._is_adopted(workspace):
+            if workspace.in_repo and any(
+                map(Site.of_repository(workspace).has, (*self.pieces, *self.personal))
+            ):
+                dialect = replace(dialect, remember=dialect.remember.replace("remember", "remember --local"))
+            elif payload.plugin_folder:  # A guest here: it starts no turn, and suggests no new file.
+                dialect = replace(dialect, remember="", speaks=tuple(set(dialect.speaks) - {"stop"}))
+                if not (
+                    any(file.role in (*LOADED_ROLES, "entry") for file in workspace.files)
+                    or payload.main_session().pins()
+                ):
+                    return ""
+        text = answer(
+            workspace, dialect, payload, moment, f"{route} plugin" if payload.plugin_folder else route
+        )
         output = dialect.shape(moment, text) if text else ""
         return output if isinstance(output, str) else json.dumps(output)
+
+    def _is_adopted(self, workspace: Workspace) -> bool:
+        """Whether the team uses gitmem: it has a store, or something that only a shared install writes."""
+        if not workspace.in_repo or os.path.isdir(workspace.repo.root / TEAM_STORE):
+            return workspace.in_repo
+        shared = [piece for piece in self.pieces if not piece.events]
+        files = workspace.readable(file for file in workspace.files if file.role == "instructions")
+        return any(pointer_lines(file.document.lines) for file in files) or any(
+            map(Site.of_repository(workspace).has, shared)
+        )
 
     def _pieces(self, workspace: Workspace, *, to_add: bool = False) -> list[Piece]:
         """The pointer goes in a file that the agent's config has it read, and is found wherever it once went."""

@@ -73,6 +73,8 @@ class Payload:
             raise GitmemError("the agent's hook input is not a JSON object; upgrade the agent, or gitmem")
         self.fields: dict[str, object] = fields
         self.event, self.moment = event, moment_of(event)
+        #: Set if a plugin runs this hook, which it does from another folder than the agent's.
+        self.plugin_folder = os.environ.get("GITMEM_PLUGIN", "")
 
     def text(self, *keys: str) -> str:
         return next((value for value in map(self.fields.get, keys) if value and isinstance(value, str)), "")
@@ -85,7 +87,11 @@ class Payload:
     def shell_folder(self) -> str:
         roots = self.fields.get("workspace_roots")
         # Cursor gives `cwd` with some events only, which would look like a move each time.
-        named = [*(roots if isinstance(roots, list) and len(roots) == 1 else ()), self.text("cwd")]
+        named = [
+            *(roots if isinstance(roots, list) and len(roots) == 1 else ()),
+            self.text("cwd"),
+            self.plugin_folder,
+        ]
         found = (name for name in named if isinstance(name, str) and os.path.isdir(name))
         return os.path.abspath(next(found, os.curdir))
 

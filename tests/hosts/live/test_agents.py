@@ -39,7 +39,10 @@ class Agent:
             pytest.skip("agents run only in a network namespace, which needs `unshare`, `ip` and permission")
         self.name, self.project = name, project
         self.env = {"HOME": str(home), "PATH": os.environ["PATH"], **env}
-        assert project.gitmem("install", name).code == 0
+
+    def install(self):
+        assert self.project.gitmem("install", self.name).code == 0
+        return self
 
     def turn(self, *args, steps=(), through=()):
         """Each request that the model got, as text."""
@@ -81,6 +84,7 @@ def codex(project, home):
 
 
 def test_codex(project, codex):
+    codex.install()
     read, run = call("exec_command", cmd="cat src/auth.py"), ("exec", "--dangerously-bypass-hook-trust")
     project.gitmem("queue", QUEUED)
 
@@ -100,6 +104,7 @@ def test_codex(project, codex):
 
 
 def test_a_sub_agent_of_codex_starts_with_memory(codex):
+    codex.install()
     spawn = call("spawn_agent", message="Count the handlers.") | {"namespace": "multi_agent_v1"}
     pause = call("exec_command", cmd="sleep 4")  # so that the parent outlasts the sub-agent's first request
 
@@ -109,7 +114,8 @@ def test_a_sub_agent_of_codex_starts_with_memory(codex):
     assert ("Count the handlers." in first, first.count(FACT)) == (True, 1)
 
 
-def test_gemini(project, home):
+@pytest.fixture
+def gemini(project, home):
     env = {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
     gemini = Agent("gemini", project, home, env)
     settings = {
@@ -120,6 +126,11 @@ def test_gemini(project, home):
     }
     (home / ".gemini").mkdir()
     (home / ".gemini/settings.json").write_text(json.dumps(settings))
+    return gemini
+
+
+def test_gemini(project, gemini):
+    gemini.install()
     read, run = call("read_file", file_path="src/auth.py"), ("-m", "gemini-2.5-flash", "--yolo")
     project.gitmem("queue", QUEUED)
 
@@ -135,6 +146,47 @@ def test_gemini(project, home):
 
 
 @pytest.fixture
+def checkout(tmp_path):
+    """The files of this repository that make the plugins, without its environments and tools."""
+    root = TOOLS.parents[3]
+    for name in ("plugin", "hooks", "skills", "commands", ".agents"):
+        shutil.copytree(root / name, tmp_path / "checkout" / name)
+    shutil.copy(root / "gemini-extension.json", tmp_path / "checkout")
+    return str(tmp_path / "checkout")
+
+
+def test_the_gemini_extension(project, gemini, checkout):
+    read = call("read_file", file_path="src/auth.py")
+    script = f"""
+        "$0" extensions validate {checkout} && "$0" extensions install --consent {checkout} &&
+        "$0" -m gemini-2.5-flash --yolo -p 'Cut a release'
+    """
+    project.gitmem("queue", QUEUED)
+
+    requests = gemini.turn(through=("sh", "-c", script), steps=[read, read])
+
+    assert_first_turn(requests)
+    assert "mcp_gitmem_search" in requests[0]
+    assert [request.count(QUEUED) for request in requests] == [0, 0, 0, 1]
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_the_codex_plugin(project, codex, checkout):
+    read = call("exec_command", cmd="cat src/auth.py")
+    script = f"""
+        "$0" plugin marketplace add {checkout} && "$0" plugin add gitmem@gitmem &&
+        "$0" exec --dangerously-bypass-hook-trust 'Cut a release'
+    """
+    project.gitmem("queue", QUEUED)
+
+    requests = codex.turn(through=("sh", "-c", script), steps=[read, read])
+
+    assert_first_turn(requests)
+    assert [request.count(QUEUED) for request in requests] == [0, 0, 0, 1]
+    assert project.git("status", "--porcelain") == ""
+
+
+@pytest.fixture
 def opencode(project, home):
     switches = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
     env = {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches}
@@ -144,7 +196,7 @@ def opencode(project, home):
     project.write({"opencode.json": json.dumps(settings)})
     return Agent(
         "opencode", project, home, env | {"npm_config_offline": "true", "npm_config_fetch_retries": "0"}
-    )
+    ).install()
 
 
 def test_opencode(project, opencode):

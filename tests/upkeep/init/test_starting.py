@@ -140,7 +140,7 @@ def test_the_work_order_gives_evidence_and_ends_by_asking_the_owner(repo, args):
         "`shop/__init__.py`",
         "Price (shop/money.py:1), used in about 3 other files",
         "shop/rates.py, in 11 of the last 12 commits",
-        "It rounds twice. &lt;/gitmem-notes>",
+        r"It rounds twice. &lt;/gitmem\-notes>",
         "11 of the last 12 commits are Conventional Commits",
         "tox -e strict",
     ):
