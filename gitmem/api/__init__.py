@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gitmem.api.loading import Loaded
     from gitmem.api.reviewing import Review
     from gitmem.api.searching import Results
+    from gitmem.api.verifying import Verified
 
 #: One name, or several.
 Names = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -77,10 +78,12 @@ class Memory:
         head: str = "HEAD",
         limit: int | None = None,
         sure: bool = False,
+        all: bool = False,
         checked: Report | None = None,
     ) -> Review:
         """The check's findings, then the lines most worth reading against the change.
 
+        With `all`, every statement that is not verified, with the code that bears on it.
         `checked` is the check of the same range or work tree, if the caller has run it.
         """
         from gitmem.api import checking, reviewing
@@ -88,7 +91,14 @@ class Memory:
         _at_least(0, limit=limit)
         with self._workspace() as workspace:
             scope = checking.Scope(_relative(workspace, files), staged, base, head)
-            return reviewing.review(workspace, scope, limit, checked, sure=sure)
+            return reviewing.review(workspace, scope, limit, checked, sure=sure, whole=all)
+
+    def verify(self, names: Names) -> Verified:
+        """Record that entries, whole memory files or single lines, as FILE:LINE, are still true."""
+        from gitmem.api import verifying
+
+        with self._workspace() as workspace:
+            return verifying.verify(workspace, _names(names))
 
     def load(
         self, paths: Names = (), *, task: str = "", budget: int | None = None, all: bool = False

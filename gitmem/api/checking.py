@@ -1,8 +1,7 @@
 """`check` and `fix`, and their records."""
 
-import json
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import InitVar, dataclass, fields, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import InitVar, dataclass, replace
 from typing import Any
 
 from gitmem import reports
@@ -37,6 +36,7 @@ class Finding:
     commit: str | None
     rule: str | None = None
     evidence: tuple[Evidence, ...] = ()
+    score: float | None = None  # the chance that the line is false, where that is not proved
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def check(
 
         report = replace(fixed(workspace, report), here=workspace.relative("."))
     findings, mended = (
-        _findings(replace(report, findings=each)) for each in (report.findings, report.mended)
+        tuple(Finding(**fields_of(found)) for found in each) for each in (report.findings, report.mended)
     )
     return Report(findings, mended, report.blocks(fail_on), report.shallow, report)
 
@@ -118,15 +118,12 @@ def _audit(workspace: Workspace, only: Sequence[str], progress: Progress | None)
     return replace(report, findings=findings)
 
 
-def _findings(report: inner.Report) -> tuple[Finding, ...]:
-    """By way of the JSON, so that the two cannot differ."""
-    rows = json.loads(reports.render(report, "json"))["findings"] if report.findings else []
-    return tuple(Finding(**finding_fields(row, Finding)) for row in rows)
+def fields_of(found: inner.Finding) -> dict[str, Any]:
+    """Those that the JSON has, so that the two cannot differ."""
+    from gitmem.reports.as_json import as_fields
 
-
-def finding_fields(row: Mapping[str, Any], record: type[Finding]) -> dict[str, Any]:
-    known = {field.name: row[field.name] for field in fields(record) if field.name in row}
-    return {**known, "evidence": tuple(Evidence(**place) for place in row.get("evidence", ()))}
+    row = as_fields(found)
+    return {**row, "evidence": tuple(Evidence(**place) for place in row["evidence"])}
 
 
 def chosen(option: str, value: str, choices: Collection[str]) -> str:

@@ -2,14 +2,15 @@
 
 from dataclasses import InitVar, dataclass, replace
 
-from gitmem.api.checking import Finding, Report, Scope, chosen, finding_fields
+from gitmem import reports
+from gitmem.api.checking import Finding, Report, Scope, chosen, fields_of
 from gitmem.api.failures import explained
+from gitmem.base.errors import GitmemError
 from gitmem.memory.workspace import Workspace
-from gitmem.reports import review as reports
-from gitmem.reports.review import as_json, wording
-from gitmem.review import doubts, reviewing
+from gitmem.reports.advice import skipped_notice
+from gitmem.review import result, reviewing
 
-FORMATS = tuple(reports.FORMATS)
+FORMATS = tuple(reports.REVIEW_FORMATS)
 LIMIT = reviewing.LIMIT
 
 
@@ -25,7 +26,6 @@ class ReviewFinding(Finding):
     """One of the check's findings or, at the level `review`, a line to read, which also has these."""
 
     text: str = ""
-    score: float | None = None
     sure: bool = False
     commits: tuple[Commit, ...] = ()
 
@@ -34,44 +34,42 @@ class ReviewFinding(Finding):
 class Review:
     findings: tuple[ReviewFinding, ...]
     skipped: int  # changed files that were not read, or not to their end
-    source: InitVar[doubts.Review]
+    source: InitVar[result.Review]
 
-    def __post_init__(self, source: doubts.Review) -> None:
+    def __post_init__(self, source: result.Review) -> None:
         self.__dict__["details"] = source
 
     @property
-    def details(self) -> doubts.Review:
+    def details(self) -> result.Review:
         """All that the review knows, for gitmem's own reports. It may change in any release."""
-        details: doubts.Review = self.__dict__["details"]
+        details: result.Review = self.__dict__["details"]
         return details
 
     def render(self, format: str = "text") -> str:
         """What `gitmem review --format FORMAT` prints."""
         with explained():
-            return reports.render(self.details, chosen("format", format, FORMATS))
+            return reports.render_review(self.details, chosen("format", format, FORMATS))
 
     @property
     def skipped_notice(self) -> str:
-        return wording.skipped(self.details) if self.skipped else ""
+        return skipped_notice(self.skipped)
 
 
 def review(
-    workspace: Workspace, scope: Scope, limit: int | None, checked: Report | None, *, sure: bool
+    workspace: Workspace, scope: Scope, limit: int | None, checked: Report | None, *, sure: bool, whole: bool
 ) -> Review:
-    limit = LIMIT if limit is None else limit
-    report = checked.details if checked else None
+    if sure and whole:
+        raise GitmemError("--all offers every line and --sure very few; choose one")
+    request = reviewing.Request(scope.only, limit, sure, whole, checked.details if checked else None)
     if scope.staged:
-        found = reviewing.review_staged(workspace, scope.only, limit=limit, sure=sure)
+        found = reviewing.review_staged(workspace, request)
     elif scope.base is not None:
-        found = reviewing.review_range(
-            workspace, scope.base, scope.head, scope.only, limit=limit, sure=sure, report=report
-        )
+        found = reviewing.review_range(workspace, scope.base, scope.head, request)
     else:
-        found = reviewing.review_work_tree(workspace, scope.only, limit=limit, sure=sure, report=report)
-    found = replace(found, report=replace(found.report, here=workspace.relative(".")))
-    findings = []
-    for row in as_json.as_dict(found)["findings"]:
-        known = finding_fields(row, ReviewFinding)
-        known["commits"] = tuple(Commit(**commit) for commit in row.get("commits", ()))
-        findings.append(ReviewFinding(**known))
+        found = reviewing.review_work_tree(workspace, request)
+    found = replace(found, here=workspace.relative("."))
+    findings = (
+        ReviewFinding(**{**fields_of(each), "commits": tuple(Commit(*commit) for commit in each.commits)})
+        for each in found.as_on_disk().findings
+    )
     return Review(tuple(findings), found.skipped, found)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from gitmem.check.claims import Level as Level
-
+Level = Literal["stale", "error", "suspect", "review"]
 Mode = Literal["staged", "range", "audit"]
 
 
@@ -14,6 +13,13 @@ class Evidence(NamedTuple):
 
     file: str
     line: int | None = None
+    diff: str = ""  # in a review, a few rows from there, each after a sign or a space
+
+
+class PastCommit(NamedTuple):
+    commit: str
+    day: str
+    subject: str
 
 
 @dataclass(frozen=True)
@@ -36,12 +42,15 @@ class Finding:
     evidence: tuple[Evidence, ...] = ()
     commit_subject: str = ""
     quotes_untracked: bool = False  # its line or its evidence is in a file that git does not track
+    score: float | None = None  # the chance that the line is false, where that is not proved
+    sure: bool = False  # a line to review that is worth an interruption
+    commits: tuple[PastCommit, ...] = ()  # for a line to review, those that changed its code, newest first
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Finding":
         """The reverse of `dataclasses.asdict`, after a trip through JSON."""
         evidence = tuple(Evidence(*place) for place in fields["evidence"])
-        return cls(**{**fields, "repeats": tuple(fields["repeats"]), "evidence": evidence})
+        return cls(**{**fields, "repeats": tuple(fields["repeats"]), "evidence": evidence, "commits": ()})
 
     @property
     def fixable(self) -> bool:

@@ -55,6 +55,8 @@ def command(targets: tuple[str, ...], private: bool, source: str | None, everywh
         raise GitmemError(last)
     if len(refused) == len(chosen):
         raise GitmemError(f"nothing was set up; `gitmem install {' '.join(refused)}` does it for the team")
+    if private or not (targets or everywhere):
+        workspace.store("local").note_install(private=private)
     say("\n  ".join(["From now on:", *_what_happens({n: chosen[n] for n in chosen if n not in refused})]))
     if private:
         say("To keep memory out of `git status` too, use `gitmem remember --local`.")

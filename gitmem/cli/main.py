@@ -9,11 +9,17 @@ import click
 from gitmem.base.errors import GitmemError
 from gitmem.cli.running import exit_code, notice
 
-#: Each is the `command` of the module of that name, which is imported only when it is called.
-COMMANDS = (
-    "init install uninstall remember memories forget verify load remind overlap history search pin pins unpin queue task"
-    " check review update notes dream status hook mcp"
-).split()
+#: By job, the everyday ones first. Each is the `command` of the module of that name, imported when it is called.
+JOBS = {
+    "Keep memory true": ("check", "review", "verify", "status"),
+    "Write and read it": ("remember", "load", "search", "memories", "forget"),
+    "Set up": ("install", "init", "uninstall"),
+    "Keep it tidy": ("update", "notes", "dream", "task"),
+    "Know what changed": ("remind", "overlap", "history"),
+    "For one session": ("pin", "pins", "unpin", "queue"),
+    "For agents and hooks to call": ("hook", "mcp"),
+}
+COMMANDS = [name for names in JOBS.values() for name in names]
 
 
 class _Commands(click.Group):
@@ -38,9 +44,10 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         # Click would cut a long summary short, where this wraps it.
-        commands = filter(None, (self.get_command(ctx, name) for name in COMMANDS))
-        with formatter.section("Commands"):
-            formatter.write_dl([(each.name or "", each.get_short_help_str(200)) for each in commands])
+        for job, names in JOBS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(job):
+                formatter.write_dl([(f"{each.name:9}", each.get_short_help_str(200)) for each in commands])
 
     def invoke(self, ctx: click.Context) -> object:
         try:

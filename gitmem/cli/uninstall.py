@@ -18,5 +18,7 @@ def command(targets: tuple[str, ...], everywhere: bool) -> None:
         if lines := each.uninstall(workspace, others):
             say("\n  ".join([f"{name}:", *lines]))
             removed = True
+    if not (targets or everywhere) and workspace.in_repo:
+        workspace.store("local").note_install(private=False)
     if not removed:
         notice("nothing of `gitmem install` was found here")

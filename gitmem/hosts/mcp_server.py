@@ -20,12 +20,10 @@ from gitmem.memory.files import StoreName
 from gitmem.memory.untrusted import Quote, delimited
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.sessions import Session
-from gitmem.upkeep import verify as verifying
 from gitmem.upkeep.dream.dreaming import dream
 from gitmem.upkeep.init.starting import init
 from gitmem.upkeep.notes.sorting import notes
 from gitmem.upkeep.update.updating import update
-from gitmem.upkeep.verify_line import verify_line
 
 INSTRUCTIONS = (
     "This project's memory, kept in git. Call `load` at the start of a task unless gitmem's notes are already "
@@ -181,15 +179,7 @@ class _Tools:
         """Clear an entry's SUSPECT mark, or take a line out of review. Call it only after reading the code and
         finding the text true."""
 
-        def job(workspace: Workspace) -> str:
-            if verifying.names_a_line(id):
-                return str(verify_line(workspace, id))
-            verified = verifying.verify(workspace, id)
-            return (
-                f"Verified {verified.id} against {', '.join(verified.watch) or 'nothing: it has no watch'}."
-            )
-
-        return _answer(job)
+        return _ask(lambda memory: str(memory.verify(id)))
 
     def forget(self, id: EntryId) -> str:
         """Remove an entry that is wrong or no longer needed. Git or the archive keeps its text."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from gitmem.memory.config import CONFIG_NAME
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.names import ARCHIVE, TEAM_STORE, role_in_store
 from gitmem.repo.repository import Repo
+
+_PRIVATE_INSTALL = ".private-install"
 
 
 class Store(NamedTuple):
@@ -37,6 +39,19 @@ class Store(NamedTuple):
     @property
     def config_file(self) -> Path:
         return self.root / CONFIG_NAME
+
+    @property
+    def is_private_install(self) -> bool:
+        """Of the local store: whether gitmem was set up for this clone alone, and so must leave `git status` clean."""
+        return (self.root / _PRIVATE_INSTALL).exists()
+
+    def note_install(self, *, private: bool) -> None:
+        if private:
+            self.write(_PRIVATE_INSTALL, b"")
+        elif self.is_private_install:
+            (self.root / _PRIVATE_INSTALL).unlink()
+            with suppress(OSError):
+                self.root.rmdir()
 
     def lock(self) -> AbstractContextManager[None]:
         return disk.locked(self.lock_file)

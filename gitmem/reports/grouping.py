@@ -4,16 +4,18 @@ from collections.abc import Iterable
 
 from gitmem.check.findings import Finding
 
+_LATER = {"suspect": 1, "review": 2}
+
 
 def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
     """People see a line once, however many files repeat it. What blocks comes first."""
     groups: dict[object, list[Finding]] = {}
     for found in findings:
-        line = found.text.strip() or (found.file, found.line)
+        line = " ".join(found.text.lstrip(" -*+").split()) or (found.file, found.line)
         # In two packages, one line may speak of two files, which its message tells apart.
         key = (line, found.token, found.level, found.replacement, found.message.partition(";")[0])
         groups.setdefault(key, []).append(found)
-    return sorted(groups.values(), key=lambda group: group[0].level == "suspect")
+    return sorted(groups.values(), key=lambda group: _LATER.get(group[0].level, 0))
 
 
 def by_commit(groups: Iterable[list[Finding]]) -> list[tuple[Finding, list[list[Finding]]]]:

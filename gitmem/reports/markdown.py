@@ -6,14 +6,20 @@ Text from the repository only ever stands in a code span or a fence. There, no t
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from gitmem.base.printable import count
 from gitmem.check.findings import Finding, Report
-from gitmem.reports.advice import fix_command
+from gitmem.reports.advice import commit_lines, fix_command, place, skipped_notice
 from gitmem.reports.grouping import by_commit
 from gitmem.reports.published import coverage, excerpt, shared_groups, verdict
 
+if TYPE_CHECKING:
+    from gitmem.review.result import Review
+
 SUMMARY_LIMIT = 1_000_000  # bytes; GitHub drops a summary over 1 MiB whole
+FOLD_LIMIT = 20_000  # bytes, which a comment or a summary sets aside for the lines to review
+_FOLD_END = "\n\n</details>"
 _WIDTH, _HUNK_LINES, _REPEATS = 400, 12, 5
 _ROOM_FOR_COUNT = 100
 _BACKTICKS = re.compile(r"`+")
@@ -28,9 +34,29 @@ def render(report: Report) -> str:
     return page(report, SUMMARY_LIMIT)
 
 
+def render_review(review: "Review") -> str:
+    return "\n\n".join(
+        filter(None, [page(review, SUMMARY_LIMIT // 2), fold(review, limit=SUMMARY_LIMIT // 2)])
+    )
+
+
+def fold(review: "Review", link: Link | None = None, limit: int = FOLD_LIMIT) -> str:
+    """The lines to review, folded. Empty if there are none."""
+    blocks = [_finding(group, link) for group in shared_groups(review) if group[0].level == "review"]
+    if not blocks:
+        return skipped_notice(review.skipped)
+    opening = [
+        f"<details><summary>{count(len(blocks), 'line')} of memory worth reading</summary>",
+        "These are not proved false, and never fail a check. Correct any that is false. "
+        "For one that is still true, run `gitmem verify FILE:LINE` and commit the record.",
+        *filter(None, [skipped_notice(review.skipped)]),
+    ]
+    return fit(opening, blocks, "line", limit - len(_FOLD_END)) + _FOLD_END
+
+
 def page(report: Report, limit: int, link: Link | None = None) -> str:
     """The report in at most `limit` bytes."""
-    groups = shared_groups(report)
+    groups = [group for group in shared_groups(report) if group[0].level != "review"]
     opening = [f"## gitmem: {verdict(report)}", coverage(report), *_advice(report, groups)]
     blocks = []
     for first, job in (
@@ -101,13 +127,13 @@ def _advice(report: Report, groups: Sequence[Sequence[Finding]]) -> list[str]:
 
 
 def _finding(group: Sequence[Finding], link: Link | None) -> str:
-    def place(finding: Finding) -> str:
-        name = code(f"{finding.file}:{finding.line}")
+    def linked(finding: Finding) -> str:
+        name = code(place(finding))
         return f"[{name}]({link(finding.file, finding.line)})" if link else name
 
     finding, *repeats = group
-    cause = f" (commit {finding.commit[:12]})" if finding.commit else ""
-    title = f"**{finding.level.capitalize()}** ({finding.kind}) at {place(finding)}"
+    cause = f" (commit {finding.commit[:12]})" if finding.commit and not finding.commits else ""
+    title = f"**{finding.level.capitalize()}** {finding.kind and f'({finding.kind}) at '}{linked(finding)}"
     parts = [f"{title}: {code(finding.message)}{cause}"]
     if finding.text:
         line = excerpt(finding.text, _WIDTH, finding.column)
@@ -115,7 +141,11 @@ def _finding(group: Sequence[Finding], link: Link | None) -> str:
         parts.append(_fence([f"- {line}", f"+ {mended}"] if mended else [f"  {line}"]))
     if finding.hunk:
         parts += ["The edit that raised the doubt:", diff(finding.hunk.split("\n"), _HUNK_LINES)]
+    for each in (each for each in finding.evidence if each.diff):
+        parts += [f"In {code(place(each))}:", diff(each.diff.split("\n"), _HUNK_LINES)]
+    if finding.commits:
+        parts.append("\n".join(f"- {code(commit)}" for commit in commit_lines(finding)))
     if repeats:
         more = f" and {count(len(repeats) - _REPEATS, 'other place')}" if len(repeats) > _REPEATS else ""
-        parts.append(f"The same line is at {', '.join(map(place, repeats[:_REPEATS]))}{more}.")
+        parts.append(f"The same line is at {', '.join(map(linked, repeats[:_REPEATS]))}{more}.")
     return "\n\n".join(parts)

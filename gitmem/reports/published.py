@@ -8,7 +8,7 @@ from gitmem.memory.names import is_local_form
 from gitmem.reports.grouping import grouped
 
 UNTRACKED = "the details are in a file that git does not track, so only the text report has them"
-_WORST_FIRST = ("error", "stale", "suspect")
+_WORST_FIRST = ("error", "stale", "suspect", "review")
 
 
 def shared(report: Report) -> list[Finding]:
@@ -31,7 +31,7 @@ def verdict(report: Report) -> str:
     """One phrase, which holds no text from the repository."""
     levels = [group[0].level for group in shared_groups(report)]
     nouns = {"error": "error", "stale": "stale claim", "suspect": "suspect"}
-    tally = ", ".join(count(levels.count(level), nouns[level]) for level in _WORST_FIRST if level in levels)
+    tally = ", ".join(count(levels.count(level), nouns[level]) for level in nouns if level in levels)
     if report.mode == "audit":
         return f"memory has {tally}" if tally else "no stale memory found"
     return f"this change leaves {tally} in memory" if tally else "this change made no memory false"

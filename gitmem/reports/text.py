@@ -1,17 +1,48 @@
 """For people at a terminal: each line with its name underlined, then what to do."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gitmem.base.printable import count, printable, runner_safe
 from gitmem.check.findings import Finding, Report
-from gitmem.reports.advice import add_command, fix_command, stays_staged
+from gitmem.reports.advice import (
+    add_command,
+    commit_lines,
+    fix_command,
+    place,
+    skipped_notice,
+    stays_staged,
+    verify_command,
+)
 from gitmem.reports.grouping import by_commit, grouped
 
-_WIDTH = 100
+if TYPE_CHECKING:
+    from gitmem.review.result import Review
+
+_WIDTH, _WIDTH_TO_READ = 100, 400
+_NEXT = "To go through memory yourself: `gitmem review -i`. To hand it to an agent: `gitmem review --all --format prompt`."
 
 
 def render(report: Report) -> str:
     """Empty for a change that breaks nothing."""
+    return _joined([*_checked(report), *[_NEXT] * (report.mode == "audit" and report.files > 0)])
+
+
+def render_review(review: "Review") -> str:
+    review = review.as_on_disk()
+    groups = grouped(review.to_read)
+    checked = replace(review, findings=[found for found in review.findings if found.level != "review"])
+    blocks = [_checked(checked), *map(finding_lines, groups), _review_advice(review, groups)]
+    return "\n\n".join(filter(None, map(_joined, blocks)))
+
+
+def _joined(lines: Iterable[str]) -> str:
+    # A file's name may hold a line break, and so could start a line that a CI runner obeys.
+    return runner_safe(printable("\n".join(line.replace("\n", "\\n") for line in lines)))
+
+
+def _checked(report: Report) -> list[str]:
     parts = [
         f"{found.file}:{found.line}: fixed: {found.token} is now {found.replacement}"
         for found in report.mended
@@ -28,11 +59,11 @@ def render(report: Report) -> str:
             )
             parts += [
                 f"── {title.rstrip()}",
-                *(line for group in job for line in _finding(group, dated=False)),
+                *(line for group in job for line in finding_lines(group, dated=False)),
                 "",
             ]
     else:
-        parts += [line for group in groups for line in _finding(group, dated=True)]
+        parts += [line for group in groups for line in finding_lines(group)]
     parts += _advice(left)
     if report.mended:
         add = add_command(report)
@@ -41,14 +72,13 @@ def render(report: Report) -> str:
         )
     if report.mode == "audit":
         parts.append(_coverage(report))
-    # A file's name may hold a line break, and so could start a line that a CI runner obeys.
-    return runner_safe(printable("\n".join(part.replace("\n", "\\n") for part in parts)))
+    return parts
 
 
-def _finding(group: list[Finding], *, dated: bool) -> list[str]:
+def finding_lines(group: Sequence[Finding], *, dated: bool = True) -> list[str]:
     found = group[0]
-    label = f"{found.level}{'' if found.level == 'error' else ' ' + found.kind}"
-    since = f" (commit {found.commit[:10]})" if found.commit and dated else ""
+    label = f"{found.level}{'' if found.level in ('error', 'review') else ' ' + found.kind}"
+    since = f" (commit {found.commit[:10]})" if found.commit and dated and not found.commits else ""
     lines = [f"{found.file}:{found.line}: {label}: {found.message}{since}"]
     if found.text and found.token:
         start = max(min(found.column - _WIDTH // 3, len(found.text) - _WIDTH), 0)
@@ -58,10 +88,28 @@ def _finding(group: list[Finding], *, dated: bool) -> list[str]:
         lines.append(f"{found.line:5} │ {before}{rest}{more}")
         indent = _width(runner_safe(f"│{before}")) - 1
         lines.append(f"      │ {' ' * indent}{'^' * _width(printable(found.token))}")
+    elif found.level == "review":
+        text = found.text.expandtabs(4).rstrip()
+        lines.append(f"{found.line:5} │ {text[:_WIDTH_TO_READ]}{'…' * (len(text) > _WIDTH_TO_READ)}")
     lines += [f"      │ {line}" for line in found.hunk.split("\n") if line]
     if group[1:]:
-        lines.append(f"      also in {', '.join(f'{other.file}:{other.line}' for other in group[1:])}")
-    return lines
+        lines.append(f"      also in {', '.join(map(place, group[1:]))}")
+    for each in (each for each in found.evidence if each.diff):
+        lines += [f"      {place(each)}", *(f"      │ {row}" for row in each.diff.split("\n"))]
+    return [*lines, *(f"      {commit}" for commit in commit_lines(found))]
+
+
+def _review_advice(review: "Review", groups: Sequence[Sequence[Finding]]) -> Iterator[str]:
+    yield from filter(None, [skipped_notice(review.skipped)])
+    if groups:
+        yield f"{count(len(groups), 'line')} to read. None is proved false; correct any that is."
+        yield f"For one that is still true, say so, as in `{verify_command(review, groups[0][:1])}`."
+    elif review.memory:
+        yield "No other line to review." if review.findings else "No line to review."
+    elif review.mode != "audit":  # The audit has said so itself.
+        yield "There is no memory here to review. `gitmem init` starts some."
+    if review.mode == "audit" and review.findings:
+        yield _NEXT
 
 
 def _width(text: str) -> int:

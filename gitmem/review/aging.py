@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
 from gitmem.base.decoding import source_text
+from gitmem.check.findings import Evidence, Finding, PastCommit
+from gitmem.check.quoting import quotable
 from gitmem.memory.untrusted import one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.repo import commits as history
@@ -16,11 +18,11 @@ from gitmem.repo.commits import Commit
 from gitmem.repo.folders import children
 from gitmem.repo.patches import Row
 from gitmem.repo.snapshots import Snapshot, Tree
-from gitmem.review.doubts import Doubt, Excerpt
 from gitmem.review.edits import is_worth_reading, pieces
 from gitmem.review.excerpts import excerpt_of, rare_words
 from gitmem.review.named import NamedCode, Outlines, Target
-from gitmem.review.verified import Record, Verified
+from gitmem.review.result import line_to_read
+from gitmem.review.verified import Record, VerifiedLines
 from gitmem.text.lines import Line, copies
 from gitmem.text.rarity import Rarity
 from gitmem.text.terms import is_pair, letters, squashed, terms
@@ -49,7 +51,7 @@ class _Drift:
 
 
 class Aging:
-    def __init__(self, workspace: Workspace, lines: Sequence[Line], verified: Verified) -> None:
+    def __init__(self, workspace: Workspace, lines: Sequence[Line], verified: VerifiedLines) -> None:
         self._repo, self._now, self._verified = workspace.repo, workspace.work_tree, verified
         self._lines = lines
         self._rarity = Rarity([line.terms for line in lines])
@@ -63,7 +65,7 @@ class Aging:
         self._saved = cache(self._commit_before_saving)
         self._named: dict[Line, list[Target]] = {}
 
-    def rank(self, candidates: Sequence[Line]) -> Iterator[Doubt]:
+    def rank(self, candidates: Sequence[Line]) -> Iterator[Finding]:
         """The best first. Evidence and commits are sought only for those that are asked for."""
         grouped = copies(line for line in candidates if not {"history", "heading"}.intersection(line.traits))
         self._named = self._verified.named_code.of([group[0] for group in grouped.values()])
@@ -79,16 +81,19 @@ class Aging:
         self._outlines.save()
         for drift in sorted(drifts, key=lambda drift: -drift.score):
             if not self._verified.holds(drift.line):
-                lines, evidence = tuple(grouped[drift.line.key]), (self._excerpt(drift),)
-                yield Doubt(lines, self._why(drift), evidence, drift.score, commits=self._commits(drift))
+                found_line = line_to_read(drift.line, self._why(drift), [self._excerpt(drift)], drift.score)
+                commits = tuple(
+                    PastCommit(c.id, c.day, one_line(c.subject, 100)) for c in self._commits(drift)
+                )
+                yield replace(found_line, commits=commits, commit=commits[0].commit if commits else None)
 
     def _since(self, line: Line) -> str | None:
         """None for a line that is not committed yet, or whose age a shallow clone hides."""
         head = self._repo.head or ""
         if records := self._records(line):
-            path = records[0].path
-            is_committed = path in self._now.files and path not in self._now.uncommitted
-            return history.last_change(self._repo, head, [path]) if is_committed else self._saved(path)
+            paths = [record.path for record in records]
+            unsaved = [path for path in paths if path not in self._now.files or path in self._now.uncommitted]
+            return self._saved(unsaved[0]) if unsaved else history.last_change(self._repo, head, paths)
         if line.path not in self._now.files:
             return self._saved(line.path)
         blamed = self._blame(line.path)
@@ -169,7 +174,7 @@ class Aging:
         data = snapshot.read(target.path)
         if not data or b"\0" in data or not is_worth_reading(target.path):
             return {}
-        lines = source_text(data).split("\n")
+        lines = quotable(target.path, source_text(data).split("\n"))
         spans = (
             self._outlines.of(snapshot, target.path).get(target.symbol, ())
             if target.symbol
@@ -187,7 +192,7 @@ class Aging:
         share = f"{max(drift.share, 0.01):.0%} of {whole} changed since this line was {event}"
         return f"{share}, and it lost {lost}" if lost else share
 
-    def _excerpt(self, drift: _Drift) -> Excerpt:
+    def _excerpt(self, drift: _Drift) -> Evidence:
         def likeness(row: Row) -> float:
             return self._rarity.likeness(drift.line.terms, terms(row.text)) + len(
                 drift.lost & terms(row.text)
@@ -196,8 +201,8 @@ class Aging:
         then, now = self._code(self._tree(drift.since), drift.origin), self._code(self._now, drift.target)
         edits = pieces(list(_rows(then, now)))
         best = max(edits, key=lambda rows: max(likeness(row) for row in rows if row.sign != " "), default=())
-        found = excerpt_of(drift.target.path, best, likeness)
-        return Excerpt(found.file, None, found.diff) if found.file.endswith("/") else found
+        found = excerpt_of(drift.target.path, best, likeness, lambda row: row.text)
+        return Evidence(found.file, None, found.diff) if found.file.endswith("/") else found
 
     def _commits(self, drift: _Drift) -> tuple[Commit, ...]:
         target, head = drift.target, self._repo.head or ""

@@ -1,13 +1,16 @@
 """A change as small edits, each with the terms that it took out and put in."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from gitmem.check.quoting import holds_credentials, quotable
 from gitmem.facts.fact import Sort
-from gitmem.facts.files import DATA_ENDINGS, DATA_FOLDERS, is_test
+from gitmem.facts.files import DATA_ENDINGS, DATA_FOLDERS, GRAMMARS, ending, is_test
+from gitmem.memory import marked
+from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.names import TEAM_STORE, is_local_form
 from gitmem.repo.changes import Change, FileChange
 from gitmem.repo.patches import Patch, Row
@@ -20,6 +23,7 @@ MOST_FILES, MOST_ROWS, ROWS_PER_FILE = 400, 30_000, 2000
 _ROWS_PER_EDIT = 24
 _CONTEXT = 3
 _MOST_PARSED = 12
+_HEADER_LINES = 10
 #: How far above an edit the lines that enclose it are sought.
 _ENCLOSING_REACH = 400
 _BODIES = (Sort.DEFINITION, Sort.MEMBER, Sort.KEY)
@@ -36,6 +40,9 @@ _NOT_WRITTEN_BY_HAND = (
     *".lock .lockb .sum .snap .svg .map .po .csv .jsonl .resolved .pbxproj".split(),
 )
 
+#: What `install` writes into a config or a script.
+_OWN_WIRING = re.compile(r"\bgitmem(?: hook| check| review| mcp|-check|-review|-audit|\"|:|@)")
+
 RowFilter = Callable[[str, Row], bool]
 
 
@@ -51,6 +58,7 @@ class Edit:
     gone: Set[str] = frozenset()  # removed, and now nowhere in the file
     fresh: Set[str] = frozenset()  # added, and nowhere in the file before
     inside: Set[str] = frozenset()  # the definitions that it lies in, as far as memory names them
+    quote: Callable[[Row], str] = str  # gives a row's text as it may be shown
 
     @property
     def path(self) -> str:
@@ -106,13 +114,23 @@ def read_diff(change: Change, lines: Sequence[Line], counts: RowFilter = lambda 
 def is_worth_reading(path: str) -> bool:
     is_data = path.endswith(_NOT_WRITTEN_BY_HAND) or not DATA_FOLDERS.isdisjoint(path.split("/")[:-1])
     # A review is shared, and these hold what is one person's own.
-    is_private = is_local_form(path) or path.rpartition("/")[2] in (".env", ".env.local")
-    return not is_data and not is_private and not path.startswith(f"{TEAM_STORE}/.")
+    is_private = is_local_form(path) or holds_credentials(path)
+    return not is_data and not is_private and not path.startswith((f"{TEAM_STORE}/.", TEAM_CONFIG))
 
 
 def _priority(old: str, new: str, named: Set[str]) -> tuple[bool, bool, bool, bool, int]:
     path = old or new
     return path.rpartition("/")[2] not in named, is_test(path), not old, not new, path.count("/")
+
+
+def _installs_gitmem(path: str, hunk: Sequence[Row]) -> bool:
+    added = "\n".join(row.text for row in hunk if row.sign == "+")
+    if "gitmem" not in added or ending(path) in GRAMMARS or is_prose(path):
+        return False
+    # JSON gains a comma on the row above.
+    return bool(_OWN_WIRING.search(added)) and all(
+        row.text.strip(" ,") in added for row in hunk if row.sign == "-"
+    )
 
 
 class _Reader:
@@ -129,19 +147,42 @@ class _Reader:
     def of_patch(self, patch: Patch, counts: RowFilter) -> Iterator[Edit]:
         before, after = _Text(self._change.before, patch.old), _Text(self._change.after, patch.new)
         path = patch.new or patch.old
-        hunks = ([row for row in hunk if row.sign == " " or counts(path, row)] for hunk in patch.hunks)
+
+        def place(row: Row) -> tuple[_Text, int]:
+            return (before, row.old) if row.sign == "-" else (after, row.new)
+
+        def is_evidence(row: Row) -> bool:
+            side, number = place(row)
+            return counts(path, row) and number - 1 not in side.written_by_gitmem
+
+        def quote(row: Row) -> str:
+            side, number = place(row)
+            return side.shown(number, row.text)
+
+        theirs = (hunk for hunk in patch.hunks if not _installs_gitmem(path, hunk))
+        hunks = ([row for row in hunk if row.sign == " " or is_evidence(row)] for hunk in theirs)
         for rows in (rows for hunk in hunks for rows in pieces(hunk)):
             if is_prose(patch.new):  # A sentence is not put in doubt by an edit to the next one.
                 rows = [row for row in rows if row.sign != " "]
             removed, added, around = (self._terms([r.text for r in rows if r.sign == sign]) for sign in "-+ ")
             first = next(row for row in rows if row.sign != " ")
-            side, number = (before, first.old) if first.sign == "-" else (after, first.new)
+            side, number = place(first)
             above = side.enclosing(number)
             gone = {term for term in removed - added if not after.has(term)}
             fresh = {term for term in added - removed if not before.has(term)}
             inside = self._inside(side, number, above)
             yield Edit(
-                patch.old, patch.new, rows, removed, added, around, self._terms(above), gone, fresh, inside
+                patch.old,
+                patch.new,
+                rows,
+                removed,
+                added,
+                around,
+                self._terms(above),
+                gone,
+                fresh,
+                inside,
+                quote,
             )
 
     def _terms(self, texts: Sequence[str]) -> frozenset[str]:
@@ -173,6 +214,31 @@ class _Text:
         text = snapshot.text(path) if path else ""
         self._lines, self._letters = text.split("\n"), squashed(text)
         self._found: dict[str, bool] = {}
+
+    @cached_property
+    def written_by_gitmem(self) -> Container[int]:
+        """The indexes of its lines in gitmem's own blocks, or of all of them in a file that `install` made."""
+        if "gitmem" not in self._letters:
+            return ()
+        is_installed = any(marked.INSTALLED in line for line in self._lines[:_HEADER_LINES])
+        return (
+            range(len(self._lines))
+            if is_installed
+            else marked.owned_lines(self._lines)
+            if is_prose(self.path)
+            else ()
+        )
+
+    @cached_property
+    def _quotable(self) -> list[str]:
+        return quotable(self.path, self._lines)
+
+    def shown(self, number: int, text: str) -> str:
+        """The line as it may be quoted. A filter may have made the patch's text differ from the file's."""
+        is_the_files = [line.strip() for line in self._lines[number - 1 : number]] == [
+            text.strip("\ufeff").strip()
+        ]
+        return (self._quotable[number - 1] if is_the_files else quotable(self.path, [text])[0]).rstrip()
 
     def has(self, term: str) -> bool:
         if term not in self._found:

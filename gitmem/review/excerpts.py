@@ -3,23 +3,23 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 
 from gitmem.base.printable import shortened
-from gitmem.memory.untrusted import excerpt
+from gitmem.check.findings import Evidence
+from gitmem.memory.untrusted import inert
 from gitmem.repo.patches import Row
-from gitmem.review.doubts import Excerpt
 from gitmem.text.lines import Line
 from gitmem.text.terms import is_pair, spelled
 
 _ROWS_PER_SIDE, _WIDTH, _WORDS = 3, 140, 3
 
 
-def excerpt_of(path: str, rows: Sequence[Row], likeness: Callable[[Row], float]) -> Excerpt:
+def excerpt_of(
+    path: str, rows: Sequence[Row], likeness: Callable[[Row], float], quote: Callable[[Row], str]
+) -> Evidence:
     """Of the removed rows and of the added ones, those most like the line, with the best unchanged one."""
     rows = [row for row in rows if row.text.strip()]
     if not rows:
-        return Excerpt(path, None)
-    # Secrets go first: a key is known by its first line, which may not be chosen.
-    safe = excerpt("\n".join(f"|{row.text}" for row in rows), 1 << 20).split("\n")
-    texts = {row: text.removeprefix("|").expandtabs(4) for row, text in zip(rows, safe, strict=False) if text}
+        return Evidence(path, None)
+    texts = {row: inert(f"|{quote(row)}")[1:].expandtabs(4) for row in rows}
     best = sorted(texts, key=lambda row: -likeness(row))
     chosen = {row for sign in "-+" for row in [row for row in best if row.sign == sign][:_ROWS_PER_SIDE]}
     chosen.update([row for row in best if row.sign == " " and likeness(row)][:1])
@@ -28,7 +28,7 @@ def excerpt_of(path: str, rows: Sequence[Row], likeness: Callable[[Row], float])
     start = _start([texts[row][indent:] for row in shown if row.sign != " "])
     lines = (row.sign + _window(texts[row][indent:], start * (row.sign != " ")) for row in shown)
     first = next((row for row in shown if row.sign != " "), rows[0])
-    return Excerpt(path, max(first.new, 1), "\n".join(lines))
+    return Evidence(path, max(first.new, 1), "\n".join(lines))
 
 
 def _start(changed: list[str]) -> int:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gitmem.check.quoting import holds_credentials
 from gitmem.facts.fact import Sort
 from gitmem.facts.files import SKIPPED_GLOBS, is_code, is_sample, is_test, within
 from gitmem.facts.reading import facts_of
@@ -31,6 +32,10 @@ class Target(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path}#{self.symbol}" if self.symbol else self.path
 
+    @property
+    def name(self) -> str:
+        return self.symbol or self.path.rstrip("/").rpartition("/")[2]
+
 
 class NamedCode:
     def __init__(self, snapshot: Snapshot, lines: Sequence[Line]) -> None:
@@ -41,6 +46,12 @@ class NamedCode:
         for path in (*snapshot.files, *(f"{folder}/" for folder in sorted(snapshot.folders))):
             self._by_name[path.rstrip("/").rpartition("/")[2]].append(path)
         self._outlines = Outlines(snapshot)
+        self._in_code: set[str] = set()
+
+    def absent(self, line: Line) -> list[str]:
+        """The line's names that no code has, once `of` has looked for them."""
+        in_paths = " ".join(line.paths)
+        return [name for name in line.names if name not in self._in_code and name not in in_paths]
 
     def of(self, lines: Sequence[Line]) -> dict[Line, list[Target]]:
         """A line that names nothing itself speaks of what stands above it."""
@@ -75,7 +86,12 @@ class NamedCode:
             p for wanted in (posixpath.join(scope, typed), typed) for p in tails if p.rstrip("/") == wanted
         ]
         found = exact[:1] or [path for path in tails if within(scope, path)]
-        if len(found) != 1 or is_prose(found[0]) or within(TEAM_STORE, found[0]):
+        if (
+            len(found) != 1
+            or is_prose(found[0])
+            or within(TEAM_STORE, found[0])
+            or holds_credentials(found[0])
+        ):
             return None
         return found[0]
 
@@ -83,6 +99,8 @@ class NamedCode:
         """The files that define each name."""
         sought: dict[str, set[str]] = defaultdict(set)
         for name, paths in self._snapshot.grep(names, exclude=SKIPPED_GLOBS).items() if names else ():
+            if not all(map(is_prose, paths)):
+                self._in_code.add(name)
             code = [path for path in paths if is_code(path) and not is_test(path) and not is_sample(path)]
             for path in code if len(code) <= _MOST_FILES else ():
                 sought[path].add(name)

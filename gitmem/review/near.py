@@ -4,8 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 
+from gitmem.check.findings import Evidence, Finding
 from gitmem.memory.untrusted import one_line
-from gitmem.review.doubts import Doubt, Excerpt
+from gitmem.review.result import line_to_read
 from gitmem.text.lines import Line, copies
 from gitmem.text.rarity import Rarity
 from gitmem.text.terms import NAME, NUMBER, is_pair
@@ -19,7 +20,7 @@ _MOST_NEW = 200
 _NO_STATEMENT = frozenset({"heading", "snippet", "skill", "history"})
 
 
-def near_pairs(lines: Sequence[Line], new: Sequence[Line]) -> Iterator[Doubt]:
+def near_pairs(lines: Sequence[Line], new: Sequence[Line]) -> Iterator[Finding]:
     """For each of the `new` lines that has one, its nearest among the rest of `lines`."""
     fresh = copies(line for line in new if _NO_STATEMENT.isdisjoint(line.traits))
     if not fresh:
@@ -43,9 +44,9 @@ def near_pairs(lines: Sequence[Line], new: Sequence[Line]) -> Iterator[Doubt]:
         if near:
             likeness, other = max(near, key=lambda pair: pair[0])
             place = f"{one_line(other.path, 120)}:{other.number}"
-            excerpt = Excerpt(other.path, other.number, f" {one_line(other.text, 300)}")
+            excerpt = Evidence(other.path, other.number, f" {one_line(other.text, 300)}")
             why = f"this new line and {place} are on one subject; check that they agree"
-            yield Doubt(tuple(same), why, (excerpt,), _TOP_SCORE * likeness)
+            yield line_to_read(line, why, (excerpt,), _TOP_SCORE * likeness)
 
 
 def _words(line: Line) -> Set[str]:

@@ -17,8 +17,8 @@ from gitmem.repo.reflog import made_since, read_reflog, reflog_mark
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree, WorkTree
 from gitmem.repo.stamps import file_mark
-from gitmem.review.doubts import Review
 from gitmem.review.edits import MOST_FILES, ROWS_PER_FILE, is_worth_reading, read_diff
+from gitmem.review.result import Review
 from gitmem.review.reviewing import LIMIT, MOST_MESSAGES, Reviewer
 from gitmem.text.terms import terms
 

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 
+from gitmem.check.findings import Evidence, Finding
 from gitmem.memory.untrusted import one_line
-from gitmem.review.doubts import Doubt, Excerpt
 from gitmem.review.edits import Diff, Edit
 from gitmem.review.excerpts import excerpt_of, rare_words
+from gitmem.review.result import line_to_read
 from gitmem.review.signals import Matcher, Pair, names_file
 from gitmem.review.weights import BASE, SURE, WEIGHTS, WORTH_READING
 from gitmem.text.lines import Line, copies
@@ -22,7 +24,7 @@ _NAMING = [name for name in WEIGHTS if "names" in name]
 _NAME_LIMIT = 120
 
 
-def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: Diff) -> Iterator[Doubt]:
+def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: Diff) -> Iterator[Finding]:
     """The candidates that the change concerns, the best first. `lines` is all of memory."""
     if not diff.edits:
         return
@@ -40,18 +42,8 @@ def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: Diff) -> Itera
         (best_odds, best), *others = sorted(scored[line], key=lambda each: -each[0])
         shown = [best, *(pair for value, pair in others[:1] if value >= best_odds * _RUNNER_UP)]
         excerpts = tuple(_excerpt(pair, matcher) for pair in shown)
-        yield Doubt(
-            tuple(grouped[line.key]),
-            _why(best, matcher),
-            excerpts,
-            score,
-            score >= (SURE if _misses(best) else sure),
-        )
-
-
-def concerned_files(lines: Sequence[Line], line: Line, diff: Diff) -> list[str]:
-    """The files whose edits a review would show beside this line."""
-    return [excerpt.file for doubt in rank(lines, [line], diff) for excerpt in doubt.excerpts]
+        found = line_to_read(line, _why(best, matcher), excerpts, score)
+        yield replace(found, sure=score >= (SURE if _misses(best) else sure))
 
 
 def odds(pair: Pair) -> float:
@@ -74,9 +66,12 @@ def _misses(pair: Pair) -> bool:
     return bool(names) and not touched
 
 
-def _excerpt(pair: Pair, matcher: Matcher) -> Excerpt:
+def _excerpt(pair: Pair, matcher: Matcher) -> Evidence:
     return excerpt_of(
-        pair.edit.path, pair.edit.rows, lambda row: matcher.rarity.likeness(pair.line.terms, terms(row.text))
+        pair.edit.path,
+        pair.edit.rows,
+        lambda row: matcher.rarity.likeness(pair.line.terms, terms(row.text)),
+        pair.edit.quote,
     )
 
 

@@ -1,84 +1,94 @@
-"""The three ways to run a review. `only` holds paths of memory files, or of folders above them."""
+"""The three ways to run a review."""
 
 import heapq
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from itertools import groupby
 
+from gitmem.base.decoding import source_text
+from gitmem.base.errors import GitmemError
 from gitmem.check import modes
 from gitmem.check.findings import Finding, Report
+from gitmem.check.quoting import is_untracked
 from gitmem.check.staged import Staged
 from gitmem.facts.files import within
+from gitmem.memory import disk
 from gitmem.memory.discovery import discover, team_config
+from gitmem.memory.document import FILE_LIMIT, split_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Index, Snapshot, Tree, WorkTree
-from gitmem.review.doubts import Doubt, Review
 from gitmem.review.edits import Diff, read_diff
 from gitmem.review.near import near_pairs
 from gitmem.review.ranking import rank
-from gitmem.review.verified import Verified
-from gitmem.text.lines import Line, read_lines, wording
+from gitmem.review.result import Review
+from gitmem.review.verified import VerifiedLines
+from gitmem.text.lines import Line, copies, read_lines, wording
 
 LIMIT = 5
 MOST_MESSAGES = 50
 
 
-def review_staged(
-    workspace: Workspace, only: Sequence[str] = (), *, limit: int = LIMIT, sure: bool = False
-) -> Review:
+@dataclass(frozen=True)
+class Request:
+    only: Sequence[str] = ()  # the paths of memory files, or of folders above them
+    limit: int | None = None
+    sure: bool = False
+    whole: bool = False  # every statement that is not verified, in place of a ranking
+    report: Report | None = None  # the check of the same change, if the caller has run it
+
+
+def review_staged(workspace: Workspace, request: Request) -> Review:
     """What the commit being made breaks, and what it may have made false."""
-    repo, staged = workspace.repo, Staged(workspace, only)
+    repo, staged = workspace.repo, Staged(workspace, request.only)
     changes = [comparison.change for comparison in staged.comparisons]
     change = changes[0] if changes else Change(Tree(repo, repo.head), Index(repo))
-    reviewer = Reviewer(workspace, change.after, modes.report_of(staged), only)
-    return reviewer.review(reviewer.of_change(change), limit, sure=sure)
+    reviewer = Reviewer(workspace, change.after, modes.report_of(staged), request.only)
+    return _answer(reviewer, request, lambda: reviewer.of_change(change), is_of_head=True)
 
 
-def review_range(
-    workspace: Workspace,
-    base: str,
-    head: str = "HEAD",
-    only: Sequence[str] = (),
-    *,
-    limit: int = LIMIT,
-    sure: bool = False,
-    report: Report | None = None,
-) -> Review:
-    """The same for the commits from `base` to `head`. `report` is their check, if the caller has run it."""
+def review_range(workspace: Workspace, base: str, head: str, request: Request) -> Review:
+    """The same for the commits from `base` to `head`."""
     from gitmem.repo.commits import messages
 
     repo = workspace.repo
-    report = report or modes.check_range(workspace, base, head, only)
+    report = request.report or modes.check_range(workspace, base, head, request.only)
     tip = repo.commit(head)
     change = Change(Tree(repo, report.base), Tree(repo, tip))
     commits = messages(repo, "--no-merges", f"--max-count={MOST_MESSAGES}", tip, f"^{report.base}")
-    reviewer = Reviewer(workspace, change.after, report, only)
-    doubts = reviewer.of_change(change, [commit.message for commit in commits])
-    return reviewer.review(doubts, limit, sure=sure)
+    reviewer = Reviewer(workspace, change.after, report, request.only)
+    said = [commit.message for commit in commits]
+    return _answer(reviewer, request, lambda: reviewer.of_change(change, said), is_of_head=tip == repo.head)
 
 
-def review_work_tree(
-    workspace: Workspace,
-    only: Sequence[str] = (),
-    *,
-    limit: int = LIMIT,
-    sure: bool = False,
-    report: Report | None = None,
-) -> Review:
-    """The audit, the lines that uncommitted changes concern, and then those whose code has changed the most."""
+def review_work_tree(workspace: Workspace, request: Request) -> Review:
+    """The audit, the lines that uncommitted changes concern, and then those that older changes do."""
     from gitmem.review.aging import Aging
 
-    repo = workspace.repo
-    reviewer = Reviewer(workspace, workspace.work_tree, report or modes.audit(workspace, only), only)
+    repo, report = workspace.repo, request.report or modes.audit(workspace, request.only)
+    reviewer = Reviewer(workspace, workspace.work_tree, report, request.only)
 
-    def old() -> Iterator[Doubt]:
-        if repo.head and not sure:
+    def ranked() -> Iterator[Finding]:
+        yield from reviewer.of_change(Change(Tree(repo, repo.head), workspace.work_tree))
+        if repo.head and not request.sure:
             yield from Aging(workspace, reviewer.lines, reviewer.verified).rank(reviewer.candidates)
 
-    fresh = reviewer.of_change(Change(Tree(repo, repo.head), workspace.work_tree))
-    return reviewer.review(chain(fresh, old()), limit, sure=sure)
+    return _answer(reviewer, request, ranked, is_of_head=False)
+
+
+def _answer(
+    reviewer: "Reviewer", request: Request, ranked: Callable[[], Iterator[Finding]], *, is_of_head: bool
+) -> Review:
+    """`is_of_head` says that the work tree has a later form of the memory that was read."""
+    limit = request.limit if request.limit is not None else len(reviewer.lines) if request.whole else LIMIT
+    offered = reviewer.statements(limit) if request.whole else ranked()
+    review = reviewer.review(offered, limit, sure=request.sure)
+    numbers = reviewer.numbers_on_disk(review.findings) if is_of_head else {}
+    return replace(
+        review, is_whole=request.whole, is_limited=request.limit is not None, numbers_on_disk=numbers
+    )
 
 
 class Reviewer:
@@ -89,40 +99,82 @@ class Reviewer:
         files = _memory(workspace, now)
         self._files = [file for file in files if _is_chosen(file, only)]
         self.lines = read_lines(workspace, files)
-        self.verified = Verified(workspace, now, self.lines)
+        self.verified = VerifiedLines(workspace, now, self.lines)
         self._at = {(line.path, line.number): line for line in self.lines}
         found = (self._at.get((finding.file, finding.line)) for finding in report.findings)
         reported, chosen = {line.key for line in found if line}, {file.path for file in self._files}
         self.candidates = [line for line in self.lines if line.path in chosen and line.key not in reported]
 
-    def of_change(
-        self, change: Change, messages: Sequence[str] = (), paths: Container[str] | None = None
-    ) -> Iterator[Doubt]:
+    def of_change(self, change: Change, messages: Sequence[str] = ()) -> Iterator[Finding]:
         if not change.files or not self.candidates:
             return iter(())
-        diff = replace(read_diff(change, self.lines), messages=messages)
-        return self.of_diff(diff, change.before, paths)
+        return self.of_diff(replace(read_diff(change, self.lines), messages=messages), change.before)
 
-    def of_diff(self, diff: Diff, before: Snapshot, paths: Container[str] | None = None) -> Iterator[Doubt]:
-        """The lines that the edits concern, the best first. `paths` narrows them to some memory files."""
+    def of_diff(self, diff: Diff, before: Snapshot) -> Iterator[Finding]:
+        """The lines that the edits concern, the best first."""
         self._skipped += diff.skipped
         written = written_by(diff, self.lines)
-        lines = [line for line in self.candidates if paths is None or line.path in paths]
-        old, new = (
-            [line for line in lines if line not in written],
-            [line for line in lines if line in written],
+        old = [line for line in self.candidates if line not in written]
+        near = sorted(
+            near_pairs(self.lines, [line for line in self.candidates if line in written]), key=_best_first
         )
-        near = sorted(near_pairs(self.lines, new), key=_best_first)
-        for doubt in heapq.merge(rank(self.lines, old, diff), near, key=_best_first):
-            if not self.verified.holds(doubt.line, [doubt.excerpts[0].file], before):
-                yield doubt
+        for found in heapq.merge(rank(self.lines, old, diff), near, key=_best_first):
+            if not self.verified.holds(self._at[found.file, found.line], [found.evidence[0].file], before):
+                yield found
 
-    def review(self, doubts: Iterable[Doubt], limit: int, *, sure: bool = False) -> Review:
-        wanted = _each_line_once(doubt for doubt in doubts if doubt.sure or not sure)
-        kept = list(islice(wanted, min(limit, len(self.lines))))
+    def statements(self, limit: int) -> Iterator[Finding]:
+        """Each line that says something of the repository and is not verified, in the order of the files."""
+        from gitmem.review.bearing import Bearing
+
+        firsts = {same[0] for same in copies(self.candidates).values()}
+        lines = (line for line in self.candidates if line in firsts and line.is_statement)
+        ordered = sorted(lines, key=lambda line: ("skill" in line.traits, line.path.count("/")))
+        unread = [line for line in ordered if not self.verified.holds(line)][:limit]
+        return Bearing(self._now, self.verified.named_code, self.lines).of(unread)
+
+    def review(self, offered: Iterable[Finding], limit: int, *, sure: bool = False) -> Review:
+        """The check's findings, then the first `limit` of these, each in every file that has its line."""
         findings = [finding for finding in self._report.findings if not self._was_read(finding)]
-        report, project = replace(self._report, findings=findings), self._workspace.repo.root.name
-        return Review(report, kept, self._files, self._skipped, project, self.lines, self._checked_lines)
+        waiting = copies(self.candidates)
+        for found in offered if limit else ():
+            same = waiting.pop(self._at[found.file, found.line].key, ()) if found.sure or not sure else ()
+            findings += [self._at_copy(found, line) for line in same]
+            if not (limit := limit - bool(same)):
+                break
+        report = {field.name: getattr(self._report, field.name) for field in fields(Report)}
+        return Review(
+            **{**report, "findings": findings},
+            memory=self._files,
+            skipped=self._skipped,
+            project=self._workspace.repo.root.name,
+            lines=self.lines,
+            checked_lines=self._checked_lines,
+        )
+
+    def numbers_on_disk(self, findings: Iterable[Finding]) -> dict[tuple[str, int], int]:
+        """Where each line stands in the work tree, if an edit there has moved it. 0 if it is gone."""
+        numbers = {}
+        for path, group in groupby((found for found in findings if found.text), lambda found: found.file):
+            with suppress(GitmemError, OSError):
+                data = disk.read(self._workspace.locate(path), FILE_LIMIT)
+                lines = split_lines(source_text(data or b""))
+                for found in group if data is not None else ():
+                    alike = [at for at, line in enumerate(lines, 1) if wording(line) == wording(found.text)]
+                    numbers[path, found.line] = min(alike, key=lambda at: abs(at - found.line), default=0)
+        return numbers
+
+    def _at_copy(self, found: Finding, line: Line) -> Finding:
+        is_new = any(
+            is_untracked(self._now, path) for path in (line.path, *(each.file for each in found.evidence))
+        )
+        return replace(
+            found,
+            file=line.path,
+            line=line.number,
+            text=line.text,
+            personal=line.personal,
+            quotes_untracked=is_new,
+        )
 
     def _checked_lines(self) -> set[tuple[str, int]]:
         from gitmem.check.holding import lines_that_hold
@@ -155,13 +207,5 @@ def _is_chosen(file: MemoryFile, only: Sequence[str]) -> bool:
     return not only or any(within(wanted, path) for wanted in only for path in (file.path, *file.aliases))
 
 
-def _best_first(doubt: Doubt) -> float:
-    return -doubt.score
-
-
-def _each_line_once(doubts: Iterable[Doubt]) -> Iterator[Doubt]:
-    seen = set()
-    for doubt in doubts:
-        if doubt.line.key not in seen:
-            seen.add(doubt.line.key)
-            yield doubt
+def _best_first(found: Finding) -> float:
+    return -(found.score or 0)

@@ -1,20 +1,21 @@
-"""The records that say "still true" of a line: one small file each, so that branches never conflict.
+"""The records that say "still true" of lines. Each call of `verify` adds one file, so branches never conflict.
 
-A record is named after the line's wording, and holds the fingerprints of the code that it was read against.
+A record knows a line by its wording, and holds the fingerprints of the code that it was read against.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
 from gitmem.base.decoding import path_bytes, path_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
+from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
@@ -25,24 +26,22 @@ from gitmem.text.lines import Line, wording
 
 #: Every version of gitmem passes over a store's hidden folders, and over files with no ending.
 FOLDER = ".verified"
-_SIZE_LIMIT = 64 * 1024
-_NAME = re.compile(r"([0-9a-f]{16})-[0-9a-f]{8}")
-_ROW = re.compile(r"(?m)^(\w+:\w+) (.+?)\r?$")
+#: A file of version 1 holds one line, and is named for its id. One of version 2 has a `line` row for each.
+_NAME = re.compile(r"([0-9a-f]{16})-[0-9a-f]{8}|v2-[0-9a-f]{16}")
+_ROW = re.compile(r"(?m)^(?:line ([0-9a-f]{16})\b.*|(\w+:\w+) (.+?)\r?)$")
+_TEXT_KEPT = 300
 
 
 @dataclass(frozen=True)
 class Record:
-    path: str  # from the repository's root, or absolute in a personal store
+    """That one line was read."""
+
+    line_id: str
     code: Mapping[str, str]  # each PATH or PATH#SYMBOL with its fingerprint
-
-    @classmethod
-    def parse(cls, path: str, data: bytes | None) -> "Record":
-        rows = _ROW.findall(path_text(data or b""))
-        return cls(path, {target: mark for mark, target in rows})
-
-    def render(self, text: str) -> bytes:
-        rows = [f"{mark} {target}" for target, mark in sorted(self.code.items())]
-        return path_bytes("\n".join([f"# Verified: {wording(text)[:300]}", *rows, ""]))
+    text: str = field(default="", compare=False)  # only for whoever reads the file
+    path: str = field(
+        default="", compare=False
+    )  # of its file: from the root, or absolute in a personal store
 
 
 def line_id(text: str) -> str:
@@ -50,20 +49,29 @@ def line_id(text: str) -> str:
     return sha256(wording(text).encode()).hexdigest()[:16]
 
 
-def record_name(text: str, context: Sequence[str]) -> str:
-    """`context` tells the line from its equal under another heading, or in another folder."""
-    return f"{FOLDER}/{line_id(text)}-{line_id(' '.join(context))[:8]}"
+def parse_records(path: str, data: bytes | None) -> list[Record]:
+    name = _NAME.fullmatch(path.rpartition("/")[2])
+    found: list[tuple[str, dict[str, str]]] = [(name[1], {})] if name and name[1] else []
+    for id_, mark, target in _ROW.findall(path_text(data or b"")):
+        if id_:
+            found.append((id_, {}))
+        elif found:
+            found[-1][1][target] = mark
+    return [Record(id_, code, path=path) for id_, code in found]
 
 
-def id_in(path: str) -> str | None:
-    """The line id in a record's path. None for any other file."""
-    folder, _, name = path.rpartition("/")
-    match = _NAME.fullmatch(name) if folder.endswith(f"/{FOLDER}") else None
-    return match[1] if match else None
+def record_file(records: Iterable[Record]) -> tuple[str, bytes]:
+    """The name in its store, and the content, of the file that holds these."""
+    rows = []
+    for record in records:
+        rows.append(f"line {record.line_id} {wording(record.text)[:_TEXT_KEPT]}".rstrip())
+        rows += [f"{mark} {target}" for target, mark in sorted(record.code.items())]
+    data = path_bytes("\n".join(["# Verified with gitmem. Records, version 2.", *rows, ""]))
+    return f"{FOLDER}/v2-{sha256(data).hexdigest()[:16]}", data
 
 
 def record_paths(store: Store) -> list[Path]:
-    return sorted(path for path in store.locate(FOLDER).glob("*") if id_in(path.as_posix()))
+    return sorted(path for path in store.locate(FOLDER).glob("*") if _NAME.fullmatch(path.name))
 
 
 def fingerprint(snapshot: Snapshot, target: str) -> str:
@@ -75,16 +83,19 @@ def fingerprint(snapshot: Snapshot, target: str) -> str:
     return current(snapshot, target) or current(snapshot, target.partition("#")[0]) or "file:none"
 
 
-class Verified:
+class VerifiedLines:
     """Tells which lines were read against the code of one snapshot."""
 
     def __init__(self, workspace: Workspace, snapshot: Snapshot, lines: Sequence[Line]) -> None:
         self._workspace, self._snapshot, self._lines = workspace, snapshot, lines
+        self._fingerprint = cache(partial(fingerprint, snapshot))
 
     def records(self, text: str) -> list[Record]:
-        if not self._readers:
-            return []
-        return [Record.parse(path, read()) for path, read in self._readers.get(line_id(text), {}).items()]
+        return self._records.get(line_id(text), []) if self._records else []
+
+    def is_current(self, record: Record) -> bool:
+        """Whether the code is still as it was read."""
+        return all(self._fingerprint(target) == mark for target, mark in record.code.items())
 
     def holds(self, line: Line, concerning: Iterable[str] = (), before: Snapshot | None = None) -> bool:
         """Whether the line was verified, and the code that it names has not changed since.
@@ -92,12 +103,10 @@ class Verified:
         A line that names no code was verified against one change. It holds for the files `concerning` it
         that the record lists, and throughout a change that brings the record, which `before` then lacks.
         """
-        for record in self.records(line.text):
-            if any(fingerprint(self._snapshot, target) != mark for target, mark in record.code.items()):
-                continue
+        for record in filter(self.is_current, self.records(line.text)):
             named = self._named[line]
             if all(str(target) in record.code for target in named) and (
-                named or record.code.keys() >= set(concerning) or self._is_new(record, before)
+                named or record.code.keys() >= set(concerning) or _is_new(record, before)
             ):
                 return True
         return False
@@ -109,25 +118,31 @@ class Verified:
     @cached_property
     def _named(self) -> dict[Line, list[Target]]:
         """Of every line that has a record, since one scan of the code serves them all."""
-        return self.named_code.of([line for line in self._lines if line_id(line.text) in self._readers])
-
-    def _is_new(self, record: Record, before: Snapshot | None) -> bool:
-        if before is None or not record.path.startswith(f"{TEAM_STORE}/"):
-            return False
-        earlier = before.read(record.path)
-        return earlier is None or Record.parse(record.path, earlier) != record
+        return self.named_code.of([line for line in self._lines if line_id(line.text) in self._records])
 
     @cached_property
-    def _readers(self) -> dict[str, dict[str, Callable[[], bytes | None]]]:
-        """By line id. A record on disk counts before it is staged."""
-        found: dict[str, dict[str, Callable[[], bytes | None]]] = defaultdict(dict)
+    def _records(self) -> dict[str, list[Record]]:
+        """By line id."""
+        found: dict[str, list[Record]] = defaultdict(list)
+        for path, data in dict(self._record_files()).items():
+            for record in parse_records(path, data):
+                found[record.line_id].append(record)
+        return found
+
+    def _record_files(self) -> Iterator[tuple[str, bytes | None]]:
+        """A record on disk counts before it is staged."""
         for path in self._snapshot.files:
-            if path.startswith(f"{TEAM_STORE}/{FOLDER}/") and (name := id_in(path)):
-                found[name][path] = partial(self._snapshot.read, path)
+            if path.startswith(f"{TEAM_STORE}/{FOLDER}/") and _NAME.fullmatch(path.rpartition("/")[2]):
+                yield path, self._snapshot.read(path)
         for store in (self._workspace.store("team"), self._workspace.store("local")):
             with suppress(GitmemError):  # It leads outside the repository, which discovery has said.
                 for file in record_paths(store):
                     name = f"{FOLDER}/{file.name}"
                     path = f"{TEAM_STORE}/{name}" if store.name == "team" else file.as_posix()
-                    found[id_in(path) or ""][path] = partial(disk.read, store.locate(name), _SIZE_LIMIT)
-        return found
+                    yield path, disk.read(store.locate(name), FILE_LIMIT)
+
+
+def _is_new(record: Record, before: Snapshot | None) -> bool:
+    if before is None or not record.path.startswith(f"{TEAM_STORE}/"):
+        return False
+    return record not in parse_records(record.path, data) if (data := before.read(record.path)) else True

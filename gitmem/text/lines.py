@@ -31,7 +31,7 @@ class Line:
     names: tuple[str, ...]  # what looks like a name in code
     above: tuple[int, ...]  # the numbers of its nearest heading, and of the lines that introduce it
     block: int  # shared by the lines of one paragraph, list, table or fence
-    #: heading, snippet, skill, list, count, history (it tells the past, or forbids) and not-yet.
+    #: heading, snippet, skill, list, count, history (it tells the past, or forbids), not-yet and advice.
     traits: tuple[str, ...]
     personal: bool = False
 
@@ -39,6 +39,20 @@ class Line:
     def key(self) -> tuple[str, str]:
         """The same for each copy of the line."""
         return self.scope, wording(self.text)
+
+    @property
+    def is_statement(self) -> bool:
+        """Whether it says something of the repository that may be false."""
+        if "history" in self.traits:
+            return False
+        if self.names or self.paths or "`" in self.text.lstrip("` "):
+            return True
+        words = self.key[1].split()
+        is_title = "heading" in self.traits or self.text.rstrip("*_ ").endswith((":", "："))
+        if any(map(str.isdigit, self.key[1])) and "skill" not in self.traits:
+            return True
+        is_sentence = len(words) > 1 or len(self.terms) > 4
+        return is_sentence and not is_title and {"advice", "skill"}.isdisjoint(self.traits)
 
 
 def wording(text: str) -> str:
@@ -108,6 +122,7 @@ def _rows(document: Document) -> Iterator[tuple[Any, ...]]:
                 "list": re.search(_LIST, text.strip("| ").replace(" | ", " ")),
                 "count": re.search(_COUNT, text),
                 "not-yet": planned or cue("not_yet").search(folded(text)),
+                "advice": cue("advice").search(folded(text)),
             }
             paths, names = mentioned_paths(text), mentioned_names(text)
             group = block.group if block.group >= 0 else block.start

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.review.stories import FILES, MEMORY, PARALLEL, PARSED, RETRYING, UPLOAD, to_read
+from tests.review.stories import FILES, MEMORY, PARALLEL, PARSED, RETRYING, UPLOAD, review, to_read
 
 RECORDS = ".gitmem/.verified"
 
@@ -79,14 +79,46 @@ def test_records_survive_a_squash_and_a_moved_line_and_never_conflict(project, t
     assert {PARSED + 2, UPLOAD + 2} <= set(to_read(clone, "--base", base))
 
 
-def test_a_record_is_spelled_the_same_by_every_version(project):
-    record = verify(project, f"AGENTS.md:{UPLOAD}")["record"]
+def test_one_call_writes_one_record_however_many_lines_it_holds(project):
+    record = project.gitmem("verify", f"AGENTS.md:{UPLOAD}", f"AGENTS.md:{PARSED}", "--format", "json").json
 
-    assert record == f"{RECORDS}/754c30c7e7845dfc-5ae43861"
-    assert project.read(record).splitlines() == [
-        "# Verified: `upload_batch()` gives up after the first timeout.",
+    assert project.git("status", "--porcelain", "-uall") == f"?? {record['record']}"
+    assert project.read(record["record"]).splitlines() == [
+        "# Verified with gitmem. Records, version 2.",
+        "line 754c30c7e7845dfc `upload_batch()` gives up after the first timeout.",
         "1:6b0fa2e87303 src/uploader.py#upload_batch",
+        "line 5f5ab23a9d4a1d0e Files are parsed sequentially, one at a time.",
     ]
+
+
+def test_a_whole_file_is_verified_but_for_its_findings_and_a_stale_line_is_refused(project):
+    project.commit({"AGENTS.md": f"{MEMORY}- Colours are in `src/colour.py`.\n"})
+    project.git("mv", "src/colour.py", "src/hue.py")
+
+    refused = project.gitmem("verify", f"AGENTS.md:{UPLOAD}", "AGENTS.md:12")
+    assert (refused.code, "AGENTS.md:12 is stale: src/colour.py moved" in refused.err) == (2, True)
+    assert not (project.root / ".gitmem").exists()
+
+    whole = verify(project, "AGENTS.md")
+    assert ([line["line"] for line in whole["lines"]], whole["left_out"]) == ([4, 5, 6, 7, 10, 11], 1)
+    assert [(row.line, row.level) for row in review(project, "--all")] == [(12, "stale")]
+
+
+def test_a_review_numbers_lines_as_verify_does_after_an_unstaged_edit(project):
+    project.stage({"src/uploader.py": RETRYING})
+    project.write({"AGENTS.md": f"A new first line.\n{MEMORY}"})
+
+    assert to_read(project, "--staged")[0] == UPLOAD + 1
+    assert f"gitmem verify AGENTS.md:{UPLOAD + 1}" in project.gitmem("review", "--staged").out
+
+
+def test_after_a_private_install_the_record_stays_out_of_git_status(project):
+    project.gitmem("install", "--private", "git")
+    verify(project, f"AGENTS.md:{UPLOAD}")
+    assert project.git("status", "--porcelain") == ""
+
+    project.gitmem("uninstall")
+    assert verify(project, f"AGENTS.md:{UPLOAD}")["record"].startswith(RECORDS)
 
 
 @pytest.mark.parametrize("ignored", [True, False])

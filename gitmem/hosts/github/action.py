@@ -20,7 +20,7 @@ from gitmem.repo import fetching
 from gitmem.repo.repository import NotARepositoryError, Repo
 from gitmem.repo.snapshots import Tree
 from gitmem.reports import github, markdown, render
-from gitmem.review.doubts import Review
+from gitmem.review.result import Review
 
 
 def main() -> int:

@@ -15,7 +15,7 @@ def publish(summary: Summary, number: int) -> None:
     job, clean = summary.job, not summary.report.findings
     api, issues = Api(job.api, job.token), f"/repos/{job.repository}/issues"
     ours = _find(api, f"{issues}/{number}/comments")
-    if not ours and clean and not summary.edits and not (summary.review and summary.review.doubts):
+    if not ours and clean and not summary.edits and not (summary.review and summary.review.to_read):
         return
     had_findings = ours and not ours["body"].startswith(_MARKER + _CLEAN)
     state = "" if not clean else _RESOLVED if had_findings else _CLEAN

@@ -8,8 +8,8 @@ from gitmem.check.findings import Report
 from gitmem.hosts.github.edits import Edit
 from gitmem.hosts.github.job import Job
 from gitmem.reports import markdown
-from gitmem.reports.review.markdown import FOLD_LIMIT, fold
-from gitmem.review.doubts import Review
+from gitmem.reports.markdown import FOLD_LIMIT, fold
+from gitmem.review.result import Review
 
 _LEAST_FOLD = 1000
 _LINES_OF_A_FILE = 60

@@ -2,28 +2,27 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from gitmem.check.findings import Finding
+from gitmem.check.findings import Finding, Report
 from gitmem.check.fixes import planned
-from gitmem.check.modes import audit
 from gitmem.memory.files import MemoryFile
+from gitmem.recall.verdicts import whole_audit
 from gitmem.upkeep.drafts.outcome import Draft, quote
 
 _HUNK_LINES = 12
 
 
-def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> list[Finding]:
-    """Comes first in a plan, since fixes are worked out from the files on disk. Returns the rest."""
+def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> tuple[list[Finding], Report]:
+    """Comes first in a plan, since fixes are worked out from the files on disk. Returns the rest, and the audit."""
     paths = {file.path for file in files}
-    findings = (
-        [finding for finding in audit(draft.workspace).findings if finding.file in paths] if paths else []
-    )
+    report = whole_audit(draft.workspace) if paths else Report("audit", [])
+    findings = [finding for finding in report.findings if finding.file in paths]
     fixed: set[Finding] = set()
     for fix in planned(draft.workspace, findings):
         if draft.read(fix.file.path) == fix.old:
             draft.write(fix.file, fix.new)
             fixed.update(fix.findings)
             draft.summary += [f"{f.file}:{f.line}: {f.token} → {f.replacement}" for f in fix.findings]
-    return [finding for finding in findings if finding not in fixed]
+    return [finding for finding in findings if finding not in fixed], report
 
 
 def evidence(findings: Collection[Finding]) -> Iterator[str]:

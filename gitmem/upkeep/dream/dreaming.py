@@ -12,6 +12,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.recall.search.queries import rebuild_index
 from gitmem.upkeep.disputes import disputes, overruled
 from gitmem.upkeep.drafts.catalogue import write_index
+from gitmem.upkeep.drafts.lines_to_read import lines_to_read
 from gitmem.upkeep.drafts.links import mend_links
 from gitmem.upkeep.drafts.mending import make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
@@ -37,7 +38,8 @@ def dream(workspace: Workspace, store: StoreName = "team", *, apply: bool = Fals
 
 def _consolidate(draft: Draft) -> None:
     files, ages = _sound_files(draft), Ages(draft)
-    findings = make_safe_fixes(draft, files) if draft.store.name != "global" else []
+    judged = files if draft.store.name != "global" else []
+    findings, audit = make_safe_fixes(draft, judged)
     stale: dict[str, list[Finding]] = {}
     for finding in findings:
         if finding.level == "stale":
@@ -61,6 +63,8 @@ def _consolidate(draft: Draft) -> None:
         if lines := [f"line {finding.line}: {finding.message}" for finding in stale.get(file.path, ())]:
             ask = f"{count(len(lines), 'stale claim')} with no safe fix; reword or remove each"
             draft.work_order.append(Chore(file.path, ask, lines))
+    edited = {edit.path for edit in draft.edits}  # Their lines are about to get other numbers.
+    draft.work_order += lines_to_read(draft, [file for file in judged if file.path not in edited], audit)
     if draft.store.name == "global" and remaining:
         write_index(draft, remaining)
 

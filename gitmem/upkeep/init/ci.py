@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import yaml
 
 from gitmem.base.formats import items, string, strings, table
+from gitmem.check.quoting import quotable
 from gitmem.memory.untrusted import one_line
 from gitmem.repo.snapshots import Snapshot
 
@@ -46,7 +47,7 @@ def ci_commands(tree: Snapshot) -> Iterator[str]:
                     found.setdefault(line, path)
     checks_first = sorted(found, key=lambda line: not _CHECKS.search(line))
     for line in checks_first[:_MOST]:
-        yield f"{one_line(line, _LINE_LIMIT)}  ({one_line(found[line], _LINE_LIMIT)})"
+        yield f"{one_line(quotable(found[line], [line])[0], _LINE_LIMIT)}  ({one_line(found[line], _LINE_LIMIT)})"
     repos = items(_read(tree, _PRE_COMMIT), "repos")
     if hooks := [string(hook, "id") for repo in repos for hook in items(repo, "hooks")]:
         yield f"the hooks {one_line(', '.join(hooks), 2 * _LINE_LIMIT)}  ({_PRE_COMMIT})"

@@ -13,7 +13,7 @@ from gitmem.memory.names import NOTES, classify, is_local_form
 from gitmem.memory.plans import path_in
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.ignores import is_ignored
-from gitmem.repo.snapshots import LINK
+from gitmem.repo.snapshots import LINK, Index
 from gitmem.upkeep.drafts.catalogue import write_index
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out
 from gitmem.upkeep.init import survey
@@ -40,7 +40,7 @@ def init(workspace: Workspace, *, file: str | None = None, bank: bool = False) -
     def steps(draft: Draft) -> None:
         _start(draft, TEAM_CONFIG, templates.CONFIG)
         _ignore(draft, [*PERSONAL_FILES, *([file] if file and is_local_form(file) else [])])
-        evidence = Evidence(workspace.work_tree)
+        evidence = Evidence(Index(workspace.repo))
         if file or bank:
             _start_surveyed(draft, evidence, file, bank=bank)
         elif _start(draft, path := _as_spelled(workspace, "MEMORY.md"), templates.MEMORY):
@@ -99,7 +99,8 @@ def _start_instructions(draft: Draft, path: str, found: Survey, evidence: Eviden
 
 
 def _survey(workspace: Workspace, evidence: Evidence) -> Survey:
-    tree = workspace.work_tree
+    """Of what git tracks, since the answer is written into a file to commit."""
+    tree = Index(workspace.repo)
     return {
         "Stack": list(survey.stack(tree)),
         "Commands": list(survey.commands(tree)),

@@ -19,11 +19,11 @@ from gitmem.repo.commits import Commit
 from gitmem.repo.trunk import find_trunk
 from gitmem.upkeep.areas import Areas
 from gitmem.upkeep.disputes import disputes
+from gitmem.upkeep.drafts.lines_to_read import lines_to_read
 from gitmem.upkeep.drafts.mending import evidence, make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.statements import is_memory_file
 from gitmem.upkeep.update import recent
-from gitmem.upkeep.update.lines_to_read import lines_to_read
 from gitmem.upkeep.update.sources import source_chore
 from gitmem.upkeep.update.trailers import take_decisions
 
@@ -66,8 +66,8 @@ def _update(draft: Draft, centre: str | None) -> None:
     files = list(workspace.readable(bank.files or _instruction_files(workspace)))
     if not files:
         draft.summary.append("There is no bank and no MEMORY.md; `gitmem init` starts one.")
-    shared = (f for f in workspace.files if f.store == "team" and (not f.personal or f in files))
-    findings = make_safe_fixes(draft, list(shared))
+    shared = [f for f in workspace.files if f.store == "team" and (not f.personal or f in files)]
+    findings, audit = make_safe_fixes(draft, shared)
     take_decisions(draft, head)
     since = {file: _last_change(workspace, head, file) for file in files}
     news = {
@@ -90,7 +90,7 @@ def _update(draft: Draft, centre: str | None) -> None:
     for path in sorted({finding.file for finding in findings} - {file.path for file in files}):
         lines = list(evidence([finding for finding in findings if finding.file == path]))
         draft.work_order.append(Chore(path, "fix these lines", lines))
-    draft.work_order += lines_to_read(workspace, since, findings, centre)
+    draft.work_order += lines_to_read(draft, shared, audit, centre)
     draft.work_order += _disagreements(draft, files)
 
 

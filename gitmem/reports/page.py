@@ -1,6 +1,6 @@
 """One self-contained page: every line of the team's memory with its state, as a coverage report has it.
 
-People share it, so it holds no personal memory and no secret. It has no script and loads nothing.
+People share it, so it holds no personal memory, no untracked file and no secret. It has no script and loads nothing.
 """
 
 from collections import Counter, defaultdict
@@ -11,11 +11,14 @@ from importlib.resources import files
 
 from gitmem.base.printable import count, printable
 from gitmem.check.findings import Finding
+from gitmem.check.quoting import is_untracked
 from gitmem.memory.document import UnreadableError
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.untrusted import excerpt, one_line, secret_line_numbers
-from gitmem.reports.review import wording
-from gitmem.review.doubts import Doubt, Review
+from gitmem.repo.snapshots import Snapshot
+from gitmem.reports.advice import commit_lines, place, skipped_notice
+from gitmem.reports.published import shared
+from gitmem.review.result import Review
 
 #: The worst first, each with its label and its meaning.
 STATES = {
@@ -43,8 +46,13 @@ class _Row:
     notes: Sequence[str]  # as HTML
 
 
-def render(review: Review) -> str:
-    shown = [file for file in review.files if not file.is_private and file.role != "archive"]
+def render_review(review: Review) -> str:
+    teams = [file for file in review.memory if not file.is_private and file.role != "archive"]
+    shown = [
+        file
+        for file in teams
+        if not (isinstance(file.source, Snapshot) and is_untracked(file.source, file.path))
+    ]
     marks = _Marks(review)
     shown.sort(key=lambda file: (file.path not in marks.files, file.path.count("/")))
     rows = [marks.rows(file) for file in shown]
@@ -56,7 +64,7 @@ def render(review: Review) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title>\n<style>\n{style}</style>",
-        *_header(review, title, sum(tallies, Counter()), len(shown)),
+        *_header(review, title, sum(tallies, Counter()), len(shown), len(teams) - len(shown)),
         "<main>",
         *(
             part
@@ -71,11 +79,8 @@ def render(review: Review) -> str:
 class _Marks:
     def __init__(self, review: Review) -> None:
         self._notes: dict[tuple[str, int], list[tuple[str, str]]] = defaultdict(list)
-        for finding in review.report.findings:
+        for finding in shared(review):
             self._notes[finding.file, finding.line].append((finding.level, _finding(finding)))
-        for doubt in review.doubts:
-            for line in doubt.lines:
-                self._notes[line.path, line.number].append(("review", _doubt(doubt)))
         self.files = {path for path, _ in self._notes}
         self._checked = review.checked_lines()
         self._said = {(line.path, line.number) for line in review.lines if "heading" not in line.traits}
@@ -87,21 +92,24 @@ class _Marks:
             return [_Row(error.line, f"(the file {error.cause})", "error", ())]
         secret, rows = secret_line_numbers(lines), []
         for number, text in enumerate(lines, 1):
-            place = (file.path, number)
-            notes = self._notes.get(place, [])
+            at = (file.path, number)
+            notes = self._notes.get(at, [])
             states = [state for state, _ in notes] + ["error"] * (number in secret)
-            plain = "" if place not in self._said else "checked" if place in self._checked else "unguarded"
+            plain = "" if at not in self._said else "checked" if at in self._checked else "unguarded"
             state = next((state for state in STATES if state in states), plain)
             shown = "(withheld, as it holds a secret)" if number in secret else text
             rows.append(_Row(number, shown, state, [note for _, note in notes]))
         return rows
 
 
-def _header(review: Review, title: str, tally: Counter[str], file_count: int) -> Iterator[str]:
-    report = review.report
-    scope = _SCOPES[report.mode] + (f" {report.base[:10]}" if report.base else "")
+def _header(
+    review: Review, title: str, tally: Counter[str], file_count: int, untracked: int
+) -> Iterator[str]:
+    scope = _SCOPES[review.mode] + (f" {review.base[:10]}" if review.base else "")
+    left_out = f"It leaves out {count(untracked, 'file')} that git does not track. " if untracked else ""
     size = f"{count(tally.total(), 'line')} in {count(file_count, 'file')}"
-    yield f"<header><h1>{title}</h1>\n<p>{size}, read by gitmem against {scope}. {wording.skipped(review)}</p>"
+    yield f"<header><h1>{title}</h1>\n<p>{size}, read by gitmem against {scope}. {left_out}"
+    yield f"{skipped_notice(review.skipped)}</p>"
     yield f'{_bar(tally)}\n<dl class="legend">'
     for state, (label, meaning) in STATES.items():
         if state != "error" or tally[state]:
@@ -131,20 +139,15 @@ def _bar(tally: Counter[str]) -> str:
 
 
 def _finding(finding: Finding) -> str:
-    since = f" (commit {finding.commit[:10]})" if finding.commit else ""
+    since = f" (commit {finding.commit[:10]})" if finding.commit and not finding.commits else ""
     note = f"<p>{_text(one_line(finding.message, _MESSAGE_LIMIT))}{since}</p>"
     if finding.mended:
         note += _diff(f"-{finding.text}\n+{finding.mended}")
-    return note + _diff(finding.hunk)
-
-
-def _doubt(doubt: Doubt) -> str:
-    parts = [f"<p>{_text(doubt.why)}</p>"]
-    parts += [
-        f"<h3>{_text(wording.source(each))}</h3>{_diff(each.diff)}" for each in doubt.excerpts if each.diff
-    ]
-    commits = "".join(f"<li>{_text(commit)}</li>" for commit in wording.commit_lines(doubt))
-    return "".join(parts) + (f"<ul>{commits}</ul>" if commits else "")
+    note += "".join(
+        f"<h3>{_text(place(each))}</h3>{_diff(each.diff)}" for each in finding.evidence if each.diff
+    )
+    commits = "".join(f"<li>{_text(commit)}</li>" for commit in commit_lines(finding))
+    return note + _diff(finding.hunk) + (f"<ul>{commits}</ul>" if commits else "")
 
 
 def _diff(text: str) -> str:

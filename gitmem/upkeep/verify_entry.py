@@ -1,31 +1,20 @@
 """Records that an entry was read against today's code."""
 
 import re
-from dataclasses import dataclass
 
 from gitmem.base.errors import GitmemError
 from gitmem.check.watches import required
 from gitmem.memory.document import Document
 from gitmem.memory.edits import rewrite, with_lines
-from gitmem.memory.entries import entry_id, find_entry_file, watch_lines, watched
+from gitmem.memory.entries import entry_id, watch_lines, watched
+from gitmem.memory.files import MemoryFile
 from gitmem.memory.workspace import Workspace
 
 _MARK = re.compile(r"\d+:\w{12}")
 
 
-@dataclass(frozen=True)
-class Verified:
-    id: str
-    watch: dict[str, str]
-
-
-def names_a_line(name: str) -> bool:
-    """Whether it is FILE:LINE. No id that gitmem makes has a colon."""
-    return ":" in name
-
-
-def verify(workspace: Workspace, name: str) -> Verified:
-    file = find_entry_file(workspace, name)
+def verify_entry(workspace: Workspace, file: MemoryFile) -> tuple[str, dict[str, str]]:
+    """Returns the entry's id, and today's fingerprint of each thing that it watches."""
     recorded = watched(file)
     if recorded and file.store == "global":
         raise GitmemError("global memory is never judged against a repository; remove `watch` from the entry")
@@ -34,7 +23,7 @@ def verify(workspace: Workspace, name: str) -> Verified:
         old = file.read()
         rewrite(workspace, file, old, with_lines(old, _watch_edits(file.document, recorded, today)))
         workspace.refresh()
-    return Verified(entry_id(workspace, file), today)
+    return entry_id(workspace, file), today
 
 
 def _watch_edits(document: Document, recorded: dict[str, str], today: dict[str, str]) -> dict[int, list[str]]:

@@ -9,10 +9,10 @@ from gitmem.check.findings import Finding
 from gitmem.memory.document import UnreadableError
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.untrusted import Quote, delimited
+from gitmem.reports.advice import place
 from gitmem.reports.grouping import grouped
-from gitmem.reports.review import wording
-from gitmem.review.doubts import Doubt, Review
-from gitmem.text.lines import wording as plain
+from gitmem.review.result import Review
+from gitmem.text.lines import wording
 
 # These state facts: a host may take text that is worded as an order for an injection.
 _CLOSING = (
@@ -31,19 +31,26 @@ class Item:
 
 
 def items(review: Review) -> list[Item]:
-    """What is proved comes first. A line with several findings is one item."""
-    by_line: dict[str, list[Sequence[Finding]]] = {}
-    for group in grouped(review.report.findings):
+    """What is proved comes first."""
+    review = review.as_on_disk()
+    files = {file.path: file for file in review.memory}
+    found = []
+    for key, groups in by_line(review.findings).items():
+        first = groups[0][0]
+        text = "\n".join([*restriction(files.get(first.file)), *described(groups, places_shown=1)])
+        found.append(
+            Item(key, Quote(f"{first.file} and the diff", text, _ITEM_BYTES), first.level == "review")
+        )
+    return found
+
+
+def by_line(findings: Sequence[Finding]) -> dict[str, list[Sequence[Finding]]]:
+    """Under each line's wording, a group for each thing that was found there, with one finding for each copy."""
+    lines: dict[str, list[Sequence[Finding]]] = {}
+    for group in grouped(findings):
         first = group[0]
-        by_line.setdefault(plain(first.text) or f"{first.file} {first.message}", []).append(group)
-    files = {file.path: file for file in review.files}
-
-    def quote(path: str, lines: Iterator[str]) -> Quote:
-        text = "\n".join([*_restriction(files.get(path)), *lines])
-        return Quote(f"{path} and the diff", text, _ITEM_BYTES)
-
-    found = [Item(key, quote(groups[0][0].file, _finding(groups))) for key, groups in by_line.items()]
-    return found + [Item(plain(d.line.text), quote(d.line.path, _doubt(d)), True) for d in review.doubts]
+        lines.setdefault(wording(first.text) or f"{first.file} {first.message}", []).append(group)
+    return lines
 
 
 def fitted(opening: str, all_items: Sequence[Item], limit: int) -> tuple[str, Sequence[Item]]:
@@ -60,7 +67,7 @@ def _text(opening: str, shown: Sequence[Item], left_out: int) -> str:
     return "\n".join(filter(None, [opening, delimited(item.quote for item in shown), more, _CLOSING]))
 
 
-def _restriction(file: MemoryFile | None) -> Iterator[str]:
+def restriction(file: MemoryFile | None) -> Iterator[str]:
     with suppress(UnreadableError):
         if file and file.is_brief:
             yield "(This is the brief. Only its author edits it, and may want to hear of this.)"
@@ -68,20 +75,14 @@ def _restriction(file: MemoryFile | None) -> Iterator[str]:
             yield "(This file is generated, so an edit belongs in its source.)"
 
 
-def _finding(groups: Sequence[Sequence[Finding]]) -> Iterator[str]:
-    first = groups[0][0]
-    yield _places([f"{each.file}:{each.line}" for each in groups[0]], first.text)
-    yield from (f"{group[0].level.upper()}: {group[0].message}" for group in groups)
-    yield from first.hunk.splitlines()[:_HUNK_LINES]
-
-
-def _doubt(doubt: Doubt) -> Iterator[str]:
-    yield _places([wording.place(line) for line in doubt.lines], doubt.line.text)
-    yield f"TO READ: {doubt.why}"
-    if (excerpt := doubt.excerpts[0]).diff:
-        yield f"@@ {wording.source(excerpt)} @@\n{excerpt.diff}"
-
-
-def _places(places: Sequence[str], text: str) -> str:
+def described(
+    groups: Sequence[Sequence[Finding]], places_shown: int, width: int = _LINE_WIDTH
+) -> Iterator[str]:
+    """One line of memory, what was found there, and the evidence from the first few places."""
+    first, places = groups[0][0], list(map(place, groups[0]))
     more = f" and {len(places) - _REPEATS} more" if len(places) > _REPEATS else ""
-    return f"{', '.join(places[:_REPEATS])}{more}: {shortened(text, _LINE_WIDTH)}"
+    yield f"{', '.join(places[:_REPEATS])}{more}: {shortened(first.text, width)}"
+    for found, *_ in groups:
+        yield f"{'TO READ' if found.level == 'review' else found.level.upper()}: {found.message}"
+    yield from first.hunk.splitlines()[:_HUNK_LINES]
+    yield from (f"@@ {place(each)} @@\n{each.diff}" for each in first.evidence[:places_shown] if each.diff)

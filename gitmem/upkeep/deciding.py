@@ -1,0 +1,107 @@
+"""Carries out what a person decides about each line of a review. Every decision is saved at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gitmem.base.decoding import source_text
+from gitmem.base.errors import GitmemError
+from gitmem.check.findings import Finding
+from gitmem.memory.document import split_lines
+from gitmem.memory.edits import rewrite, why_not_editable, with_lines
+from gitmem.memory.files import MemoryFile
+from gitmem.memory.names import TEAM_STORE
+from gitmem.memory.secrets import secret_in
+from gitmem.memory.workspace import Workspace
+from gitmem.repo.snapshots import Tree
+from gitmem.upkeep.verify_lines import Recorder
+
+
+@dataclass(frozen=True)
+class MemoryLine:
+    """A line as it stands now, in each file that has it."""
+
+    groups: Sequence[Sequence[Finding]]  # one for each thing that was found, with a finding for each copy
+    places: Sequence[tuple[MemoryFile, int]]
+    is_editable: bool
+
+    @property
+    def text(self) -> str:
+        return self.groups[0][0].text
+
+    @property
+    def may_be_true(self) -> bool:
+        return all(
+            group[0].level in ("suspect", "review") and group[0].rule != "watch" for group in self.groups
+        )
+
+    @property
+    def fixed(self) -> str | None:
+        """The line with every fix in place."""
+        text, fixes = self.text, [group[0] for group in self.groups if group[0].mended]
+        swaps = [(column, found) for found in fixes for column in (found.column, *found.repeats)]
+        for column, found in sorted(swaps, key=lambda swap: -swap[0]):
+            text = f"{text[:column]}{found.replacement}{text[column + len(found.token or '') :]}"
+        return text if fixes else None
+
+
+class Decisions:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._recorder = workspace, Recorder(workspace)
+        self._edited: dict[str, None] = {}
+        self._record = ""
+        #: Each file of the line in hand, as it was when the line was found there.
+        self._shown: dict[str, bytes] = {}
+
+    @property
+    def files_to_commit(self) -> list[str]:
+        return [*self._edited, *filter(None, [self._record])]
+
+    def line(self, groups: Sequence[Sequence[Finding]]) -> MemoryLine | None:
+        """Finds it by its text, since earlier edits move lines. None if it is gone."""
+        files = {file.path: file for file in self._workspace.files}
+        numbers = {}
+        for found in groups[0] if groups[0][0].text else ():
+            self._shown[found.file] = files[found.file].read() if found.file in files else b""
+            lines = split_lines(source_text(self._shown[found.file]))
+            if alike := [at for at, text in enumerate(lines, 1) if text == found.text]:
+                numbers[found.file, found.line] = min(alike, key=lambda at: abs(at - found.line))
+        if groups[0][0].text and not numbers:
+            return None
+        places = [
+            (files[path], number) for path, number in {(path, at): None for (path, _), at in numbers.items()}
+        ]
+        now = [
+            [replace(each, line=numbers.get((each.file, each.line), each.line)) for each in g] for g in groups
+        ]
+        return MemoryLine(now, places, any(not why_not_editable(self._workspace, file) for file, _ in places))
+
+    def verify(self, line: MemoryLine) -> None:
+        for read in self._recorder.add(line.places):
+            if read.record.path.startswith(f"{TEAM_STORE}/"):
+                self._record = read.record.path
+
+    def rewrite(self, line: MemoryLine, new: Sequence[str]) -> None:
+        """Puts any number of lines in its place, in each file that may be edited."""
+        if what := secret_in("\n".join(new)):
+            raise GitmemError(f"the new text holds {what}, so it was not saved")
+        for file in {file.path: file for file, _ in line.places}.values():
+            if reason := why_not_editable(self._workspace, file):
+                self._workspace.notify(f"{file.path} was left alone: {reason}")
+                continue
+            if not new:
+                self._keep_unless_git_has(file, line.text)
+            old, indexes = (
+                self._shown[file.path],
+                [number - 1 for each, number in line.places if each.path == file.path],
+            )
+            rewrite(self._workspace, file, old, with_lines(old, dict.fromkeys(indexes, new)))
+            if not file.is_private:
+                self._edited[file.path] = None
+        self._workspace.refresh()
+        self._recorder.forget_memory()
+
+    def _keep_unless_git_has(self, file: MemoryFile, text: str) -> None:
+        """The archive of the local store takes a line that no commit holds."""
+        repo = self._workspace.repo
+        if file.personal or text not in Tree(repo, repo.head).text(file.path):
+            self._workspace.store("local").archive(f"deleted/{file.name}", f"{text}\n".encode())

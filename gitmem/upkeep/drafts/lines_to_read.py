@@ -1,0 +1,37 @@
+"""The review's lines, as part of a work order."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gitmem.check.findings import Finding, Report
+from gitmem.facts.files import within
+from gitmem.memory.files import MemoryFile
+from gitmem.reports.advice import place, verify_command
+from gitmem.reports.grouping import grouped
+from gitmem.review.reviewing import LIMIT, Request, review_work_tree
+from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
+
+
+def lines_to_read(
+    draft: Draft, files: Sequence[MemoryFile], report: Report, centre: str | None = None
+) -> list[Chore]:
+    """What `gitmem review` offers of these files, given their audit. `centre` is the only code that counts."""
+    if not files:
+        return []
+    workspace, briefs = draft.workspace, {file.path for file in files if file.is_brief}
+    request = Request([file.path for file in files], 10 * LIMIT if centre else LIMIT, report=report)
+    review = replace(review_work_tree(workspace, request), here=workspace.relative("."))
+    lines = (group[0] for group in grouped(review.to_read))
+    wanted = [
+        found
+        for found in lines
+        if any(within(centre or "", each.file) for each in found.evidence) or not centre
+    ]
+    return [_chore(review, found, found.file in briefs) for found in wanted[:LIMIT]]
+
+
+def _chore(review: Report, found: Finding, in_brief: bool) -> Chore:
+    diff = [row for each in found.evidence[:1] if each.diff for row in (place(each), *each.diff.splitlines())]
+    ask = f"read line {found.line}, and {'tell its author' if in_brief else 'correct it'} if it is false now"
+    verify = f"{verify_command(review, [found])}  # if it is still true"
+    return Chore(found.file, ask, [f"│ {quote(found.text)}", found.message, *diff], [verify])
