@@ -15,7 +15,8 @@ def command(names: tuple[str, ...], form: str) -> None:
     """
     verified = open_memory().verify(names)
     if form == "json":
-        first = [asdict(each) for each in (*verified.entries, *verified.lines)[:1]]
-        say_json({**next(iter(first), {}), **asdict(verified)})
+        result = asdict(verified)
+        first = next(iter([*result["entries"], *result["lines"]]), {})
+        say_json({**first, **result})
     else:
         say(str(verified))

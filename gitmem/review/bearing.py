@@ -72,7 +72,7 @@ class Bearing:
                 first = next((at for at in range(start, end + 1) if target.symbol in rows[at - 1][0]), start)
                 yield self._window(target.path, first, min(end, first + _ROWS_OF_A_DEFINITION - 1))
 
-    def _holders(self, words: Set[str]) -> dict[str, list[str]]:
+    def _holders(self, words: set[str]) -> dict[str, list[str]]:
         """The files that have each word, in their text or their path."""
         paths = [path for path in self._snapshot.files if self._may_bear(path)]
         found: dict[str, list[str]] = defaultdict(list)

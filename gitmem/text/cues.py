@@ -14,7 +14,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 - `pivot`: starts a new clause, as "use" does in "never call X, use Y".
 - `creates`: the path that follows is yet to be made.
 - `not_yet`: the line says that something is missing, or is still to come.
-- `advice`: the line tells its reader how to work, and so says nothing that code could make false.
+- `guidance`: the line tells its reader how to work, and so says nothing that code could make false.
 - `stack`: a heading or label under which plain words name dependencies.
 """
 
@@ -95,7 +95,7 @@ ENGLISH = {
     "not_yet": r"\bnot (yet|\w+ yet|currently|implemented|supported|available)\b|\b(planned|todo|for now)\b"
     r"|\b(there is|there are|has|have|currently) no\b|\b(does|do)( not|n't) (yet|support|have)\b"
     r"|\bno \w+ (\w+ )?yet\b|\[ \]|\bcoming soon\b",
-    "advice": r"^[\W\d]*(\w+( \w+)?\W{0,3}:\W+)?(always|never|do not|don't|prefer|avoid|keep|write|be|ask|try|make"
+    "guidance": r"^[\W\d]*(\w+( \w+)?\W{0,3}:\W+)?(always|never|do not|don't|prefer|avoid|keep|write|be|ask|try|make"
     r"|ensure|follow|consider|remember|think|focus|explain|please|you|when|if|only|no|use)\b|\b(should|must)\b",
     "stack": r"dependenc|\bstack\b|librar|framework|technolog|packages|tooling|\btools\b|built with|\bcrates\b"
     r"|\bgems\b|requirements|prerequisites",
@@ -167,7 +167,7 @@ SPANISH = {
     "tag": r"eliminad[oa]|obsolet[oa]|pendiente|planificad[oa]",
     "pivot": r"usa|usar|utiliza|pero|sino",
     "creates": r"\b(crea|genera)\w*\b[^.]*$",
-    "advice": r"^[\W\d]*(\w+( \w+)?\W{0,3}:\W+)?(always|never|do not|don't|prefer|avoid|keep|write|be|ask|try|make"
+    "guidance": r"^[\W\d]*(\w+( \w+)?\W{0,3}:\W+)?(always|never|do not|don't|prefer|avoid|keep|write|be|ask|try|make"
     r"|ensure|follow|consider|remember|think|focus|explain|please|you|when|if|only|no|use)\b|\b(should|must)\b",
     "stack": r"dependencias|tecnolog|bibliotecas|librerías",
 }

@@ -31,7 +31,7 @@ class Line:
     names: tuple[str, ...]  # what looks like a name in code
     above: tuple[int, ...]  # the numbers of its nearest heading, and of the lines that introduce it
     block: int  # shared by the lines of one paragraph, list, table or fence
-    #: heading, snippet, skill, list, count, history (it tells the past, or forbids), not-yet and advice.
+    #: heading, snippet, skill, list, count, history (it tells the past, or forbids), not-yet and guidance.
     traits: tuple[str, ...]
     personal: bool = False
 
@@ -52,7 +52,7 @@ class Line:
         if any(map(str.isdigit, self.key[1])) and "skill" not in self.traits:
             return True
         is_sentence = len(words) > 1 or len(self.terms) > 4
-        return is_sentence and not is_title and {"advice", "skill"}.isdisjoint(self.traits)
+        return is_sentence and not is_title and {"guidance", "skill"}.isdisjoint(self.traits)
 
 
 def wording(text: str) -> str:
@@ -122,7 +122,7 @@ def _rows(document: Document) -> Iterator[tuple[Any, ...]]:
                 "list": re.search(_LIST, text.strip("| ").replace(" | ", " ")),
                 "count": re.search(_COUNT, text),
                 "not-yet": planned or cue("not_yet").search(folded(text)),
-                "advice": cue("advice").search(folded(text)),
+                "guidance": cue("guidance").search(folded(text)),
             }
             paths, names = mentioned_paths(text), mentioned_names(text)
             group = block.group if block.group >= 0 else block.start

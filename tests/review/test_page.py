@@ -125,6 +125,6 @@ def test_an_untracked_file_that_only_personal_memory_reaches_is_personal(repo, i
 
     out = repo.gitmem("review", "--format", "html").out
 
-    assert "For everyone." in out
-    assert not any(private in out for private in ("Privately", "mine.md", "deeper.md"))
+    assert "It leaves out 1 file that git does not track." in out
+    assert not any(private in out for private in ("For everyone", "Privately", "mine.md", "deeper.md"))
     assert "Privately too." in repo.gitmem("load").out

@@ -87,7 +87,7 @@ def test_one_call_writes_one_record_however_many_lines_it_holds(project):
         "# Verified with gitmem. Records, version 2.",
         "line 754c30c7e7845dfc `upload_batch()` gives up after the first timeout.",
         "1:6b0fa2e87303 src/uploader.py#upload_batch",
-        "line 5f5ab23a9d4a1d0e Files are parsed sequentially, one at a time.",
+        "line 5547150fea9b5df2 Files are parsed sequentially, one at a time.",
     ]
 
 
