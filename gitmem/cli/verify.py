@@ -16,7 +16,7 @@ def command(names: tuple[str, ...], form: str) -> None:
     verified = open_memory().verify(names)
     if form == "json":
         result = asdict(verified)
-        first = next(iter([*result["entries"], *result["lines"]]), {})
+        first: dict[str, object] = next(iter([*result["entries"], *result["lines"]]), {})
         say_json({**first, **result})
     else:
         say(str(verified))

@@ -88,7 +88,7 @@ def _question(workspace: Workspace, session: Session, work: "OwnWork", since: fl
 
 
 def _review(workspace: Workspace, session: Session, work: "OwnWork", room: int) -> str:
-    from gitmem.reports.review import for_agent
+    from gitmem.reports import for_agent
     from gitmem.review.own_work import review_own_work
 
     review = review_own_work(workspace, work, _MOST_LINES)
