@@ -22,6 +22,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.text.contradictions import MOST_RIVALS, SPOKEN_ROLES, Rival, Said, disagreements, rivals
 from gitmem.text.sentences import Sentence, paragraphs, sentences
+from gitmem.text.stance import is_record
 from gitmem.text.terms import letters, squashed
 
 RULE = "contradiction"
@@ -33,7 +34,7 @@ def contradictions(
     workspace: Workspace, files: Sequence[MemoryFile], changes: Sequence[Change] = ()
 ) -> Iterator[Finding]:
     """A suspect on the later sentence of each pair. With `changes`, one for each parent: the pairs they make."""
-    files = [file for file in files if file.role in SPOKEN_ROLES]
+    files = [file for file in files if file.role in SPOKEN_ROLES and not is_record(file)]
     earlier = [_Earlier(change, files) for change in changes]
     new = list(islice(earlier[0].lacks(files), _FEW + 1)) if earlier else []
     for group in rivals(_like(new, files) if earlier and len(new) <= _FEW else _disputed(workspace, files)):

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress, groupby
 from operator import itemgetter
 from types import MappingProxyType
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 #: Readings kept beyond those of this run: those of other branches.
 _SPARE = 100
+_VERSIONS = 2
 
 
 class _Reading(NamedTuple):
@@ -133,30 +134,55 @@ def lines_of(file: MemoryFile) -> list[str]:
         return []
 
 
-def read(workspace: Workspace, files: Iterable[MemoryFile]) -> list[Reading]:
+def read(workspace: Workspace, files: Iterable[MemoryFile], deadline: float | None = None) -> list[Reading]:
+    """Past the deadline, only the files that were read before are in the answer."""
     cache = Memo("claims", workspace.repo.root if workspace.in_repo else workspace.folder, spare=_SPARE)
     # Not by path, since teams keep a copy of each skill for each agent.
     keyed = [(f"{_content_id(file)} {file.role} {file.name}", file) for file in files]
     records = {key: cache.find(key) for key, _ in keyed}
-    if new := {key: file for key, file in keyed if records[key] is None}:
+    if new := {
+        key: file for key, file in sorted(keyed, key=lambda each: urgency(each[1])) if not records[key]
+    }:
         from gitmem.check.extraction import extract_all
 
-        for key, record in zip(new, extract_all(list(new.values()), _record), strict=True):
+        extracted = extract_all(list(new.values()), partial(_earlier_sections, cache), _record, deadline)
+        for key, record in zip(new, extracted, strict=True):
             records[key] = record
             # A file that could not be opened may open next time.
-            if not any(Fault(*fault).kind == "unreadable" for fault in record[3]):
+            if record and not any(Fault(*fault).kind == "unreadable" for fault in record[3]):
                 cache.put(key, record)
         cache.save()
-    return [_reading(file, *records[key]) for key, file in keyed]
+    return [_reading(file, records[key]) for key, file in keyed if records[key]]
+
+
+def urgency(file: MemoryFile) -> int:
+    """Returns 0 for the instruction files at the root, which every agent reads, and most for a skill."""
+    return 0 if (file.role, file.scope) == ("instructions", "") else 1 + (file.role in ("skill", "topic"))
 
 
 def _record(extracted: "Extracted") -> tuple[Any, ...]:
-    claims, faults, watches = extracted
-    return *pack(claims), faults, watches
+    return *pack(extracted.claims), extracted.faults, extracted.watches, json.dumps(extracted.sections)
 
 
-def _reading(file: MemoryFile, signs: str, numbers: str, packed: str, faults: Any, watches: Any) -> Reading:
+def _reading(file: MemoryFile, record: Sequence[Any]) -> Reading:
+    signs, numbers, packed, faults, watches, _ = record
     return Reading(file, signs, numbers, packed, [*map(Fault._make, faults)], watches)
+
+
+def _earlier_sections(cache: Memo, file: MemoryFile) -> dict[str, tuple[int, list[AnyClaim]]]:
+    """Returns the start and the claims of each section of the last few files that had this name."""
+    found = {}
+    for record in [each for each in cache.ending_with(f" {file.role} {file.name}") if each[-1] != "{}"][
+        :_VERSIONS
+    ]:
+        reading = _reading(file, record)
+        for mark, (start, end) in json.loads(record[-1]).items():
+            if mark not in found:
+                found[mark] = (
+                    start,
+                    [claim for line in range(start, end) for claim in reading.claims_on(line + 1)],
+                )
+    return found
 
 
 def read_claims(workspace: Workspace, files: Iterable[MemoryFile]) -> dict[str, list[AnyClaim]]:

@@ -93,6 +93,10 @@ class Memo:
             self._used[key] = self._kept[key]
         return self._used.get(key)
 
+    def ending_with(self, ending: str) -> list[Any]:
+        """Returns the answers of earlier runs whose keys end so, the latest first."""
+        return [value for key, value in reversed(self._kept.items()) if key.endswith(ending)]
+
     def put(self, key: str, value: Any) -> None:
         self._used[key] = value
         self._new.add(key)

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gitmem.memory.document import Document
 from gitmem.text.blocks import Block, blocks
@@ -32,12 +33,13 @@ _OPENS_TYPE = re.compile(
     r"(?:\w+ )*(?:class|struct|interface|impl|protocol|enum|actor|object|trait) ([A-Z]\w+)"
     r"|.{0,80}?\b([A-Z]\w+) ?[({]\s*$"
 )
+_LABEL = re.compile(r"[^:：|]{0,60}[:：]")
 _HINTS = 6
 #: No one reads a line this long, and cutting it keeps every later step quick.
 LINE_LIMIT = 20_000
 
 
-# Not frozen, which would double the time to make one. Nothing changes a passage.
+# Not frozen, which would double the time to make one. Only this module changes a passage.
 @dataclass(eq=False, slots=True)
 class Passage:
     line: int
@@ -70,48 +72,65 @@ class Passage:
         return Span(match.start(match.lastindex or 0), match[match.lastindex or 0]) if match else None
 
 
-def passages(document: Document) -> Iterator[Passage]:
-    found = list(_Reader(document._replace(lines=tuple(line[:LINE_LIMIT] for line in document.lines))).run())
+def passages(document: Document, is_wanted: Callable[[Block], bool] = lambda _: True) -> Iterator[Passage]:
+    found = list(_Reader(document).run(is_wanted))
     groups: dict[int, list[tuple[int, Span]]] = {}
     for index, passage in enumerate(found):
         if passage.group >= 0 and (lead := passage.lead):
             groups.setdefault(passage.group, []).append((index, lead))
     for items in groups.values():
-        found[items[-1][0]] = replace(found[items[-1][0]], listed=tuple(span.text for _, span in items))
+        found[items[-1][0]].listed = tuple(span.text for _, span in items)
     return iter(found)
+
+
+class _Context(NamedTuple):
+    """What the headings and lead-ins above a block give to each of its lines."""
+
+    stance: Stance
+    folders: tuple[str, ...]
+    lists_stack: bool
+    section: str
+
+    def passage(self, block: Block, index: int, text: str, bare: str) -> Passage:
+        passage = Passage(index + 1, text, "prose", bare, _always(self.stance), folders=self.folders)
+        passage.lists_stack, passage.section, passage.language = (
+            self.lists_stack,
+            self.section,
+            block.language,
+        )
+        return passage
 
 
 class _Reader:
     def __init__(self, document: Document) -> None:
-        self.document, self.lines = document, document.lines
+        self.document, self.lines = document, [line[:LINE_LIMIT] for line in document.lines]
         self.blocks = blocks(document)
         titles = [block for block in self.blocks if block.kind == "heading" and block.level == 1]
         self.title = titles[0] if len(titles) == 1 else None
         self.paragraphs: dict[int, tuple[Inline, Stances]] = {}
         self.above: dict[int, tuple[Stance, tuple[str, ...], bool]] = {}
 
-    def run(self) -> Iterator[Passage]:
+    def run(self, is_wanted: Callable[[Block], bool]) -> Iterator[Passage]:
         yield from self._front_matter()
-        for block in self.blocks:
-            above = [self._handed_down(other) for other in (*block.headings, *block.parents)]
-            inherited = max((stance for stance, _, _ in above), default=Stance.CLAIMS)
+        contexts: dict[tuple[int, ...], _Context] = {}
+        for block in filter(is_wanted, self.blocks):
+            key = tuple(other.start for other in (*block.headings[-1:], *block.parents))
+            context = contexts[key] = contexts.get(key) or self._context(block)
             if block.kind == "heading":
-                inherited = max(inherited, self._handed_down(block)[0])
-            if inherited is Stance.SILENT:
-                continue
-            base = Passage(
-                line=0,
-                text="",
-                mode="prose",
-                bare="",
-                stance=_always(inherited),
-                folders=_chained([named for _, named, _ in above if named]),
-                lists_stack=any(stack for _, _, stack in above),
-                group=block.group,
-                is_heading=block.kind == "heading",
-                section="".join(each.text for each in block.headings[-1:] if each is not self.title),
-            )
-            yield from self._snippet(block, base) if block.kind == "code" else self._prose(block, base)
+                context = context._replace(stance=max(context.stance, self._handed_down(block)[0]))
+            if context.stance is not Stance.SILENT:
+                yield from (
+                    self._snippet(block, context) if block.kind == "code" else self._prose(block, context)
+                )
+
+    def _context(self, block: Block) -> _Context:
+        above = [self._handed_down(other) for other in (*block.headings, *block.parents)]
+        return _Context(
+            max((stance for stance, _, _ in above), default=Stance.CLAIMS),
+            _chained([named for _, named, _ in above if named]),
+            any(stack for _, _, stack in above),
+            "".join(each.text for each in block.headings[-1:] if each is not self.title),
+        )
 
     def _front_matter(self) -> Iterator[Passage]:
         globs = [glob for key in PATH_KEYS for glob in self.document.listed(key)][:100]
@@ -144,67 +163,62 @@ class _Reader:
             self.above[block.start] = stance, _folders_in(without_urls(text)), stack
         return self.above[block.start]
 
-    def _prose(self, block: Block, base: Passage) -> Iterator[Passage]:
+    def _prose(self, block: Block, context: _Context) -> Iterator[Passage]:
         inline, stances = self._paragraph(block)
         lines = self.lines[block.start : block.end]
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         code, links = _by_line(inline.code, starts), _by_line(inline.links, starts)
-        inherited = base.stance(0)
         for index, text in enumerate(lines):
             start = starts[index]
-            bare = inline.masked[start : start + len(text)]
-            label = re.match(r"[^:：|]{0,60}[:：]", bare)
-            yield replace(
-                base,
-                line=block.start + index + 1,
-                text=text,
-                bare=bare,
-                stance=_at_least(inherited, stances, start),
-                code=code[index],
-                links=links[index],
-                commands=[
-                    found for span in code[index] if " " in span.text for found in read_commands(span)[0]
-                ],
-                lists_stack=base.lists_stack or bool(label and cue("stack").search(folded(label[0]))),
-            )
+            here = context.passage(block, block.start + index, text, inline.masked[start : start + len(text)])
+            here.stance = _at_least(context.stance, stances, start)
+            here.code, here.links = code[index], links[index]
+            here.group, here.is_heading = block.group, block.kind == "heading"
+            here.commands = [run for span in here.code if " " in span.text for run in read_commands(span)[0]]
+            if label := _LABEL.match(here.bare):
+                here.lists_stack |= bool(cue("stack").search(folded(label[0])))
+            yield here
 
-    def _snippet(self, block: Block, base: Passage) -> Iterator[Passage]:
+    def _snippet(self, block: Block, context: _Context) -> Iterator[Passage]:
         if block.language in QUOTED:
             return
         content = block.content(self.lines)
         first, lines = content.start, self.lines[content.start : content.stop]
-        runnable = block.language in SHELLS or block.language in PLAIN
+        runnable = is_runnable(block)
         nodes = read_drawing(lines) if runnable else {}
-        base = replace(base, language=block.language, snippet="\n".join(lines)[:LINE_LIMIT])
+        snippet = "\n".join(lines)[:LINE_LIMIT]
         folder = program = enclosing = ""
         for index, (text, stance) in enumerate(zip(lines, of_snippet_lines(lines), strict=True)):
-            here = replace(base, line=first + index + 1, text=text, bare=without_urls(text))
             if not text.strip():
                 continue
-            if stance is Stance.SILENT:
-                here = replace(here, stance=_always(stance))
+            here = context.passage(block, first + index, text, without_urls(text))
+            here.snippet, here.stance = snippet, _always(max(stance, context.stance))
             if nodes:
-                node = nodes.get(index)
-                group = first + node.parent_line if node else -1
-                remark = Stances(here.bare.replace("#", "—"))
-                yield replace(
-                    here, mode="drawing", node=node, group=group, stance=_at_least(here.stance(0), remark)
-                )
+                here.mode, here.node = "drawing", nodes.get(index)
+                here.group = first + here.node.parent_line if here.node else -1
+                here.stance = _at_least(here.stance(0), Stances(here.bare.replace("#", "—")))
             elif runnable:
-                commands, folder = read_commands(Span(0, text), folder)
+                here.mode, here.continues = "shell", program
+                here.commands, folder = read_commands(Span(0, text), folder)
                 if "# " in text:
-                    here = replace(here, stance=_after_hash(here))
-                yield replace(here, mode="shell", commands=commands, group=-1, continues=program)
+                    here.stance = _after_hash(here.bare, here.stance(0))
                 if not text.rstrip().endswith("\\"):
                     program = ""
-                elif commands and not program:
-                    program = commands[-1].words[0].text
+                elif here.commands and not program:
+                    program = here.commands[-1].words[0].text
             else:
                 if not text[0].isspace():
                     enclosing = (opens[1] or opens[2]) if (opens := _OPENS_TYPE.match(text)) else ""
-                yield replace(here, mode="code", group=-1, enclosing=enclosing if text[0].isspace() else "")
+                here.mode, here.enclosing = "code", enclosing if text[0].isspace() else ""
+            yield here
 
 
+def is_runnable(block: Block) -> bool:
+    """Whether a snippet may hold commands or a drawn tree, and so is no source code."""
+    return block.language in SHELLS or block.language in PLAIN
+
+
+@cache
 def _always(stance: Stance) -> Callable[[int], Stance]:
     return lambda _: stance
 
@@ -213,13 +227,11 @@ def _at_least(stance: Stance, stances: Stances, start: int = 0) -> Callable[[int
     return lambda column: max(stance, stances.at(start + column))
 
 
-def _after_hash(passage: Passage) -> Callable[[int], Stance]:
+def _after_hash(bare: str, stance: Stance) -> Callable[[int], Stance]:
     """A command's remark is prose, in which even an example claims nothing."""
-    start = f" {passage.bare}".find(" # ") + 2
-    remark = Stances(passage.bare[start:])
-    return lambda column: (
-        Stance.SILENT if column >= start and remark.at(column - start) else passage.stance(column)
-    )
+    start = f" {bare}".find(" # ") + 2
+    remark = Stances(bare[start:])
+    return lambda column: Stance.SILENT if column >= start and remark.at(column - start) else stance
 
 
 def _by_line(spans: Sequence[Span], starts: Sequence[int]) -> list[list[Span]]:

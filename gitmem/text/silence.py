@@ -39,6 +39,8 @@ def ignored_lines(document: Document) -> set[int]:
 
 def without_comments(document: Document) -> Document:
     """The document with its HTML comments blanked, and every column kept."""
+    if not any("<!--" in line for line in document.lines):
+        return document
     lines = list(document.lines)
     opened: tuple[int, int] | None = None
     for index, line in enumerate(document.lines):

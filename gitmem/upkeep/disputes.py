@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from gitmem.memory.files import MemoryFile
 from gitmem.text.contradictions import SPOKEN_ROLES, Said, disagreements, narrowing, rivals
 from gitmem.text.sentences import paragraphs, sentences, setting_in, values_in_passing
+from gitmem.text.stance import is_record
 from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
 from gitmem.upkeep.dream.ages import Ages
 from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, normalized
@@ -47,7 +48,11 @@ def _winner(values: Mapping[Statement, str], ages: Ages) -> Statement | None:
 
 def disputes(draft: Draft, files: Sequence[MemoryFile], versioned: Collection[str] = ()) -> Iterator[Chore]:
     """Yields the check's contradictions, and those of values named in passing, such as `versioned` dependencies."""
-    texts = [(f, list(paragraphs(draft.document(f).lines))) for f in files if f.role in SPOKEN_ROLES]
+    texts = [
+        (f, list(paragraphs(draft.document(f).lines)))
+        for f in files
+        if f.role in SPOKEN_ROLES and not is_record(f)
+    ]
     found = (
         (f, each) for f, text in texts for each in chain(sentences(text), values_in_passing(text, versioned))
     )

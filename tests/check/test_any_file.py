@@ -159,7 +159,7 @@ texts = st.lists(st.sampled_from(PIECES), min_size=10, max_size=60).map("".join)
 def test_each_claim_is_where_it_says_it_is(text):
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "AGENTS.md").write_bytes(text.encode())
-        claims, faults, _ = extract(MemoryFile("AGENTS.md", "instructions", Path(folder) / "AGENTS.md"))
+        claims, faults, *_ = extract(MemoryFile("AGENTS.md", "instructions", Path(folder) / "AGENTS.md"))
 
     lines = split_lines(text.removeprefix("\ufeff"))
     assert all(1 <= fault.line <= len(lines) for fault in faults)

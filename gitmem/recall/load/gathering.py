@@ -11,7 +11,7 @@ from gitmem.memory.files import MemoryFile
 from gitmem.memory.marked import is_installed
 from gitmem.memory.memo import Memo
 from gitmem.memory.names import PERSONA_FILES, is_local_form
-from gitmem.memory.untrusted import inert
+from gitmem.memory.untrusted import inert, one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import first_line_past
 from gitmem.recall.load.entry_items import crowded_out, entry_item
@@ -24,11 +24,14 @@ from gitmem.recall.tasks import read_tasks
 from gitmem.recall.verdicts import Verdicts
 from gitmem.recall.workflows import matching
 from gitmem.repo.snapshots import Snapshot
+from gitmem.text.stance import is_record
 
 if TYPE_CHECKING:
     from gitmem.recall.load.focus import Focus
 
 _SHORT_BYTES = 3000
+#: Past this much of changelogs and dated plans, which no budget holds, such a file is only named.
+_RECORD_BYTES = 100_000
 _SECTIONS_FOR_A_TASK = 3
 _MOST_READ = 30
 #: With paths, the shares of the budget that these get before the lines that concern the paths.
@@ -69,7 +72,7 @@ class _Gathering:
                 dict.fromkeys([*request.paths, *(word for word in words if word in tree.files)])
             ):
                 self.targets, self.focus = Targets(paths, tree), _focus(paths, tree, request)
-        self.waiting = 0
+        self.waiting = self.record_bytes = 0
 
     def run(self) -> Gathered:
         workspace = self.workspace
@@ -114,6 +117,13 @@ class _Gathering:
             self.waiting += bool(globs) or not is_topic
             if not self.focus:
                 return []
+        if is_record(file) and not request.everything:
+            self.record_bytes += sum(map(len, file.document.lines))
+            if self.record_bytes > _RECORD_BYTES:
+                name, lines = one_line(file.path, 300), range(len(file.document.lines))
+                return [
+                    Item("section", _layer(file), name, "", Rank.NAMED, file=file.path, lines=lines)
+                ] * wanted
         parts = Parts(
             file, _layer(file), self.verdicts.within(file.path), self.memo, squeezed=not request.everything
         )

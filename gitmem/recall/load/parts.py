@@ -16,6 +16,7 @@ from gitmem.recall.load.items import Item, Layer, Rank
 from gitmem.recall.load.marks import mark, marked
 from gitmem.text.emphasis import Force, rules
 from gitmem.text.sections import Section, sections
+from gitmem.text.stance import is_record
 
 #: A longer section is loaded a part at a time, from its start.
 PART_CHARACTERS = 900
@@ -49,6 +50,7 @@ class Parts:
         tops = [section for section in self.sections if section.level == 1]
         self.title = tops[0] if len(tops) == 1 else None
         self._part = bank_part(file.path) if file.role == "bank" else ""
+        self._is_record = is_record(file)
         # A workflow is loaded for the task that it matches, and `load` does what a bank's manual describes.
         self._is_reference = self._part == "tasks" or file.path.lower().endswith(_BANK_MANUALS)
 
@@ -156,7 +158,8 @@ class Parts:
         chain = [one for one in (section, *reversed(section.above)) if one is not self.title]
         # The date on a bank's context says when it was last true, and on "Known issues" when they were known.
         day = next((one.day for one in chain if one.day and one.topic not in ("key", "stressed")), 0)
-        if any(one.topic == "history" for one in chain) or (day and (self._part != "context" or day % 100)):
+        is_past = self._is_record or any(one.topic == "history" for one in chain)
+        if is_past or (day and (self._part != "context" or day % 100)):
             return Rank.DIARY, day
         usual = _BANK_PARTS.get(self._part, Rank.PLAIN) if self._part else Rank.RULE
         return next((_RANKS[one.topic] for one in chain if one.topic in _RANKS), usual), 0
