@@ -1,30 +1,27 @@
 """The audit: what is false in the work tree's memory, and which commit made it so."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from itertools import takewhile
 
-from gitmem.check.claims import AnyClaim, Verdict
-from gitmem.check.collecting import error, finding, is_vouched_for
+from gitmem.check.claims import AnyClaim
+from gitmem.check.collecting import error, finding, is_proved_by_other_rule
 from gitmem.check.findings import Finding
 from gitmem.check.history_walk import Outcome, Search
+from gitmem.check.mentions import RECENT, dated, memory_text
 from gitmem.check.progress import Progress
-from gitmem.check.reading import Reading, lines_of, wanted
+from gitmem.check.reading import Reading, wanted
 from gitmem.check.rules import rule
 from gitmem.check.watches import watch_findings
 from gitmem.facts.diff import Diff
 from gitmem.facts.view import Facts
 from gitmem.facts.words import words
 from gitmem.memory.config import Config
-from gitmem.memory.discovery import discover
 from gitmem.memory.memo import Memo
 from gitmem.repo.changes import Change
-from gitmem.repo.history import Step, ancestry, first_to_write
-from gitmem.repo.snapshots import Snapshot, Tree, WorkTree
+from gitmem.repo.history import Step, ancestry
+from gitmem.repo.snapshots import Tree, WorkTree
 
-#: A name that vanished before its line was written is worth a suspect only within this many commits of HEAD.
-RECENT = 200
 _SECONDS_BETWEEN_SAVES = 5
 ShowProgress = Callable[[int, int], None]
 
@@ -61,14 +58,14 @@ class Audit:
             yield from self._findings(self.search.consider(uncommitted), None, recent=True)
         if self.repo.head and self.search.open:
             yield from self._history(self.repo.head, show_progress)
-        if self.repo.shallow and not self.cut_short:
-            from gitmem.check.doubts.missing import missing
+        if not self.cut_short:
+            from gitmem.check.missing import drifted, missing
 
-            claims = [claim for question in self.search.open.values() for claim in question.claims]
-            for found in missing(claims, self.readings, self.search.now):
-                yield replace(
-                    found, message=f"{found.message}; history is shallow, so no witness is in reach"
-                )
+            settled, now = {*self.search.holding, *self._witnessed}, self.search.now
+            unsettled = (claim for claim in claims if claim not in settled)
+            yield from missing(unsettled, self.readings, now, "shallow-history" if self.repo.shallow else "")
+            for found in takewhile(lambda _: not self._is_out_of_time(), drifted(claims, self.readings, now)):
+                yield from [found] if found else ()
 
     def _history(self, head: str, show_progress: ShowProgress | None) -> Iterator[Finding]:
         search, (steps, mainline) = self.search, ancestry(self.repo, head)
@@ -115,7 +112,7 @@ class Audit:
 
     def _not_yet_said(self, tree: Tree) -> list[int]:
         """What memory did not say yet, no earlier commit can have broken."""
-        said = set(words(_memory_text(tree, self.config.include).encode("utf-8", "replace")))
+        said = set(words(memory_text(tree, self.config.include).encode("utf-8", "replace")))
         return [
             number
             for number, (claims, _) in self.search.open.items()
@@ -127,37 +124,17 @@ class Audit:
         for claim, verdict in outcome.broken:
             self._witnessed.append(claim)
             reading = self.readings[claim.place.file]
-            dated = (
-                self._dated(claim, verdict, outcome.diff.change, commit, recent=recent) if commit else verdict
+            change = outcome.diff.change
+            others = (
+                [Tree(self.repo, each) for each in self.repo.recorded_parents(commit)[1:]] if commit else []
             )
-            if dated and not is_vouched_for(claim, reading, self.search.now):
-                yield finding(claim, dated, reading, commit)
-
-    def _dated(
-        self, claim: AnyClaim, verdict: Verdict, change: Change, commit: str, *, recent: bool
-    ) -> Verdict | None:
-        """A claim is stale only if its line was there to be broken."""
-        file, token = claim.place.file, claim.token
-        # A line that has outlived a quoted word for this long was probably never about the code's use of it.
-        if not recent and verdict.level == "suspect" and rule(claim.rule).is_fallback:
-            return None
-        if _says(change.after.text(file), claim):
-            return verdict
-        # The file may have had another name.
-        if _says(change.after.derive(_memory_text, self.config.include), claim):
-            return verdict
-        if not recent or verdict.level != "stale" or rule(claim.rule).is_fallback:
-            return None
-        line = self.readings[file].lines[claim.line - 1]
-        start = line.rfind(claim.label, 0, claim.column) if claim.label else claim.column
-        needle = line[start : claim.column + len(token)] if start >= 0 else line.strip()
-        written = first_to_write(self.repo, needle, file, since=commit)
-        if written and not self.repo.contains(written, commit):  # on a branch, meanwhile
-            return verdict
-        if written and claim.label:
-            return None
-        when = "before this line was written" if written else "and git has no record of this line from then"
-        return verdict._replace(message=f"{verdict.message}, {when}", replacement=None, level="suspect")
+            said = dated(claim, verdict, reading, [change.before, *others], change.after, self.config)
+            # A line that has outlived a quoted word for this long was probably never about the code's use of it.
+            if said and not recent and said.level == "suspect":
+                old = said._replace(reasons=(*said.reasons, ("long-ago", "")))
+                said = None if rule(claim.rule).is_fallback else old
+            if said and not is_proved_by_other_rule(claim, reading, self.search.now):
+                yield finding(claim, said, reading, commit)
 
 
 def _stretches(steps: Sequence[Step], mainline: set[str]) -> Iterator[Sequence[Step]]:
@@ -172,18 +149,3 @@ def _stretches(steps: Sequence[Step], mainline: set[str]) -> Iterator[Sequence[S
 def _words_of(claim: AnyClaim) -> list[str]:
     """A number may be the end of a longer word, so its label stands for it."""
     return words((claim.label or claim.token).encode("utf-8", "replace"))
-
-
-def _says(text: str, claim: AnyClaim) -> bool:
-    """A value such as 20 stands in many lines, so its label must stand in the same one."""
-    before = "[0-9.]" if claim.token.lstrip("v")[:1].isdigit() else "[A-Za-z0-9_]"  # `v18.2`, `python3.11`
-    start = "" if claim.token.startswith("/") else f"(?<!{before})"  # `localhost:3000/api`
-    alone = re.compile(rf"{start}{re.escape(claim.token)}(?![A-Za-z0-9_])")
-    lines = (line for line in text.split("\n") if claim.token in line) if claim.token in text else ()
-    return any(claim.label in line and alone.search(line) for line in lines)
-
-
-def _memory_text(tree: Snapshot, include: tuple[str, ...]) -> str:
-    files = discover(tree, Config(include=include), lambda _: None)
-    text = "\n".join(line for file in files if file.role != "archive" for line in lines_of(file))
-    return re.sub(r"-D(\w+)", r"\g<0> \1", text)  # `-DNAME=1` says NAME too.

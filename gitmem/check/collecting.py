@@ -1,6 +1,6 @@
 """Turns verdicts into findings, and a run's findings into the list that is reported."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -20,8 +20,10 @@ _EVIDENCE_SHOWN = 5
 
 def finding(claim: AnyClaim, verdict: Verdict, reading: Reading, commit: str | None = None) -> Finding:
     from gitmem.check.safe_fixes import reads_right
+    from gitmem.check.wording import message
 
     line, new = reading.lines[claim.line - 1], verdict.replacement
+    reasons = tuple(reason for reason, _ in verdict.reasons)
     places = dict.fromkeys(Evidence(fact.path, fact.line or None) for fact in verdict.evidence)
     return Finding(
         claim.place.file,
@@ -29,14 +31,16 @@ def finding(claim: AnyClaim, verdict: Verdict, reading: Reading, commit: str | N
         claim.token,
         verdict.kind or rule(claim.rule).kind,
         verdict.level,
-        verdict.message,
+        message(claim.rule, claim.token, verdict),
         new if new and reads_right(line, claim, new) else None,
         commit,
         line,
         claim.column,
         verdict.hunk,
         reading.file.personal,
-        rule=claim.rule,
+        rule="missing" if verdict.cause == "missing" or "written-after-loss" in reasons else claim.rule,
+        cause=verdict.cause,
+        reasons=reasons,
         evidence=tuple(places)[:_EVIDENCE_SHOWN],
     )
 
@@ -48,7 +52,7 @@ def error(fault: Fault, reading: Reading) -> Finding:
     )
 
 
-def is_vouched_for(claim: AnyClaim, reading: Reading, now: "Facts") -> bool:
+def is_proved_by_other_rule(claim: AnyClaim, reading: Reading, now: "Facts") -> bool:
     """Whether a fallback rule must yield, as another rule proves a claim about the same text."""
     from gitmem.check.judge import is_proved
 
@@ -59,7 +63,7 @@ def is_vouched_for(claim: AnyClaim, reading: Reading, now: "Facts") -> bool:
         is_proved(other, now)
         for other in reading.claims_on(claim.line)
         if other.column < end and claim.column < other.column + len(other.token)
-        if rule(other.rule).in_audit and not rule(other.rule).is_fallback
+        if not rule(other.rule).is_hint
     )
 
 
@@ -67,6 +71,7 @@ def deduplicated(
     findings: Iterable[Finding], readings: Mapping[str, Reading], config: Config, now: "Snapshot"
 ) -> list[Finding]:
     """One finding for each name in a line, in the order of the files."""
+    from gitmem.check.generated import with_its_source
     from gitmem.check.quoting import gated
 
     kept: dict[tuple[str, int], list[Finding]] = {}
@@ -74,11 +79,8 @@ def deduplicated(
         (f for f in findings if f.level == "error" or f.rule not in config.disable), key=_precedence
     ):
         beside = kept.setdefault((found.file, found.line), [])
-        if (
-            found.level == "suspect"
-            and _is_only_a_hint(found)
-            and any(other.rule in RULES for other in beside)
-        ):
+        is_hint = found.level == "suspect" and found.rule in RULES and rule(found.rule).is_hint
+        if is_hint and any(other.rule in RULES for other in beside):
             continue
         for index, other in enumerate(beside):
             if _overlap(found, other):
@@ -86,19 +88,39 @@ def deduplicated(
             if (found.token, found.replacement) == (other.token, other.replacement) and found.token:
                 beside[index] = replace(other, repeats=(*other.repeats, found.column))
                 break
-            if found.message == other.message and not found.replacement:  # a link's text, and its target
+            is_same_loss = (found.rule, found.cause, found.evidence) == (
+                other.rule,
+                other.cause,
+                other.evidence,
+            )
+            if (
+                is_same_loss and found.rule == "path" and not found.replacement
+            ):  # a link's text, and its target
                 break
         else:
             beside.append(found)
-    ordered = sorted(
-        (found for line in kept.values() for found in line), key=lambda f: (f.file, f.line, f.column)
-    )
-    return [_with_editor(gated(found, now), readings, config) for found in ordered]
+    lines = ([gated(found, now) for found in line] for line in kept.values())
+    whole = (found for line in lines for found in _without_half_fixes(line))
+    placed = (each for found in whole for each in with_its_source(found, readings, config))
+    # Several files may be generated from one source.
+    once = {(found.file, found.line, found.column, found.kind): found for found in placed}
+    return sorted(once.values(), key=lambda found: (found.file, found.line, found.column))
 
 
-def _is_only_a_hint(found: Finding) -> bool:
-    """It adds nothing to another finding on its line."""
-    return found.rule in RULES and (rule(found.rule).is_fallback or not rule(found.rule).in_audit)
+def _without_half_fixes(line: Sequence[Finding]) -> Iterator[Finding]:
+    """A fix that left the old value elsewhere on its line would end the report, and not the falsehood."""
+    from gitmem.check.safe_fixes import still_says
+
+    rest = line[0].text
+    for found in (found for found in line if found.replacement):
+        for column in (found.column, *found.repeats):
+            rest = rest[:column] + "\0" * len(found.token or "") + rest[column + len(found.token or "") :]
+    for found in line:
+        yield (
+            replace(found, replacement=None)
+            if found.replacement and still_says(found.token or "", found.kind, rest)
+            else found
+        )
 
 
 def _precedence(found: Finding) -> tuple[int, int, int, int]:
@@ -111,21 +133,3 @@ def _overlap(one: Finding, other: Finding) -> bool:
         return one.kind == other.kind
     columns: Sequence[int] = (other.column, *other.repeats)
     return any(one.column < at + len(other.token) and at < one.column + len(one.token) for at in columns)
-
-
-def _with_editor(found: Finding, readings: Mapping[str, Reading], config: Config) -> Finding:
-    """The brief is fixed by its author. A generated file is fixed at its source, which has the same line."""
-    reading = readings[found.file]
-    if reading.file.is_brief or reading.is_link:
-        return replace(found, editable=False)
-    if (
-        not found.text
-        or not (found.level == "stale" or found.fixable)
-        or not reading.file.is_generated(config)
-    ):
-        return found
-    from gitmem.check.generated import source_of
-
-    source = source_of(reading.file, found.text, config) or "its source"
-    message = f"{found.message}; this file is generated, so fix {source} and generate it again"
-    return replace(found, message=message, editable=False)

@@ -16,6 +16,7 @@ from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import CANDIDATE_ENDINGS
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
+from gitmem.repo.snapshots import Snapshot
 
 if TYPE_CHECKING:
     from gitmem.check.findings import Finding
@@ -44,17 +45,20 @@ class Comparison:
         claims += [claim for reading in self.edited for claim in reading.claims({triggers.OWN_FILE})]
         return list(judge(wanted(claims, self.config), self.diff))
 
-    def broken(self) -> Iterator[tuple[AnyClaim, "Finding"]]:
-        from gitmem.check.collecting import finding, is_vouched_for
+    def broken(self, other_parents: Sequence[Snapshot] = ()) -> Iterator[tuple[AnyClaim, "Finding"]]:
+        from gitmem.check.collecting import finding, is_proved_by_other_rule
+        from gitmem.check.mentions import dated
 
+        before, after = [self.change.before, *other_parents], self.change.after
         for claim, verdict in self._verdicts:
             reading = self.readings[claim.place.file]
+            is_new = claim.line in self.new_lines.get(claim.place.file, ())
             # Whoever wrote the line in this change had the change before them.
-            is_hint = verdict.level == "suspect" and (
-                rule(claim.rule).is_fallback or not rule(claim.rule).in_audit
-            )
-            if not (is_hint and self.is_new(claim)) and not is_vouched_for(claim, reading, self.diff.now):
-                yield claim, finding(claim, verdict, reading)
+            if is_new and verdict.level == "suspect" and rule(claim.rule).is_hint:
+                continue
+            found = dated(claim, verdict, reading, before, after, self.config) if is_new else verdict
+            if found and not is_proved_by_other_rule(claim, reading, self.diff.now):
+                yield claim, finding(claim, found, reading)
 
     def errors(self) -> Iterator["Finding"]:
         """Only those that the change put there."""
@@ -69,9 +73,6 @@ class Comparison:
                 same = [each for each in earlier if each.file.path == old_name[reading.file.path]]
                 known = {fault.digest for each in same for fault in each.faults}
                 yield from (error(fault, reading) for fault in reading.faults if fault.digest not in known)
-
-    def is_new(self, claim: AnyClaim) -> bool:
-        return claim.line in self.new_lines.get(claim.place.file, ())
 
     @cached_property
     def new_lines(self) -> dict[str, set[int]]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from gitmem.check.claims import Cause
+
 Level = Literal["stale", "error", "suspect", "review"]
 Mode = Literal["staged", "range", "audit"]
 
@@ -41,6 +43,8 @@ class Finding:
     rule: str = ""
     evidence: tuple[Evidence, ...] = ()
     commit_subject: str = ""
+    cause: Cause | None = None  # None for an error, and for a line to review
+    reasons: tuple[str, ...] = ()  # the names of the excuses that make it only a suspect
     quotes_untracked: bool = False  # its line or its evidence is in a file that git does not track
     score: float | None = None  # the chance that the line is false, where that is not proved
     sure: bool = False  # a line to review that is worth an interruption
@@ -50,7 +54,8 @@ class Finding:
     def from_json(cls, fields: dict[str, Any]) -> "Finding":
         """The reverse of `dataclasses.asdict`, after a trip through JSON."""
         evidence = tuple(Evidence(*place) for place in fields["evidence"])
-        return cls(**{**fields, "repeats": tuple(fields["repeats"]), "evidence": evidence, "commits": ()})
+        tuples = {name: tuple(fields[name]) for name in ("repeats", "reasons")}
+        return cls(**{**fields, **tuples, "evidence": evidence, "commits": ()})
 
     @property
     def fixable(self) -> bool:

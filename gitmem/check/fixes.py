@@ -28,10 +28,12 @@ def planned(workspace: Workspace, findings: Sequence[Finding]) -> list[Fix]:
     fixes = []
     for path, group in groupby(mendable, lambda found: found.file):
         in_file = list(group)
+        if path not in files and path in workspace.work_tree.files:  # the source of a generated file
+            files[path] = MemoryFile(path, "rule", workspace.work_tree)
         if path not in files:
             workspace.notify(f"{path} was not fixed: it is not in the work tree")
         for file in workspace.readable([files[path]] if path in files else []):
-            if reason := why_not_editable(workspace, file):
+            if reason := why_not_editable(workspace, file) or (not in_file[0].editable and "it is generated"):
                 workspace.notify(f"{path} was not fixed: {reason}")
             elif one := _plan(workspace, file, in_file):
                 fixes.append(one)

@@ -3,9 +3,11 @@
 A claim is broken if a changed file had a fact that proved it, and nothing as near proves or excuses it now.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from gitmem.check.claims import AnyClaim, Match, Verdict, Witness
+from gitmem.check.claims import AnyClaim, Excuse, Loss, Match, Verdict, Witness
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
 from gitmem.facts.files import is_code
@@ -48,16 +50,24 @@ def witness(claim: AnyClaim, diff: Diff, nearer_than: int = NO_MATCH) -> Witness
 
 
 def verdict(claim: AnyClaim, was: Witness, diff: Diff) -> Verdict | None:
-    """None if the claim still holds, or its rule has nothing to say."""
-    if any(match.distance <= was.distance for match in _matches(claim, diff.now)):
+    """Returns None if the claim still holds, or an excuse drops the finding."""
+    by, left = rule(claim.rule), []
+    for match in _matches(claim, diff.now):
+        if match.distance <= was.distance:
+            return None
+        left.append(match)
+    loss = Loss(by, claim, was, left, diff)
+    if any(excuse(loss) for excuse in (*by.drops, *DROPS)) or loss.verdict is None:
         return None
-    found = rule(claim.rule).explain(claim, was, diff)
-    if found is None:
-        return None
-    found = found._replace(evidence=found.evidence or (was.fact,))
-    if doubt := _out_of_sight(claim, found, diff):
-        return found._replace(message=f"{found.message}, {doubt}", replacement=None, level="suspect")
-    return found._replace(replacement=None, level="suspect") if claim.hedged else found
+    found = loss.verdict._replace(level=by.level)
+    for excuse in (*by.lowers, *(() if found.cause == "renamed" else by.lowers_unless_renamed), *LOWERS):
+        if detail := excuse(loss):
+            found = found.lowered(name_of(excuse), detail if isinstance(detail, str) else "")
+    return found
+
+
+def name_of(excuse: Excuse) -> str:
+    return excuse.__name__.replace("_", "-")
 
 
 def nearest_now(claim: AnyClaim, now: Facts) -> Match | None:
@@ -86,15 +96,32 @@ def _matches(claim: AnyClaim, facts: Facts) -> Iterable[Match]:
     return rule(claim.rule).matches(claim.subject, claim.place, facts)
 
 
-def _out_of_sight(claim: AnyClaim, found: Verdict, diff: Diff) -> str:
-    """Why a name that the code seems to lack may be there after all."""
-    now = diff.now.snapshot
-    if not any(rule(claim.rule).sought(claim.subject)):
-        return ""
-    if any(not path or is_code(path) for path in now.unread):
-        return "as far as this partial clone shows"
-    # Code that leaves as a submodule arrives may have moved into it.
-    submodules = (
-        [] if found.replacement else [path for path in diff.change.added if now.mode(path) == SUBMODULE]
+def skill_installs_file(loss: Loss[Any]) -> bool:
+    """The skill itself writes the file that had the thing, from another branch, a package or a template."""
+    if not loss.place.in_skill:
+        return False
+    target = "|".join(map(re.escape, (loss.path, loss.path.rpartition("/")[0] + "/")))
+    writes = (
+        rf"(\s>|\s-o|\b(cp|mv|tee|rsync|git checkout|git restore) .*)\s*(?<![\w/])(\./)?({target})(?![\w./])"
     )
-    return f"unless the submodule {min(submodules)} has it" if submodules else ""
+    return bool(re.search(writes + r"(?! [\w./])", loss.now.snapshot.text(loss.place.file)))
+
+
+def called_deprecated(loss: Loss[Any]) -> bool:
+    return loss.claim.hedged
+
+
+def partial_clone(loss: Loss[Any]) -> bool:
+    unread = loss.now.snapshot.unread
+    return any(loss.rule.sought(loss.subject)) and any(not path or is_code(path) for path in unread)
+
+
+def new_submodule(loss: Loss[Any]) -> str:
+    """Code that leaves as a submodule arrives may have moved into it."""
+    added = loss.diff.change.added if any(loss.rule.sought(loss.subject)) and not loss.successor else ()
+    return min((path for path in added if loss.now.snapshot.mode(path) == SUBMODULE), default="")
+
+
+#: The excuses of every rule.
+DROPS: Sequence[Excuse] = (skill_installs_file,)
+LOWERS: Sequence[Excuse] = (called_deprecated, partial_clone, new_submodule)

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count
-from gitmem.check.collecting import deduplicated, finding, is_vouched_for
+from gitmem.check.collecting import deduplicated, finding, is_proved_by_other_rule
 from gitmem.check.comparison import Comparison
-from gitmem.check.doubts import DOUBTS, doubts
 from gitmem.check.findings import Finding, Report
 from gitmem.check.reading import Reading
-from gitmem.check.rules import RULES
+from gitmem.check.rules import IDS
 from gitmem.check.staged import Staged, memory_of, readings_of
 from gitmem.memory.config import Config
 from gitmem.memory.workspace import Workspace
@@ -26,7 +25,8 @@ def check_staged(workspace: Workspace, only: Sequence[str] = ()) -> Report:
 
 def report_of(staged: Staged) -> Report:
     comparisons = staged.comparisons
-    each = [[*(found for _, found in one.broken()), *one.errors(), *doubts(one)] for one in comparisons]
+    parents = [one.change.before for one in comparisons]
+    each = [[*(found for _, found in one.broken(parents)), *_beside_rules(one)] for one in comparisons]
     findings = each[0] if len(each) == 1 else list(_made_by_merge(comparisons, each))
     findings += _contradictions(comparisons)
     return _report(staged.workspace, Report("staged", findings), staged.readings, staged.config, staged.index)
@@ -36,14 +36,16 @@ def check_change(workspace: Workspace, change: Change) -> Report:
     """What any one change breaks, such as the files that an agent's session has edited."""
     config, readings = memory_of(workspace, change.after, ())
     one = Comparison(workspace, change, readings, config)
-    findings = [*(found for _, found in one.broken()), *one.errors(), *doubts(one), *_contradictions([one])]
+    findings = [*(found for _, found in one.broken()), *_beside_rules(one), *_contradictions([one])]
     return _report(workspace, Report("staged", findings), readings, config, change.after)
 
 
 def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Sequence[str] = ()) -> Report:
     """What the commits from `base` to `head` broke."""
     from gitmem.check.history_walk import Search
-    from gitmem.repo.history import range_steps
+    from gitmem.check.mentions import RECENT, dated
+    from gitmem.check.missing import lost_earlier
+    from gitmem.repo.history import ancestry, range_steps
 
     repo = workspace.repo
     if not repo.head:
@@ -61,15 +63,29 @@ def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Seque
     search = Search(comparison.diff.now)
     list(search.add(dict.fromkeys([*broken, *comparison.new_claims])))
     for step, outcome in search.along(range_steps(repo, start, tip)):
+        parents = (
+            [Tree(repo, each) for each in (start, *repo.recorded_parents(step[0]))] if outcome.broken else []
+        )
         for claim, verdict in outcome.broken:
-            reading = comparison.readings[claim.place.file]
-            if claim in broken:
+            reading, overall = comparison.readings[claim.place.file], broken.pop(claim, None)
+            said = dated(claim, verdict, reading, parents, outcome.diff.change.after, config)
+            if (
+                said
+                and (overall or verdict.level == "stale")
+                and not is_proved_by_other_rule(claim, reading, search.now)
+            ):
                 # The commit that moved a file knows more of where it went than the whole range does.
-                fresh = finding(claim, verdict, reading)
-                broken[claim] = replace(fresh if fresh.fixable else broken[claim], commit=step[0])
-            elif verdict.level == "stale" and not is_vouched_for(claim, reading, search.now):
-                broken[claim] = finding(claim, verdict, reading, step[0])
-    findings = [*broken.values(), *comparison.errors(), *doubts(comparison), *_contradictions([comparison])]
+                fresh = finding(claim, said, reading, step[0])
+                is_better = not overall or fresh.fixable or fresh.reasons != overall.reasons
+                broken[claim] = fresh if is_better or not overall else replace(overall, commit=step[0])
+    # A rebase puts the trunk's changes before the branch's lines.
+    if unwitnessed := [
+        claim for each in search.open.values() for claim in each.claims if claim not in broken
+    ]:
+        broken.update(
+            lost_earlier(unwitnessed, comparison.readings, search.now, ancestry(repo, start)[0][:RECENT])
+        )
+    findings = [*broken.values(), *_beside_rules(comparison), *_contradictions([comparison])]
     return _report(workspace, Report("range", findings, base=start), readings, config, after)
 
 
@@ -97,6 +113,19 @@ def audit(
         "audit", findings, checked=run.checked, cut_short=run.cut_short, shallow=workspace.repo.shallow
     )
     return _report(workspace, report, readings, workspace.config, workspace.work_tree)
+
+
+def _beside_rules(one: Comparison) -> Iterator[Finding]:
+    """Yields the errors that a change made, and the suspects that need no witness in the code."""
+    if one.edited:
+        from gitmem.check.missing import missing
+        from gitmem.check.twins import twins
+
+        yield from (*one.errors(), *missing(one.new_claims, one.readings, one.diff.now), *twins(one))
+    if watching := [reading for reading in one.readings.values() if reading.watches]:
+        from gitmem.check.watches import watch_findings
+
+        yield from watch_findings(watching, one.change.after, one.change)
 
 
 def _contradictions(comparisons: Sequence[Comparison]) -> list[Finding]:
@@ -141,10 +170,10 @@ def _report(
         what = "part of its history" if "" in gaps else f"content of {count(len(gaps), 'file')}"
         workspace.notify(f"this clone lacks {what}, so the check may have missed something")
     for name in config.disable:
-        if name not in RULES + DOUBTS:
+        if name not in IDS:
             from difflib import get_close_matches
 
-            [nearest] = get_close_matches(name.lower(), RULES + DOUBTS, n=1, cutoff=0)
+            [nearest] = get_close_matches(name.lower(), IDS, n=1, cutoff=0)
             workspace.notify(f"`disable` in the config names no rule `{name}`; the nearest is `{nearest}`")
     findings = deduplicated(
         report.findings, {reading.file.path: reading for reading in readings}, config, now

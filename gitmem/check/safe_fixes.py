@@ -5,27 +5,44 @@ import re
 from gitmem.check.claims import AnyClaim
 
 _REACH = 200
+_WORD_END = r"(?![\w-]|\.\w)"
 #: A line that says what goes wrong with the old name may not be true of the new one.
 _BLAMES = re.compile(
     r"(?i)\b(breaks?|broken|fails?|failing|crash(es)?|wrong|incorrect|invalid|rejected|ignored|stale|outdated"
     r"|(does|do|will|is|are|can|wo) ?n[o']t (work|run|load|be|found|picked|read|recogni[sz]ed)\w*)\b"
 )
-_NEEDS_QUOTES = re.compile(r"""[\s()$&;|<>'"`\\!#*?\[\]{}]""")
 
 
 def reads_right(line: str, claim: AnyClaim, new: str) -> bool:
     end = claim.column + len(claim.token)
     before, after = line[: claim.column][-_REACH:], line[end:][:_REACH]
-    if _also_names(before, after, claim, new):
-        return False
-    sentence = re.split(r"[.;] ", before)[-1] + " " + re.split(r"[.;] ", after)[0]
-    if _BLAMES.search(re.sub(r"(?<=\s)`[^`]*`", "", sentence)):
+    if _also_names(before, after, claim, new) or blames(line, claim):
         return False
     if claim.label and claim.rule != "version":  # "1024 (1 KB)"
         return not re.match(r"[^\d.;]{0,15}\([~=≈ ]*\d", after)
     if new.endswith("/") and not claim.token.endswith("/"):  # A folder has no line 12, and cannot be run.
         return not (after.startswith((":", "#")) or (before.endswith(" ") and before.count("`") % 2))
     return True
+
+
+def blames(line: str, claim: AnyClaim) -> bool:
+    """Whether the token's sentence says that something goes wrong."""
+    before, after = line[: claim.column][-_REACH:], line[claim.column + len(claim.token) :][:_REACH]
+    sentence = re.split(r"[.;] ", before)[-1] + " " + re.split(r"[.;] ", after)[0]
+    return bool(_BLAMES.search(re.sub(r"(?<=\s)`[^`]*`", "", sentence)))
+
+
+def still_says(token: str, kind: str, rest: str) -> bool:
+    """Whether the rest of a fixed line has the old value, as "Go 1.23.0" does in `-go=1.23.0` or `golang:1.23`."""
+    if number := re.fullmatch(r"v?(\d+(?:\.\d+)?)[\d.]*", token):
+        no_measure = "(?! ?[a-z%])" if kind == "version" and token.isdigit() else ""  # "Node 20 takes 20 s"
+        return bool(re.search(rf"(?<![\d.]){re.escape(number[1])}(?!\d){no_measure}", rest))
+    if token.isalpha() and token.islower():  # Outside backticks it is a word: "run `make lint` to lint".
+        rest = " ".join(rest.split("`")[1::2])
+    start = r"(?<![\w.-])" if "." in token else r"(?<![\w/-])"
+    return bool(
+        re.search(rf"{start}{re.escape(token.rstrip('/'))}{'/' * token.endswith('/') or _WORD_END}", rest)
+    )
 
 
 def _also_names(before: str, after: str, claim: AnyClaim, new: str) -> bool:
@@ -37,10 +54,3 @@ def _also_names(before: str, after: str, claim: AnyClaim, new: str) -> bool:
         if not claim.label or word in ("", claim.label):
             return True
     return False
-
-
-def on_command_line(old: str, new: str, *, is_program: bool) -> str | None:
-    """A path spelled so that its command still runs. None if it would need quotes that the old one did not."""
-    if set(_NEEDS_QUOTES.findall(new)) - set(_NEEDS_QUOTES.findall(old)):
-        return None
-    return f"./{new}" if (is_program and "/" not in new) or new.startswith("-") else new

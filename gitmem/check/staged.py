@@ -9,7 +9,7 @@ from gitmem.base.errors import GitmemError
 from gitmem.check.comparison import Comparison
 from gitmem.check.dangling import dangling_links
 from gitmem.check.reading import Reading, read
-from gitmem.check.rules import RULES
+from gitmem.check.rules import IDS
 from gitmem.facts.files import within
 from gitmem.facts.triggers import has_lines_that_count
 from gitmem.memory.config import Config
@@ -39,7 +39,7 @@ class Staged:
         return (
             all(comparison.is_clear for comparison in self.comparisons)
             and not self.workspace.repo.gaps
-            and set(self.config.disable) <= set(RULES)
+            and set(self.config.disable) <= set(IDS)
         )
 
 

@@ -3,11 +3,15 @@
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from gitmem.base.errors import GitmemError
-from gitmem.check.findings import Evidence, Finding
+from gitmem.check.claims import Cause, Claim, Place, Verdict
+from gitmem.check.collecting import finding
+from gitmem.check.findings import Finding
 from gitmem.check.fingerprints import SCHEME, fingerprint, of_folder
 from gitmem.check.reading import Reading
+from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.files import within
 from gitmem.facts.moves import moved_to
 from gitmem.memory.workspace import Workspace
@@ -66,19 +70,17 @@ def watch_findings(
             # An entry from an earlier release has the fingerprint of an LFS file as it is on disk.
             if recorded == found or recorded == _fingerprint(now, target, now.read):
                 continue
-            advice = f"if the entry is still true, run `gitmem verify {_short_id(reading)}`"
             moved = _moved(target, change) if change and found is None else None
-            if moved:
-                what, advice = f"{target} moved to {moved}", "`--fix` makes the entry watch it there"
-            elif found is None:
-                what, advice = _absence(now, target), "fix the entry's `watch`, or forget the entry"
-            elif not recorded:
-                what = f"{target} is watched, but has no fingerprint yet"
-            elif recorded.partition(":")[0] != SCHEME:
-                what = f"{target} has a fingerprint of a scheme that this gitmem does not know"
-            else:
-                what = f"{target} changed since this entry was verified"
-            yield _finding(reading, target, f"{what}; {advice}", moved)
+            is_known = recorded.partition(":")[0] == SCHEME
+            cause: Cause = (
+                "moved" if moved else "gone" if found is None else "changed" if is_known else "unverified"
+            )
+            path = (moved or target).partition("#")[0]
+            said = moved or ("" if found else _absence(now, target))
+            verdict = Verdict(
+                cause, _short_id(reading), path, said, moved, (Fact(Sort.FILE, path, path),), "suspect"
+            )
+            yield _finding(reading, target, verdict._replace(kind="symbol" if "#" in target else "path"))
 
 
 def _moved(target: str, change: Change) -> str | None:
@@ -112,24 +114,14 @@ def _short_id(reading: Reading) -> str:
     return shlex.quote(name if re.fullmatch(r"\d{4}-.*-[0-9a-f]{8}", name) else reading.file.path)
 
 
-def _finding(reading: Reading, target: str, message: str, moved: str | None) -> Finding:
-    file = reading.file
+def _finding(reading: Reading, target: str, verdict: Verdict) -> Finding:
     # `paths` may name the same file, and another target may start with this one.
     start = next((index for index, line in enumerate(reading.lines) if line.lower().startswith("watch")), 0)
     whole = re.compile(rf"(?<![\w./-]){re.escape(target)}(?![\w./#-])")
     places = ((index, whole.search(reading.lines[index])) for index in range(start, len(reading.lines)))
     index, match = next(((index, match) for index, match in places if match), (0, None))
-    return Finding(
-        file.path,
-        index + 1,
-        target,
-        "symbol" if "#" in target else "path",
-        "suspect",
-        message,
-        moved,
-        text=match.string if match else "",
-        column=match.start() if match else 0,
-        personal=file.personal,
-        rule="watch",
-        evidence=(Evidence((moved or target).partition("#")[0]),),
+    claim = Claim(
+        "watch", index + 1, match.start() if match else 0, target, (), (), place=Place(reading.file.path)
     )
+    found = finding(claim, verdict, reading)
+    return found if match else replace(found, text="")

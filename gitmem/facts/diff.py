@@ -143,8 +143,8 @@ class _Side(Facts):
     def _manifest_paths(self) -> list[str]:
         return sorted(filter(ecosystem_of, self.diff.new_names), key=lambda path: path.count("/"))
 
-    def _files_to_ask(self, name: str, via: str) -> Sequence[str]:
-        return self.files_with(via or name)
+    def files_to_ask(self, name: str, *via: str) -> Sequence[str]:
+        return list(dict.fromkeys(path for text in (name, *via) if text for path in self.files_with(text)))
 
     def sets(self, keys: Collection[str], need: int = 0) -> Iterator[Fact]:
         yield from self._folders

@@ -34,7 +34,7 @@ class Sort(IntEnum):
 
 
 class Fact(NamedTuple):
-    """A rule may use `owner` or `members` of the facts in its own matches to pass a note to its `explain`."""
+    """A rule may use `owner` or `members` of the facts in its own matches to pass a note to its excuses."""
 
     sort: Sort
     name: str

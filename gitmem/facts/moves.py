@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice
 
 from gitmem.facts.diff import Diff
-from gitmem.facts.files import is_code, is_put_away
+from gitmem.facts.files import ending, is_code, is_live, is_put_away, is_sample, is_test
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Snapshot
 
@@ -50,23 +50,30 @@ def home_now(path: str, diff: Diff) -> str | None:
 
 
 def moved_to(path: str, change: Change) -> str | None:
-    """Where one change took a file or folder. A move into an archive counts as a deletion."""
-    new = _file(path, change) if path in change.gone else _folder(path, change)
-    return None if new and is_put_away(f"{new}/") and not is_put_away(f"{path}/") else new
+    """Where one change took a file or folder."""
+    return _file(path, change) if path in change.gone else _folder(path, change)
+
+
+def plays_same_part(old: str, new: str) -> bool:
+    """False if it became, or ceased to be, a test, a fixture, an example or part of an archive."""
+    parts = (is_put_away, is_test, lambda path: is_sample(path.replace("template", "")))
+    return all(is_such(old) == is_such(new) for is_such in parts)
 
 
 def _file(path: str, change: Change) -> str | None:
     stem, name = posixpath.splitext(path)[0], posixpath.basename(path)
     arrivals = change.after.derive(_Arrivals, change)
-    if arrivals.by_folder[stem] > 1 and stem not in change.before.folders:
+    kin = next(
+        (row for row in _KINDRED_ENDINGS if path.removeprefix(stem) in row), (path.removeprefix(stem),)
+    )
+    if sum(arrivals.by_folder[stem, each] for each in kin) > 1 and stem not in change.before.folders:
         return stem  # step.rs became step/
-    kin = next((row for row in _KINDRED_ENDINGS if path.removeprefix(stem) in row), ())
     if len(ported := [stem + each for each in kin if stem + each in change.added]) == 1:
         return ported[0]
     # Git gives up on a file whose lines were reformatted.
     namesakes = arrivals.new_by_name.get(name, [])
     new = change.renames.get(path, namesakes[0] if len(namesakes) == 1 else None)
-    if new is None:
+    if new is None or not _is_same_sort(path, new, kin):
         return None
     # Git picks one of several copies, and pairs files that share no more than a licence.
     copies = arrivals.copies(new)
@@ -82,6 +89,14 @@ def _file(path: str, change: Change) -> str | None:
     folder = posixpath.dirname(path)
     moved_along = folder and _folder(folder, change) == posixpath.dirname(new) and new.endswith(name)
     return new if moved_along else None
+
+
+def _is_same_sort(old: str, new: str, kindred: tuple[str, ...]) -> bool:
+    """Code stays in its language. Any other file may change its ending if it keeps its stem, or has none."""
+    if ending(old) == ending(new) or posixpath.splitext(new)[1] in kindred:
+        return True
+    (old_stem, old_end), (new_stem, new_end) = (posixpath.splitext(posixpath.basename(p)) for p in (old, new))
+    return not (old_end and new_end) or (old_stem == new_stem and not is_code(old) and not is_code(new))
 
 
 def _is_split(path: str, new: str, change: Change, arrivals: "_Arrivals") -> bool:
@@ -104,7 +119,7 @@ class _Arrivals:
         self.new_by_name: dict[str, list[str]] = {}
         for path in self.fresh:
             self.new_by_name.setdefault(posixpath.basename(path), []).append(path)
-        self.by_folder = Counter(map(posixpath.dirname, change.added))
+        self.by_folder = Counter((posixpath.dirname(p), posixpath.splitext(p)[1]) for p in change.added)
         self._ids = {file.new: file.new_id for file in change.files if file.new in change.added}
         self._by_id: dict[str, list[str]] = {}
         for path, blob in self._ids.items():
@@ -121,14 +136,18 @@ def _folder(path: str, change: Change) -> str | None:
 
 
 def _folder_once(_: Snapshot, path: str, change: Change) -> str | None:
-    """The new folder that took at least half of the files, each under its old name."""
+    """The new folder that took at least half of the files under their old names, and half of those that matter most."""
     inside = sorted(old for old in change.gone if old.startswith(f"{path}/"))
     moves = {old: new for old in inside if (new := change.renames.get(old, "")).endswith(old[len(path) :])}
     homes = Counter(new.removesuffix(old[len(path) :]) for old, new in moves.items())
     home, moved = next(iter(homes.most_common(1)), ("", 0))
-    is_split = moved * 2 < len(inside) or moved < _MOVED_TOGETHER * len(moves)
-    if is_split or not home or home in change.before.folders:
+    if not home or home in change.before.folders or moved < _MOVED_TOGETHER * len(moves):
         return None
+    # Icons, data or tests may outnumber what the folder is for.
+    code = [old for old in inside if is_code(old) and not is_test(old)]
+    for group in (inside, code or [old for old in inside if is_live(old) or old.endswith(".md")]):
+        if sum(moves.get(old, "").startswith(f"{home}/") for old in group) * 2 < len(group):
+            return None
     is_proved = any(_are_alike(change.before, old, change.after, new) for old, new in moves.items())
     return home if is_proved else None
 

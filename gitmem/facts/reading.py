@@ -30,6 +30,10 @@ _EXTRA_WORDS = 2
 _OPEN_STRING = re.compile(r"""(?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*+(["'`])(.*)""")
 #: YAML and properties files hold prose without quotation marks.
 _SENTENCE = re.compile(r"(?: [a-z]{2,20},?){5}\b")
+#: A line of a type's body that embeds another type, as in Go, or mixes one in, as in Ruby, PHP and Elixir.
+_EMBEDS = re.compile(
+    rb"\s+(\*?(\w+\.)?[A-Z]\w*(\[.*\])?|(include|extend|use) [A-Z\\][\w:.\\, ]*;?)\s*(//.*)?"
+)
 _IMPORTS = rb"(?im)(^\s*(import|from|use|using|#include)\b|require).{0,200}"
 #: A line that is a comment in any language that has such a line. `#[derive]` and `#define` are none.
 _COMMENT_LINE = re.compile(r"\s*(//|#[ #]|-- |\* |/\*\*? (?!.*\*/))")
@@ -130,10 +134,12 @@ class Source:
         return is_marked or any(re.search(calls_base.encode(), line) for line in lines[1:])
 
     def head_of(self, definition: Fact) -> set[str]:
-        """The words of a type's first line and of the decorators, annotations or attributes above it."""
-        above = reversed(self.data.split(b"\n", definition.line)[: definition.line - 1])
+        """The words of a type's first line, of the annotations above it, and of what its body embeds or mixes in."""
+        lines = self.data.split(b"\n", definition.end_line)
+        above = reversed(lines[: definition.line - 1])
+        embedded = filter(_EMBEDS.fullmatch, lines[definition.line : definition.end_line])
         marks = takewhile(lambda line: line.lstrip().startswith((b"@", b"#[", b"[")), above)
-        return set(words(b" ".join([*marks, definition.text.encode()])))
+        return set(words(b" ".join([*marks, *embedded, definition.text.encode()])))
 
     def imports_all_of(self, path: str) -> bool:
         """Whether it has `export * from`, `import *` or `use ::*` of that file."""
@@ -142,13 +148,6 @@ class Source:
 
     def imports(self, word: str) -> bool:
         return bool(re.search(_IMPORTS + re.escape(word.encode()), self.data))
-
-    def words(self) -> set[str]:
-        """Its names, and the words of its strings."""
-        text = bytearray(self.data)
-        for comment in self._outline.comments() if text else ():
-            text[comment.start : comment.stop] = b" " * len(comment)
-        return {word.decode() for word in re.findall(rb"[A-Za-z_]\w*", text)}
 
     def _may_be_in_block(self, seen: Sighting) -> bool:
         """Whether it may be in a comment, or in a string that opens on an earlier line."""
@@ -210,7 +209,11 @@ def _string_around(text: str, seen: Sighting) -> str | None:
 def _quoted_sort(text: str, string: str | None) -> Sort:
     if not string:
         return Sort.USE
-    return Sort.MENTION if len(string.split()) > len(text.split()) + _EXTRA_WORDS else Sort.STRING
+    pieces = string.split()
+    lists_classes = "-" in text and sum("-" in each for each in pieces) * 3 > len(pieces) and string.islower()
+    return (
+        Sort.MENTION if len(pieces) > len(text.split()) + _EXTRA_WORDS and not lists_classes else Sort.STRING
+    )
 
 
 def source(snapshot: Snapshot, path: str) -> Source:
@@ -221,11 +224,6 @@ def source(snapshot: Snapshot, path: str) -> Source:
 def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
     """What a file declares: its definitions, members, locals, options, keys and sets."""
     return source(snapshot, path).declarations
-
-
-def words_of(snapshot: Snapshot, path: str) -> set[str]:
-    """The words of a file outside its comments, in their own letter case."""
-    return source(snapshot, path).words()
 
 
 def _source(snapshot: Snapshot, path: str) -> Source:

@@ -72,11 +72,11 @@ class Facts:
 
         `via` is the word whose loss would change the test's result, if it may stand on another line.
         """
-        for path in self._files_to_ask(name, via):
+        for path in self.files_to_ask(name, via):
             if tests or not is_test(path):
                 yield from self.named_in(path, name, where, via)
 
-    def _files_to_ask(self, name: str, via: str) -> Sequence[str]:
+    def files_to_ask(self, name: str, *via: str) -> Sequence[str]:
         return self.files_with(name)
 
     def named_in(self, path: str, name: str, where: Where | None = None, via: str = "") -> Iterator[Fact]:
@@ -128,6 +128,12 @@ class Facts:
         Only a change's views have any.
         """
         return iter(())
+
+    def folder(self, path: str) -> Fact:
+        """The folder as a set. The name of a child that is a folder ends in a slash."""
+        below = (each[len(path) + 1 :] for each in self.paths.starting_with(f"{path}/"))
+        names = (name + "/" * (f"{path}/{name}" in self.paths.folders) for name in below if "/" not in name)
+        return Fact(Sort.FOLDER, path.rpartition("/")[2], path, members=tuple(names))
 
     def headings(self, path: str) -> Iterator[Fact]:
         """The anchors of a markdown file."""

@@ -81,6 +81,15 @@ class Sighting(NamedTuple):
         )
 
     @property
+    def parent(self) -> str:
+        """The nearest line above that is indented less and has a word, such as that of its class."""
+        indent = len(self.before) - len(self.before.lstrip())
+        above = reversed(self.text[: self.place.start].split(b"\n")[:-1]) if indent else ()
+        return source_text(
+            next((line for line in above if re.match(rb"\s{0,%d}\w" % (indent - 1), line)), b"")
+        )
+
+    @property
     def lead(self) -> str:
         """What is before it, with the line above if the name opens its own, as in a call that wraps."""
         if self.before.strip(" \t\"'`") not in ("", "def", "async def"):

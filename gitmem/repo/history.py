@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -43,6 +43,16 @@ def first_to_write(repo: Repo, text: str, path: str, *, since: str) -> str | Non
 def first_to_remove(repo: Repo, path: str, text: str, *, since: str) -> Step | None:
     """The oldest commit after `since` that deleted the file or, with `text`, changed how often it has that."""
     return _oldest(repo, path, since, "--no-renames", f"-S{text}" if text else "--diff-filter=D")
+
+
+def removals(repo: Repo, paths: Collection[str]) -> list[Step]:
+    """The commits of HEAD that deleted or moved one of these files, or one in these folders, newest first."""
+    options = ("--format=%H %P", "--no-renames", "--no-follow", "--diff-filter=D", "-s")
+    rows: list[str] = []
+    for run in runs_of(sorted(paths)) if repo.head and paths else ():
+        with repo.noting_gaps(""):
+            rows += repo.git.text("log", *options, "HEAD", "--", *literal(run)).splitlines()
+    return [tuple(row.split()) for row in dict.fromkeys(rows)]
 
 
 def _oldest(repo: Repo, path: str, since: str, *wanted: str) -> Step | None:

@@ -12,8 +12,8 @@ def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
     groups: dict[object, list[Finding]] = {}
     for found in findings:
         line = " ".join(found.text.lstrip(" -*+").split()) or (found.file, found.line)
-        # In two packages, one line may speak of two files, which its message tells apart.
-        key = (line, found.token, found.level, found.replacement, found.message.partition(";")[0])
+        # In two packages, one line may speak of two files, which its evidence tells apart.
+        key = (line, found.token, found.level, found.replacement, found.cause, found.evidence[:1])
         groups.setdefault(key, []).append(found)
     return sorted(groups.values(), key=lambda group: _LATER.get(group[0].level, 0))
 

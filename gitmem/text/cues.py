@@ -13,6 +13,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 - `disfavoured`: its clause still says that a path is there, but may outlive it.
 - `pivot`: starts a new clause, as "use" does in "never call X, use Y".
 - `creates`: the path that follows is yet to be made.
+- `prescribes`: the line tells people what to choose. `other_project`: § is a project to go and look at.
 - `not_yet`: the line says that something is missing, or is still to come.
 - `guidance`: the line tells its reader how to work, and so says nothing that code could make false.
 - `stack`: a heading or label under which plain words name dependencies.
@@ -60,7 +61,7 @@ ENGLISH = {
     r"|^\W*(next|plans?|later|pending)\W*$",
     "forbid_heading": r"\b(forbidden|prohibited|banned|anti-?patterns?)\b|❌|🚫|(do not|don'?t|never) use"
     r"|^\W*(bad|wrong|incorrect|avoid|don'?t|not this)\W*($|\(|examples?|patterns?|usage)|\bto avoid\W*$",
-    "example_heading": r"\bexamples?\b|\bsamples?\b|\btemplate\W*$|\be\.g\.\W*$",
+    "example_heading": r"\bexamples?\b|\bnaming\b|\bsamples?\b|\btemplate\W*$|\be\.g\.\W*$",
     "sentence": rf"^\W*(we |i )?(also |recently |just |successfully )?({_DONE})\b(?!-| (by|when|on|at|via|if|for)\b)"
     r"|^\W*(next|todo|planned|plan|future|later|idea|recent(ly)?( changes?)?|history|previous(ly)?|before|old|done"
     r"|was|formerly|deprecated|bad|wrong|incorrect|avoid|next steps?)\W{0,3}:|^\W*(❌|🚫)",
@@ -79,6 +80,7 @@ ENGLISH = {
     rf"(?!\W{{0,4}}(\w+ly |ever |hand-?|try to )?({_HANDLING})\b)"
     r"|\b(instead of|rather than|in place of|in favou?r of|unlike|versus|vs\.?|replaces|replacing|supersedes"
     r"|no need (to|for)|there (is|are) no|the (old|former|removed|previous)|successor)\b"
+    r"|\b(no|without) [a-z@][\w@./-]*+(?= ?(needed|required|here|[,;.)|]|$))"
     r"|\b(sibling|sister|companion) (project|repo|repository)\b"
     r"|\b(migrat|mov|switch|port|upgrad)(e|ed|es|ing|ion)? (away |over )?(from|off)\b"
     r"|\b(not|no|without|nor)\W{1,4}(in |the |a |an |via |use |using |from )?(§|[a-z]*[./_]\w)"
@@ -87,11 +89,15 @@ ENGLISH = {
     "example": r"\be\.g\b|\beg[.:,]|\b(for (example|instance)|such as|something like"
     r"|examples?( \w+)?\W{0,2}:)|\blike\W{1,3}(§|\w+[_./]\w)"
     r"|\bnaming( conventions?| style| pattern|\W{0,2}:)"
-    r"|\b(suppose|imagine|hypothetical)\b",
+    r"|\b(suppose|imagine|hypothetical)\b|^\W*[✅✓]\W*((good|correct|right|do|yes)\W+)?§[§,\s]*$"
+    r"|\b(snake|camel|pascal|kebab)[ _-]?case\W{1,4}§",
     "tag": rf"{_ENDED}|deprecated|obsolete|legacy|gone|planned|todo|future|proposed|optional|if present",
     "disfavoured": r"\b(deprecated|obsolete|(is|are) (now )?dead)\b",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",
     "creates": r"\b(creat|generat|writ|output|produc|sav|publish|emit)\w*\b[^.]*$|\badd (a|an|new|`)",
+    "prescribes": r"\b(use|prefer\w*|always|must|should|only|conventions?|stick|pick|choose|go with|give|apply)\b",
+    "other_project": r"\b(check|see|consult|browse|study|look (at|in)|refer to|ported from|copied from) [`*]*§[`*]* for\b"
+    r"|§[`*]* (repo|repository|codebase)\b|\b(repos?|repositor(y|ies))\b[^.;]{0,40}§",
     "not_yet": r"\bnot (yet|\w+ yet|currently|implemented|supported|available)\b|\b(planned|todo|for now)\b"
     r"|\b(there is|there are|has|have|currently) no\b|\b(does|do)( not|n't) (yet|support|have)\b"
     r"|\bno \w+ (\w+ )?yet\b|\[ \]|\bcoming soon\b",

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 MASK = "§"
 _TICKS = re.compile(r"(?<![`\\])`+")
@@ -16,8 +17,7 @@ _LINK = re.compile(
 _URL = re.compile(r"\b(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>)\]`]*")
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     column: int
     text: str
 

@@ -48,10 +48,6 @@ def is_in_passing(span: Span, passage: Passage) -> bool:
     return span.text.isidentifier() and (passage.mode == "code" or any("(" in each.text for each in around))
 
 
-def is_subject(span: Span, passage: Passage) -> bool:
-    return bool(re.search(r"(^\W*|\. \W*)$", passage.text[max(span.column - 10, 0) : span.column]))
-
-
 def _candidates(passage: Passage) -> Iterator[Span]:
     text = passage.text
     names = (name for name in written_names(passage) if name.marking is not Marking.DECLARED)

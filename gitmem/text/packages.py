@@ -33,6 +33,10 @@ def written_packages(passage: Passage) -> Iterator[tuple[Span, bool]]:
         is_meant = passage.lists_stack or is_cued or word != match[0] or _stands_out(match, before, passage)
         if is_meant and not _COUNTS.match(text, match.start()):
             yield Span(match.start(), word), False
+            if "/" in word and word[0].isupper():  # "Radix/Tailwind" names two.
+                yield from (
+                    (Span(match.start() + m.start(), m[0]), False) for m in re.finditer("[^/]+", word)
+                )
     for title in _TITLE.finditer(text, start) if passage.lists_stack or not passage.is_heading else ():
         yield Span(title.start(), title[1]), False
         if title[2]:

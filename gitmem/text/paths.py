@@ -168,7 +168,7 @@ def _named(passage: Passage) -> Iterator[PathSpan]:
 def _has_spaces_in_its_name(text: str) -> bool:
     """`docs/user guide.md` is one path, and `cat docs/a.md docs/b.md` is not."""
     shaped = " " in text[:_LENGTH_LIMIT] and re.fullmatch(
-        r"(?:[\w.-]*/|[A-Z])[\w./ &+'-]{1,200}(?:/|\.\w{1,9})", text
+        r"(?:[\w.-]*/|[A-Z])[\w./ &+'@()\[\]-]{1,200}(?:/|\.\w{1,9})", text
     )
     return bool(shaped) and not re.search(r"(\.\w+|/| ) | [./-]", text)
 

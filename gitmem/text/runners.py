@@ -83,6 +83,7 @@ _NPM_SHORTCUTS = frozenset({"test", "start", "stop", "restart"})
 _EVERY_PACKAGE = frozenset({"-r", "--recursive", "--workspaces", "-ws", "foreach"})
 _NAME = re.compile(r"[A-Za-z_][\w:./@-]*(?<![:.])")
 _TAKE_FEATURES = frozenset({"cargo", "cross", "maturin", "wasm-pack", "--features"})
+_PICK_A_PACKAGE = {"cargo": "-p --package", "uv": "--package"}
 _MODULE_DEPTH = 2
 EVERYWHERE, ROOT = "*", "/"
 
@@ -193,6 +194,20 @@ def features(run: Invocation) -> Iterator[Request]:
         for each in re.finditer(r"""(?<![^\s,"'])(?:([\w-]+)/)?(\w[\w+-]*)(?![^\s,"'])""", listed.text):
             package = each[1] or (packages[0].text if len(packages) == 1 else EVERYWHERE)
             yield Request("feature", Span(listed.column + each.start(2), each[2]), run.folder, package)
+
+
+def workspace_packages(run: Invocation) -> Iterator[Request]:
+    """The packages of this workspace that a command picks by name: `cargo test -p core`, `pnpm --filter web dev`."""
+    words = [*run.wrapper, *_without_launcher(run.words)]
+    runner = RUNNERS.get(words[0].text)
+    options = (runner.packages if runner else _PICK_A_PACKAGE.get(words[0].text, "")).split()
+    for word, following in pairwise([*words, Span(0, "")]):
+        option, equals, value = word.text.partition("=")
+        if option == "--":
+            return
+        name = Span(word.end - len(value), value) if equals else following
+        if option in options and re.fullmatch(r"(@[\w.-]+/)?\w[\w-]*", name.text):
+            yield Request("package", name, run.folder)
 
 
 def extras(run: Invocation) -> Iterator[Request]:

@@ -25,6 +25,7 @@ _GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|in
 _PIECE = re.compile(r"\\.|\[[^\]]*\]|\(\??")
 #: What a heading may announce, each with a `*_heading` cue.
 TOPICS = ("key", "stressed", "history", "rule", "plan", "background")
+_RECORD_FOLDER = r"(?i)/(plans?|research|reflections?|creative|archived?|sessions?)/"
 _RECORD_NAME = r"(?i)(change-?log|history|journal|sessions?|roadmap|todo|backlog)\.md"
 _LABEL_WORDS = 7
 _SENTENCE_LIMIT = 2000
@@ -83,12 +84,24 @@ def is_record(file: MemoryFile) -> bool:
     """Whether a file's name says that all of it tells the past or plans, as a dated heading does of its section."""
     # An entry named sessions.md is about sessions.
     is_dated = file.role in ("bank", "topic") and find_date(file.name.replace("_", "-"))
+    if file.role == "bank" and re.search(_RECORD_FOLDER, file.path):
+        return True
     return file.role != "entry" and bool(is_dated or re.fullmatch(_RECORD_NAME, file.name))
 
 
 def tells_to_create(lead: str) -> bool:
     """Whether the path that follows this text is yet to be made."""
     return bool(cue("creates").search(folded(lead)))
+
+
+def prescribes(line: str) -> bool:
+    """Whether the line tells people what to choose, which no change to one place in the code makes false."""
+    return bool(cue("prescribes").search(folded(line)))
+
+
+def names_other_project(before: str, after: str) -> bool:
+    """Whether the name between these texts is that of a project to go and look at."""
+    return bool(cue("other_project").search(folded(f"{before}§{after}")))
 
 
 def is_log(title: str) -> bool:

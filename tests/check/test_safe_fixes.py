@@ -172,7 +172,7 @@ def test_a_module_is_fixed_only_to_a_name_that_python_can_run(repo, folder, fix)
         ('ask(model="{}")', "swift-2-mini", "swift-3", "`{}` drops long rows.", "`{}` is our model."),
         ("paid = kind == '{}'", "bill.paid", "bill.shut", "The bank sends `{}` twice.", "The kind is `{}`."),
         ('header("Accept", "{}")', "text/xml", "text/csv", "The bank also speaks `{}`.", "We accept `{}`."),
-        ('<p className="{}" />', "ink-faint", "ink-red", "Hints are `{}`.", "The hint's class is `{}`."),
+        ('button(variant="{}")', "ink-faint", "ink-red", "Use the `{}` variant.", "Its variant is `{}`."),
     ],
 )
 def test_what_a_line_says_of_someone_elses_name_is_not_rewritten(

@@ -69,7 +69,6 @@ def test_a_list_of_atoms_is_a_set():
 
 def test_docs_and_comments_hold_no_names():
     assert list(SOURCE.named("retired_ledger")) == []
-    assert {"basket", "retired_ledger"} & SOURCE.words() == {"basket"}
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,6 @@ def test_every_grammar_gives_the_same_facts(path):
     assert ("red", "green") in [fact.members for fact in source.declarations if fact.sort is Sort.SET]
     assert {method, limit, spare} <= set(source.declarations)
     assert list(source.named("gone")) == []
-    assert {"door", "gone"} & source.words() == {"door"}
 
 
 @pytest.mark.parametrize(

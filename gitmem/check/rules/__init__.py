@@ -1,4 +1,4 @@
-"""The rules. Each is a module named for its id, with a `RULE`, and is imported only when a claim needs it."""
+"""The rules, in families. A family's module is imported only when a claim needs one of its rules."""
 
 import importlib
 from functools import cache
@@ -6,43 +6,34 @@ from typing import Any
 
 from gitmem.check.claims import Rule
 
-#: Where two rules find the same token broken, the earlier one reports it.
-RULES = (
-    "path",
-    "anchor",
-    "skill",
-    "command",
-    "service",
-    "env",
-    "dependency",
-    "symbol",
-    "member",
-    "export",
-    "parameter",
-    "call",
-    "flag",
-    "subcommand",
-    "namespace",
-    "route",
-    "location",
-    "version",
-    "project-version",
-    "value",
-    "labelled-value",
-    "package-manager",
-    "literal",
-    "snippet",
-    "product",
-    "list",
-    "count",
-    "citation",
-    "file-content",
-    "task-body",
-    "signature",
-)
+#: Each module with the ids of its rules. Where two rules find the same token broken, the earlier one reports it.
+MODULES = {
+    "path": ("path",),
+    "links": ("anchor", "skill"),
+    "commands": ("command", "package-manager"),
+    "service": ("service",),
+    "env": ("env",),
+    "dependency": ("dependency",),
+    "symbol": ("symbol",),
+    "owned_names": ("member", "export", "namespace", "location"),
+    "calls": ("parameter", "call"),
+    "programs": ("flag", "subcommand"),
+    "route": ("route",),
+    "versions": ("version", "project-version"),
+    "values": ("value", "labelled-value"),
+    "literal": ("literal",),
+    "sets": ("list", "count"),
+    "described": ("citation", "snippet", "product", "file-content", "task-body", "signature"),
+}
+RULES = tuple(name for names in MODULES.values() for name in names)
+#: All that `disable` takes. Those after the rules need no witness in the code.
+IDS = (*RULES, "missing", "twin", "watch", "contradiction")
 
 
 @cache
 def rule(name: str) -> Rule[Any]:
-    found: Rule[Any] = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").RULE
+    [module] = (module for module, names in MODULES.items() if name in names)
+    found: Rule[Any] = next(
+        each() for each in importlib.import_module(f"{__name__}.{module}").RULES if each.id == name
+    )
     return found

@@ -1,23 +1,28 @@
-"""A manifest declares a package."""
+"""The rule on the packages that manifests declare."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness
+from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
+from gitmem.check.rules.commands import manifest_is_broken
 from gitmem.check.rules.nearness import ABOVE, BELOW, NAMED, OWN, SIBLING, nearness
 from gitmem.facts import triggers
-from gitmem.facts.diff import Diff
 from gitmem.facts.ecosystems import WITH_PACKAGES, manifest
 from gitmem.facts.ecosystems.declarations import Manifest
-from gitmem.facts.ecosystems.naming import COMMON_WORDS, canonical, families_of, names_of
+from gitmem.facts.ecosystems.naming import COMMON_WORDS, canonical, families_of, names_of, program_of
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import is_code, within
+from gitmem.facts.files import (
+    is_code,
+    within,
+)
 from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed
 
 if TYPE_CHECKING:
     from gitmem.text.passages import Passage
+
 
 #: A tool that is run or installed this way needs no manifest. `{}` is its name.
 _RUN_ON_DEMAND = (
@@ -32,7 +37,7 @@ _NAME_LENGTHS = range(3, 100)
 #: A name this long is unlikely to stand inside another package's name by chance.
 _TELLING_LENGTH = 4
 #: What follows a tool's name in the name of its config file.
-_CONFIG_ENDING = r"(rc(\.\w+)?|\.config\.\w+|\.(toml|ini|ya?ml|jsonc?))"
+_CONFIG_ENDING = r"(rc(\.\w+)?|\.config\.\w+|\.(toml|ini|ya?ml|jsonc?|xml|neon)(\.dist)?)"
 
 
 class Package(NamedTuple):
@@ -47,9 +52,94 @@ class Package(NamedTuple):
         return not self.is_code and self.name[0].isupper()
 
 
+def _configs(loss: Loss[Package], paths: Iterable[str]) -> list[str]:
+    name = canonical(loss.subject.name.rpartition("/")[2])
+    named = re.compile(rf"(.*/)?\.?{re.escape(name)}{_CONFIG_ENDING}")
+    return [path for path in paths if name in path and named.fullmatch(path)]
+
+
+def _lost_its_config(loss: Loss[Package]) -> bool:
+    """Whether a tool's config went too, which outweighs any other trace of its name."""
+    return any(path not in loss.now.paths.files for path in _configs(loss, loss.diff.change.gone))
+
+
+def run_on_demand(loss: Loss[Package]) -> bool:
+    pattern = _RUN_ON_DEMAND.format(re.escape(loss.subject.name))
+    texts = map(loss.now.snapshot.text, (loss.place.file, loss.path))
+    return not _lost_its_config(loss) and any(re.search(pattern, text) for text in texts)
+
+
+def own_name(loss: Loss[Package]) -> bool:
+    """The word also names a subcommand, or a folder in the top two levels of this repository."""
+    name, now = loss.subject.name, loss.now
+    is_folder = any(path in now.paths.folders and path.count("/") < 2 for path in now.paths.ending_with(name))
+    is_subcommand = loss.subject.is_code and any(fact.sort is Sort.SUBCOMMAND for fact in now.named(name))
+    return (is_folder or is_subcommand) and not _lost_its_config(loss)
+
+
+def tool_still_in_use(loss: Loss[Package]) -> bool:
+    """A command of memory runs it, and it is still configured or named, so it comes from somewhere else."""
+    return loss.subject.is_run and (bool(still_configured(loss)) or still_in_code(loss))
+
+
+def plain_english(loss: Loss[Package]) -> bool:
+    """As "glob" is in "glob patterns"."""
+    return loss.subject.name.islower() and not loss.subject.is_code and still_in_code(loss)
+
+
+def still_configured(loss: Loss[Package]) -> str:
+    """A tool that keeps its config, or that a task goes on running, may come through another package."""
+    runs = re.compile(rf"(?i)(^|[\s/'\"]){re.escape(program_of(loss.was.name))}($|[\s'\"])")
+    tasks = (
+        task.path for task in manifest(loss.now.snapshot, loss.was.owner).tasks if runs.search(task.body)
+    )
+    return "" if _lost_its_config(loss) else next(chain(_configs(loss, loss.now.paths.files), tasks), "")
+
+
+def still_in_code(loss: Loss[Package]) -> bool:
+    """A product's name may outlive its library: the code can still call the service, or run the tool."""
+    spellings, files = {loss.subject.name, loss.subject.name.lower()}, set()
+    loss.now.prefetch(spellings)
+    for fact in (fact for spelling in spellings for fact in loss.now.quoting(spelling, tests=False)):
+        if is_code(fact.path) and within(loss.place.scope, fact.path):
+            files.add(fact.path)
+        if len(files) >= _STILL_IN_CODE:
+            return not _lost_its_config(loss)
+    return False
+
+
+def may_be_on_the_machine(loss: Loss[Package]) -> bool:
+    return loss.subject.is_run and not _lost_its_config(loss)
+
+
+def names_a_technology(loss: Loss[Package]) -> bool:
+    """In a sentence, PTY or Model Context Protocol more often names the technology than its package."""
+    package = loss.subject
+    is_term = package.name.isupper() or package.name.count(" ") > 1
+    return package.is_product and is_term and not package.is_listed and not _lost_its_config(loss)
+
+
+def other_repository(loss: Loss[Package]) -> bool:
+    """The line sends its reader to look at a project, which is there whether or not this one depends on it."""
+    from gitmem.text.stance import names_other_project
+
+    before, after = loss.line[: loss.claim.column], loss.line[loss.claim.column + len(loss.token) :]
+    return names_other_project(before, after)
+
+
+def packages_partly_read(loss: Loss[Package]) -> str:
+    unread = manifest(loss.now.snapshot, loss.was.owner).unread
+    return "" if "task" in unread else unread
+
+
 class DependencyRule(Rule[Package]):
+    """A manifest declares the package."""
+
     id, kind, subject = "dependency", "dependency", Package
+    example = "Jobs run on GoodJob.", "`good_job` leaves the Gemfile."
     in_skills = False
+    drops = manifest_is_broken, other_repository, run_on_demand, own_name, tool_still_in_use, plain_english
+    lowers = packages_partly_read, still_configured, still_in_code, may_be_on_the_machine, names_a_technology
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Package]]:
         from gitmem.text.packages import written_packages, written_tools
@@ -85,33 +175,8 @@ class DependencyRule(Rule[Package]):
                     if not found.folder and found.name != "pnpm-workspace.yaml":
                         yield Match(fact, proves=False)
 
-    def explain(self, claim: Claim[Package], was: Witness, diff: Diff) -> Verdict | None:
-        package, path, now = claim.subject, was.fact.path, diff.now
-        after = manifest(now.snapshot, was.fact.owner)
-        if after.broken:
-            return None
-        is_config_gone = any(
-            _configures(package, old) for old in diff.change.gone if old not in now.paths.files
-        )
-        if not is_config_gone and _is_run_on_demand(package, (claim.place.file, path), now):
-            return None
-        message = f"{path} no longer declares {was.fact.name}"
-        if after.unread and "task" not in after.unread:
-            return Verdict(f"{message}, but {after.unread}", level="suspect")
-        if is_config_gone:
-            return Verdict(f"{message}, and its config is gone")
-        if _is_own_name(package, now):
-            return None
-        # A product's name may outlive its library: the code can still call the service, or run the tool.
-        lives_on = _lives_on(package, claim.place, now)
-        if package.is_run and (lives_on or any(_configures(package, each) for each in now.paths.files)):
-            return None
-        if lives_on and package.name.islower() and not package.is_code:
-            return None  # "glob patterns" is English.
-        # In a sentence, PTY or Model Context Protocol more often names the technology than its package.
-        is_term = package.name.isupper() or package.name.count(" ") > 1
-        is_technology = package.is_product and is_term and not package.is_listed
-        return Verdict(message, level="suspect" if lives_on or package.is_run or is_technology else "stale")
+    def describe(self, loss: Loss[Package]) -> Verdict:
+        return loss.said("gone", name=loss.was.name)
 
 
 def _declared_as(package: Package, found: Manifest) -> str:
@@ -141,35 +206,4 @@ def _is_related(package: Package, other: str) -> bool:
     return package.is_product and is_akin and not other.startswith("@types/")
 
 
-def _configures(package: Package, path: str) -> bool:
-    name = re.escape(canonical(package.name.rpartition("/")[2]))
-    return bool(re.fullmatch(rf"\.?{name}{_CONFIG_ENDING}", path.rpartition("/")[2]))
-
-
-def _is_run_on_demand(package: Package, files: tuple[str, ...], now: Facts) -> bool:
-    pattern = _RUN_ON_DEMAND.format(re.escape(package.name))
-    return any(re.search(pattern, now.snapshot.text(file)) for file in files)
-
-
-def _is_own_name(package: Package, now: Facts) -> bool:
-    """Whether the word also names a subcommand, or a folder in the top two levels of this repository."""
-    if any(path in now.paths.folders and path.count("/") < 2 for path in now.paths.ending_with(package.name)):
-        return True
-    return package.is_code and any(fact.sort is Sort.SUBCOMMAND for fact in now.named(package.name))
-
-
-def _lives_on(package: Package, place: Place, now: Facts) -> bool:
-    """Whether several source files still name the package."""
-    now.prefetch([package.name.lower()])
-    spellings = {package.name, package.name.lower()}
-    found = (fact.path for spelling in spellings for fact in now.quoting(spelling, tests=False))
-    files: set[str] = set()
-    for path in found:
-        if is_code(path) and within(place.scope, path):
-            files.add(path)
-        if len(files) >= _STILL_IN_CODE:
-            return True
-    return False
-
-
-RULE = DependencyRule()
+RULES = (DependencyRule,)

@@ -1,19 +1,24 @@
-"""Code or config reads or sets an environment variable."""
+"""The rule on variables of the environment."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness, renamed
+from gitmem.check.claims import Claim, Loss, Match, Place
+from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
-from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import is_code, is_sample, is_test
+from gitmem.facts.files import (
+    is_code,
+    is_sample,
+    is_test,
+)
 from gitmem.facts.view import Facts
 from gitmem.facts.words import camel_case
 
 if TYPE_CHECKING:
     from gitmem.text.passages import Passage
+
 
 #: Other programs read these, so memory stays true of them whatever the repository does.
 FOREIGN = re.compile(
@@ -31,6 +36,7 @@ _NAME = re.compile(
 _TOO_LONG = 100
 #: A settings library's prefix has at most this many words.
 _PREFIX_WORDS = 2
+_BINDS_ANY_VARIABLE = ("application.yml", "application.yaml", "application.properties", "appsettings.json")
 _CREDENTIALS = ("api_key", "api_token", "auth_token", "dsn")
 
 
@@ -44,16 +50,55 @@ class Variable(NamedTuple):
         return [(self.name[: joint.start()], self.name[joint.end() :].lower()) for joint in joints]
 
 
-class EnvRule(Rule[Variable]):
+def only_in_template(loss: Loss[Variable]) -> str:
+    return next((match.fact.path for match in loss.left if _is_template(match.fact.path)), "")
+
+
+def only_a_test_set_it(loss: Loss[Variable]) -> bool:
+    return is_test(loss.path)
+
+
+def bound_by_framework(loss: Loss[Variable]) -> bool:
+    """Only config had it, and Spring or .NET bind any variable to a setting of a like name."""
+    is_bound = any(map(loss.now.paths.ending_with, _BINDS_ANY_VARIABLE))
+    return is_bound and not any(is_code(fact.path) for fact in loss.facts)
+
+
+def read_by_a_library(loss: Loss[Variable]) -> bool:
+    """A service's own library reads its key."""
+    makers = (prefix.lower() for prefix, key in loss.subject.splits if key in _CREDENTIALS)
+    return any(
+        loss.now.source(path).imports(maker) for maker in makers for path in loss.now.files_with(maker)
+    )
+
+
+def built_from_parts(loss: Loss[Variable]) -> bool:
+    def is_string(text: str) -> bool:
+        return any(fact.sort is Sort.STRING for fact in loss.now.quoting(text, tests=False))
+
+    return any(
+        key and is_string(f"{prefix}_") and is_string(key.upper()) for prefix, key in loss.subject.splits
+    )
+
+
+class EnvRule(NameRule[Variable]):
+    """Code or config reads or sets the variable."""
+
     id, kind, subject = "env", "env", Variable
+    example = "`SHOP_DB_URL` names the database.", "The code reads `SHOP_DATABASE_URL` instead."
+    lowers_unless_renamed = (
+        only_in_template,
+        only_a_test_set_it,
+        bound_by_framework,
+        read_by_a_library,
+        built_from_parts,
+    )
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Variable]]:
-        from gitmem.text.inline import Span
-
         for match in _NAME.finditer(passage.text.replace("**", "  ")):
             if not FOREIGN.fullmatch(match[0]) and len(match[0]) < _TOO_LONG:
                 variable = Variable(match[0])
-                yield self.claim(passage, Span(match.start(), match[0]), variable, *_triggers(variable))
+                yield self.claim(passage, (match.start(), match[0]), variable, *_triggers(variable))
 
     def sought(self, subject: Variable) -> list[str]:
         return [subject.name, subject.name.lower()]
@@ -78,47 +123,16 @@ class EnvRule(Rule[Variable]):
             elif key and prefix in facts.now.prefixes:
                 yield from map(Match, _keys(key, facts))
 
-    def explain(self, claim: Claim[Variable], was: Witness, diff: Diff) -> Verdict:
-        from gitmem.facts.code.conventions import BINDS_ANY_VARIABLE
-        from gitmem.facts.successors import name_now
-
-        name, path = claim.token, was.fact.path
-        if was.fact.sort is Sort.PREFIX:
-            old, heir = was.fact.name.rstrip("_").upper(), name_now(was.fact.name, path, diff)
-            new = heir and heir.rstrip("_").upper() + name.removeprefix(old)
-            return Verdict(f"{path} no longer gives its variables the prefix {old}", new)
-        new = name_now(name, path, diff) if was.fact.sort is Sort.ENV else None
-        field = was.fact.name.upper()
-        if was.fact.sort is Sort.SETTING and name.endswith(field):
-            heir = name_now(was.fact.name, path, diff)
-            new = (
-                name.removesuffix(field) + heir.upper() if heir and re.fullmatch(r"[a-z\d_]+", heir) else None
-            )
-        if new and new.isupper():
-            return renamed(name, new, path)
-        is_bound = not any(is_code(fact.path) for fact in was.facts) and any(
-            map(diff.now.paths.ending_with, BINDS_ANY_VARIABLE)
-        )
-        message = f"nothing reads or sets {name} any more; {path} did"
-        if template := next((fact.path for fact in diff.now.named(name) if _is_template(fact.path)), ""):
-            return Verdict(f"{path} no longer has {name}; only {template} does", level="suspect")
-        # A test that set a variable proves little about who reads it.
-        is_doubtful = is_test(path) or is_bound or _may_be_read_unspelled(claim.subject, diff.now)
-        return Verdict(message, level="suspect" if is_doubtful else "stale")
-
-
-def _may_be_read_unspelled(variable: Variable, now: Facts) -> bool:
-    """A service's own library reads its key, and a helper may put a name together from its parts."""
-    for prefix, key in variable.splits:
-        maker = prefix.lower()
-        if key in _CREDENTIALS and any(now.source(path).imports(maker) for path in now.files_with(maker)):
-            return True
-        parts = (f"{prefix}_", key.upper())
-        if key and all(
-            any(fact.sort is Sort.STRING for fact in now.quoting(part, tests=False)) for part in parts
-        ):
-            return True
-    return False
+    def new_name(self, loss: Loss[Variable]) -> str | None:
+        """The witness may be only a part of the name: a library's prefix, or a field."""
+        was, part = loss.was, loss.was.name.strip("_").upper()
+        heir = super().new_name(loss) if was.sort in (Sort.ENV, Sort.PREFIX, Sort.SETTING) else None
+        if heir and was.sort is Sort.PREFIX:
+            return heir.rstrip("_").upper() + loss.token.removeprefix(part)
+        if heir and was.sort is Sort.SETTING:
+            is_field = loss.token.endswith(part) and re.fullmatch(r"[a-z\d_]+", heir)
+            return loss.token.removesuffix(part) + heir.upper() if is_field else None
+        return heir if heir and heir.isupper() else None
 
 
 def _is_template(path: str) -> bool:
@@ -151,4 +165,4 @@ def _keys(key: str, facts: Facts) -> Iterator[Fact]:
                 yield fact
 
 
-RULE = EnvRule()
+RULES = (EnvRule,)

@@ -1,20 +1,27 @@
-"""Something that the line quotes stood in live code, and still does."""
+"""The rule on anything else that a line quotes."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness, line_of
+from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
+from gitmem.check.rules.names import set_in_markup
 from gitmem.facts import triggers
-from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import ending, is_code, is_production, within
+from gitmem.facts.files import (
+    ending,
+    is_code,
+    is_production,
+    is_test,
+    within,
+)
 from gitmem.facts.view import Facts
 from gitmem.facts.words import word_parts
 
 if TYPE_CHECKING:
     from gitmem.text.passages import Passage
+
 
 #: These words do not tell whose version a number is.
 _UNTELLING = frozenset("version the and for with use uses from".split())
@@ -26,13 +33,11 @@ _NAMES = (Sort.MEMBER, Sort.OPTION)
 #: Distances. A sentence is the furthest, since a message may go on naming what the code no longer has.
 _AS_QUOTED, _AS_IDENTIFIER, _IN_SENTENCE = range(3)
 _CHARACTERS_READ, _FILES_PARSED = 400, 5
-#: Code only refers to these names, which someone else defines: a class of a style sheet, a value that it is sent.
-_REFERS_TO = re.compile(r"""(\bclass(Name)?=\W{1,2}[^"']*|[=!]=\s*["'])$""")
-_MODEL_ID = re.compile(r"[a-z][\w./]*(?=.*\d)(-[\w.]+)+")
+#: Before a string that the code only compares, passes on or picks for one object.
+_ONLY_USES = re.compile(r"""([=!]=|\w\(|[(,{]\s*\w+\s*[:=]|,)\s*["'][^"']*$|^\s+[a-z]\w*(: |=)["']$""")
 _STANDARD_HEADER = re.compile(
     r"(?i)(content|accept)-(type|length|encoding|language)|cache-control|user-agent"
 )
-_MEDIA_TYPE = re.compile(r"(application|text|image|audio|video|multipart)/[\w.+-]+")
 #: What code has around a port. A round one could as well be a timeout.
 _SERVES = r"(?i)port|listen|host|expose|:{0}|{0}:\d|^{0}$"
 
@@ -42,16 +47,109 @@ class Literal(NamedTuple):
     is_key: bool = False  # a config key or a plain word, for which an identifier is a poor substitute
     words: tuple[str, ...] = ()  # for a version: the word before it, then the others of its line and heading
     in_passing: bool = False  # a name inside a longer piece of code, where a library's names stand too
-    is_subject: bool = False  # its sentence opens with it
+
+
+def version_of_something_else(loss: Loss[Literal]) -> bool:
+    """Many things have a version 2.0.0."""
+    around = f"{loss.path} {loss.was.text}".lower()
+    return bool(_VERSION.fullmatch(loss.token)) and not any(word in around for word in loss.subject.words)
+
+
+def spelled_another_way(loss: Loss[Literal]) -> bool:
+    """In other letter case, as an identifier, or as the enum's case or parameter that a library makes it from."""
+    text = loss.token
+    if text.isalpha() and not text.islower() and any(loss.now.quoting(text.lower())):
+        return True
+    made_from = text[2:].replace("-", "_") if text.startswith("--") else text.upper()
+    if text.islower() and any(fact.sort in _NAMES for fact in loss.now.source(loss.path).named(made_from)):
+        return True
+    if loss.successor:
+        return "-" in text and loss.successor.lower() == text.lower()
+    return any(match.distance == _AS_IDENTIFIER or text.isalpha() for match in loss.left)
+
+
+def flag_of_another_program(loss: Loss[Literal]) -> bool:
+    """A script only passed it on, or one among the tests still takes it."""
+    if not loss.token.startswith("-"):
+        return False
+    was_passed = loss.was.sort is not Sort.STRING and ending(loss.path) in _RUNS_COMMANDS
+    return was_passed or any(
+        fact.sort is Sort.USE and is_code(fact.path) for fact in loss.now.quoting(loss.token)
+    )
+
+
+def file_is_still_there(loss: Loss[Literal]) -> bool:
+    """It is in the repository, is made at run time, or has its path built from parts."""
+    text, now = loss.token, loss.now
+    name = text.rstrip("/").rpartition("/")[2]
+    is_outside = text.startswith(("~/", "$", ".")) and "/" in text
+    if is_outside and any(fact.text == name for fact in now.quoting(name, tests=False)):
+        return True
+    # An import may spell a TypeScript file with `.js`.
+    is_tracked = now.paths.ending_with(text.strip("/")) or (
+        name.endswith(".js") and now.paths.ending_with(f"{name[:-3]}.ts")
+    )
+    return bool(is_tracked) or text.strip("/") in re.findall(r"[^\s/]+", now.snapshot.text(".gitignore"))
+
+
+def was_a_local(loss: Loss[Literal]) -> bool:
+    return len({fact.path for fact in loss.facts}) == 1 and Sort.LOCAL in _home(loss)[1]
+
+
+def no_declaration(loss: Loss[Literal]) -> bool:
+    """Only a successor proves that a quoted text was the code's own."""
+    return True
+
+
+def unsure_version(loss: Loss[Literal]) -> bool:
+    """Only its patch level moved, or the word before it on the line is not beside it in the code."""
+    if not (loss.successor and _VERSION.fullmatch(loss.token)):
+        return False
+    is_patch = loss.token.split(".")[:2] == loss.successor.split(".")[:2]
+    return is_patch or loss.subject.words[0] not in loss.was.text.lower()
+
+
+def successor_is_not_new(loss: Loss[Literal]) -> bool:
+    """Memory or other code had the new text before, so one place only switched between two that exist."""
+    new = loss.successor
+    if not new or _VERSION.fullmatch(loss.token):
+        return False
+    others = () if new[0].isdigit() else loss.now.files_with(new)[:_FILES_PARSED]
+    had_it = any(any(loss.diff.lost.source(path).quoting(new)) for path in others if not is_test(path))
+    return new in loss.now.snapshot.text(loss.place.file) or (had_it and _is_only_used(loss))
+
+
+def someone_elses_name(loss: Loss[Literal]) -> bool:
+    """The code only used the name, and the line is a rule for people, or is about the thing itself."""
+    from gitmem.text.stance import prescribes
+
+    if not loss.successor or not _is_only_used(loss):
+        return False
+    # "The model is ..." beside `model=` speaks of the code's choice.
+    line = loss.line.replace(loss.token, " ")
+    beside = {word for fact in loss.facts for word in word_parts(_before(fact, loss)) if len(word) > 3}
+    return prescribes(line) or beside.isdisjoint(word_parts(line))
 
 
 class LiteralRule(Rule[Literal]):
+    """Something that the line quotes stands in live code."""
+
     id, kind, subject = "literal", "symbol", Literal
+    example = "Settings go to `~/.shop/keys.json`.", '`"keys.json"` leaves the code.'
     in_skills, is_fallback = False, True
+    drops = (
+        version_of_something_else,
+        flag_of_another_program,
+        file_is_still_there,
+        was_a_local,
+        spelled_another_way,
+    )
+    lowers = unsure_version, successor_is_not_new, someone_elses_name, set_in_markup
+    lowers_unless_renamed = (no_declaration,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Literal]]:
         from gitmem.check.rules.env import FOREIGN
-        from gitmem.text.literals import is_in_passing, is_key, is_subject, written_literals
+        from gitmem.text.literals import is_in_passing, is_key, written_literals
 
         for span in written_literals(passage):
             if (
@@ -60,8 +158,7 @@ class LiteralRule(Rule[Literal]):
                 and not _STANDARD_HEADER.fullmatch(span.text)
             ):
                 words = _naming_words(passage, span.column) if _VERSION.fullmatch(span.text) else ()
-                marks = is_in_passing(span, passage), is_subject(span, passage)
-                literal = Literal(span.text, is_key(span, passage), words, *marks)
+                literal = Literal(span.text, is_key(span, passage), words, is_in_passing(span, passage))
                 yield self.claim(passage, span, literal, trigger)
 
     def sought(self, subject: Literal) -> list[str]:
@@ -75,35 +172,35 @@ class LiteralRule(Rule[Literal]):
             if is_production(fact.path, place.scope):
                 yield _as_match(subject, place, fact)
 
-    def explain(self, claim: Claim[Literal], was: Witness, diff: Diff) -> Verdict | None:
+    def describe(self, loss: Loss[Literal]) -> Verdict:
         from gitmem.facts.successors import name_now
 
-        text = claim.token
-        path, sorts = _home(text, was, diff)
-        if _is_a_namesake(claim, was, sorts, diff.now):
-            return None
-        is_number = text.lstrip("v")[:1].isdigit()
-        new = name_now(text, path, diff) if is_number or not sorts.isdisjoint(_DATA) else None
-        left = {match.distance for match in self.matches(claim.subject, claim.place, diff.now)}
-        if new and "-" in text and new.lower() == text.lower():
-            return None  # Letter case does not count in the name of a header.
-        if not new and left and (_AS_IDENTIFIER in left or text.isalpha()):
-            return None
-        kind = "value" if is_number else ""
-        if not new:
-            return Verdict(f"the code no longer has {text}; {path} did", level="suspect", kind=kind)
-        message = f"{text} became {new} in {path}"
-        if _is_sure_heir(claim, was, new, diff.now) and not _may_be_anothers(claim, was, diff):
-            return Verdict(message, new, kind=kind)
-        return Verdict(message, level="suspect", kind=kind)
+        path, sorts = _home(loss)
+        is_number = loss.token.lstrip("v")[:1].isdigit()
+        new = name_now(loss.token, path, loss.diff) if is_number or not sorts.isdisjoint(_DATA) else None
+        return loss.said(
+            "renamed" if new else "gone", new or "", new, source=path, kind="value" if is_number else ""
+        )
 
 
-def _home(text: str, was: Witness, diff: Diff) -> tuple[str, set[Sort]]:
+def _home(loss: Loss[Literal]) -> tuple[str, set[Sort]]:
     """The file that had it as data, or else the first that had it, with what it was there."""
-    paths = list(dict.fromkeys(fact.path for fact in was.facts))[:_FILES_PARSED]
-    found = ((path, {fact.sort for fact in diff.lost.source(path).named(text)}) for path in paths)
+    paths = list(dict.fromkeys(fact.path for fact in loss.facts))[:_FILES_PARSED]
+    found = ((path, {fact.sort for fact in loss.diff.lost.source(path).named(loss.token)}) for path in paths)
     first = next(found)
     return next((each for each in chain([first], found) if not each[1].isdisjoint(_DATA)), first)
+
+
+def _before(fact: Fact, loss: Loss[Literal]) -> str:
+    places = loss.diff.lost.source(fact.path).places(loss.token)
+    return next((seen.before for seen in places if seen.line == fact.line), "")
+
+
+def _is_only_used(loss: Loss[Literal]) -> bool:
+    """Whether no place declared it. The name of a file or a URL is the code's own wherever it stands."""
+    if re.search(r"^[./~-]|://|\.(json|ya?ml|toml|md|txt|db|log)$|^v?[\d.]+$", loss.token):
+        return False
+    return all(is_code(fact.path) and _ONLY_USES.search(_before(fact, loss)) for fact in loss.facts)
 
 
 def _naming_words(passage: "Passage", column: int) -> tuple[str, ...]:
@@ -125,56 +222,4 @@ def _as_match(literal: Literal, place: Place, fact: Fact) -> Match:
     return Match(fact, _AS_QUOTED, is_near and not is_mere_use)
 
 
-def _is_sure_heir(claim: Claim[Literal], was: Witness, new: str, now: Facts) -> bool:
-    """Whether the line should surely say `new` instead."""
-    if not _VERSION.fullmatch(claim.token):
-        return new not in now.snapshot.text(claim.place.file)
-    only_patch_moved = claim.token.split(".")[:2] == new.split(".")[:2]  # Bots do that all the time.
-    return not only_patch_moved and claim.subject.words[0] in was.fact.text.lower()
-
-
-def _may_be_anothers(claim: Claim[Literal], was: Witness, diff: Diff) -> bool:
-    """Whether one line of code swapped someone else's name, of which the sentence may be as true as ever."""
-    text, path = claim.token, was.fact.path
-    places = list(diff.lost.source(path).places(text))
-    if len(was.facts) != 1 or len(places) != 1:
-        return False
-    is_model = claim.subject.is_subject and _MODEL_ID.fullmatch(text)
-    if not (is_model or _MEDIA_TYPE.fullmatch(text) or _REFERS_TO.search(places[0].before)):
-        return False
-    # "The model is ..." beside `model=` speaks of the code's choice.
-    line = line_of(claim, diff.now).replace(text, " ")
-    return word_parts(line).isdisjoint(word for word in word_parts(places[0].before) if len(word) > 3)
-
-
-def _is_a_namesake(claim: Claim[Literal], was: Witness, sorts: set[Sort], now: Facts) -> bool:
-    """Whether what the code lost is unlikely to be what the line speaks of."""
-    text, paths = claim.token, {fact.path for fact in was.facts}
-    if _VERSION.fullmatch(text):  # Many things have a version 2.0.0.
-        return not any(word in f"{was.fact.path} {was.fact.text}".lower() for word in claim.subject.words)
-    if text.isalpha() and not text.islower() and any(now.quoting(text.lower())):
-        return True  # A product that the code now spells in lower case.
-    made_from = text[2:].replace("-", "_") if text.startswith("--") else text.upper()
-    if text.islower() and any(fact.sort in _NAMES for fact in now.source(was.fact.path).named(made_from)):
-        return True  # A library may make it from the name of an enum's case, or of a parameter.
-    if text.startswith("-") and was.fact.sort is not Sort.STRING and ending(was.fact.path) in _RUNS_COMMANDS:
-        return True  # Another program still takes its flag.
-    if text.startswith("-") and any(
-        fact.sort is Sort.USE and is_code(fact.path) for fact in now.quoting(text)
-    ):
-        return True  # A script among the tests still takes it.
-    if text.strip("/") in re.findall(r"[^\s/]+", now.snapshot.text(".gitignore")):
-        return True  # It is still made at run time.
-    name = text.rstrip("/").rpartition("/")[2]
-    if (
-        text.startswith(("~/", "$", "."))
-        and "/" in text
-        and any(fact.text == name for fact in now.quoting(name, tests=False))
-    ):
-        return True  # The code may build the path from its parts.
-    # An import may spell a TypeScript file with `.js`.
-    spellings = [text.strip("/"), *([f"{name.removesuffix('.js')}.ts"] if name.endswith(".js") else [])]
-    return any(map(now.paths.ending_with, spellings)) or (Sort.LOCAL in sorts and len(paths) == 1)
-
-
-RULE = LiteralRule()
+RULES = (LiteralRule,)

@@ -1,4 +1,4 @@
-"""A file, folder, glob, module path or link resolves."""
+"""The rule on files, folders, globs, module paths and links."""
 
 import posixpath
 import re
@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gitmem.base.globs import alternatives
-from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness, line_of
+from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict, missing_from
 from gitmem.check.rules.places import Base, WrittenPath, anywhere, resolve
 from gitmem.facts import triggers
-from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import is_code, within
+from gitmem.facts.files import (
+    is_code,
+    within,
+)
 from gitmem.facts.listing import Listing
 from gitmem.facts.view import Facts
 from gitmem.repo.ignores import is_ignored
@@ -20,15 +22,98 @@ from gitmem.text.styles import Style
 if TYPE_CHECKING:
     from gitmem.text.passages import Passage
 
+
 #: Made by a build or a run, whether or not .gitignore says so.
 OUTPUT_FOLDERS = frozenset("dist build out target node_modules coverage tmp logs bin .git".split())
 _WRITTEN_TO = re.compile(r"(?i)\b(writes?|written|saves?|saved|outputs?) (\w+ )?(to|into) \W?$")
-#: A missing path is compared with this many of its neighbours, and one that is this similar is suggested.
-_NEIGHBOURS_COMPARED, _SIMILAR_ENOUGH = 500, 0.8
+#: A missing path is compared with this many of its neighbours.
+_NEIGHBOURS_COMPARED = 500
+
+
+def _was_left_behind(loss: Loss[WrittenPath]) -> bool:
+    """Whether it is a relative path whose own memory file moved."""
+    return loss.subject.is_relative and bool(loss.diff.lost.moved_from(loss.place.file))
+
+
+def _namesakes(loss: Loss[WrittenPath]) -> list[str]:
+    return [] if loss.subject.is_relative else anywhere(loss.subject, loss.now.paths)
+
+
+def now_ignored(loss: Loss[WrittenPath]) -> bool:
+    """It left the repository, but may still be made at run time."""
+    now, diff = loss.now.snapshot, loss.diff
+    if _was_left_behind(loss):
+        return False
+    if loss.was.sort is Sort.FILE:
+        return all(is_ignored(now, fact.path) for fact in loss.facts)
+    inside = (path for path in diff.lost.paths.starting_with(f"{loss.path}/") if path in diff.change.gone)
+    return is_ignored(now, f"{loss.path}/") or all(is_ignored(now, path) for path in inside)
+
+
+def new_path_fits(loss: Loss[WrittenPath]) -> bool:
+    """A bare name, or the tail of a path, still holds if a new file fits it."""
+    path, before = loss.subject, loss.diff.change.before
+    is_loose = path.is_bare or (loss.distance > Base.ABOVE and path.style is not Style.DRAWN)
+    return is_loose and any(
+        each not in before.files and each not in before.folders for each in _namesakes(loss)
+    )
+
+
+def pattern_for_new_files(loss: Loss[WrittenPath]) -> bool:
+    """`jobs/<name>.py` stays true when the last such file is deleted."""
+    return pattern_of_names(loss) and loss.path not in loss.diff.change.renames
+
+
+def pattern_of_names(loss: Loss[WrittenPath]) -> bool:
+    is_pattern = loss.subject.is_glob and "*" not in loss.token and "," not in loss.token
+    return is_pattern and _fixed_folder(loss.token) in loss.now.paths
+
+
+def written_to(loss: Loss[WrittenPath]) -> bool:
+    """The line says that something is written to the file, which may make it anew."""
+    is_gone = loss.was.sort is Sort.FILE and not loss.successor
+    return is_gone and bool(_WRITTEN_TO.search(loss.line[: loss.claim.column]))
+
+
+def drawn_under_project_name(loss: Loss[WrittenPath]) -> bool:
+    """The top of the drawing may be the project's name, and not the folder that is named after it."""
+    is_drawn_from_above = loss.subject.style is Style.DRAWN and loss.distance == Base.ABOVE
+    return is_drawn_from_above and loss.subject.tail.partition("/")[2] in loss.now.paths.files
+
+
+def other_file_of_that_name(loss: Loss[WrittenPath]) -> bool:
+    """The line does not say where its file is, or may mean the root's."""
+    path, scope, others = loss.subject, loss.place.scope, _namesakes(loss)
+    is_placed = posixpath.dirname(loss.path) not in (scope, "") and loss.distance != Base.UNDER_OWN
+    if (
+        path.is_bare
+        and loss.was.sort is Sort.FILE
+        and not is_placed
+        and any(within(scope, p) for p in others)
+    ):
+        return True
+    is_at_root = loss.distance == Base.OWN and bool(scope) and path.tail in others
+    return is_at_root and path.style is Style.PLAIN and not loss.successor
+
+
+def in_sibling_package(loss: Loss[WrittenPath]) -> bool:
+    is_in_sibling = loss.distance == Base.ELSEWHERE and not within(loss.place.scope, loss.path)
+    return is_in_sibling and loss.subject.style is Style.PLAIN and not loss.successor
 
 
 class PathRule(Rule[WrittenPath]):
+    """A file, folder, glob, module path or link resolves."""
+
     id, kind, subject = "path", "path", WrittenPath
+    example = "Tokens are checked in `src/auth.py`.", "The file moves to `src/tokens.py`."
+    drops = now_ignored, new_path_fits, pattern_for_new_files
+    lowers = (
+        pattern_of_names,
+        written_to,
+        drawn_under_project_name,
+        other_file_of_that_name,
+        in_sibling_package,
+    )
 
     def claims(self, passage: "Passage") -> Iterator[Claim[WrittenPath]]:
         from gitmem.text.paths import written_paths
@@ -67,57 +152,55 @@ class PathRule(Rule[WrittenPath]):
             fact = Fact(Sort.FILE if path in listing.files else Sort.FOLDER, subject.name, path)
             yield Match(fact, base, not is_vague or within(posixpath.dirname(place.file), path))
 
-    def explain(self, claim: Claim[WrittenPath], was: Witness, diff: Diff) -> Verdict | None:
-        from gitmem.facts.moves import home_now
+    def describe(self, loss: Loss[WrittenPath]) -> Verdict | None:
+        from gitmem.check.rules.respelling import from_new_home, respelled
+        from gitmem.facts.moves import home_now, plays_same_part
 
-        path, old, now = claim.subject, was.fact.path, diff.now.paths
-        if path.is_relative and diff.lost.moved_from(claim.place.file):
-            return _left_behind(claim, old if old in now else home_now(old, diff))
-        if old in now or _is_made_at_run_time(was, diff):
+        old, now = loss.path, loss.now.paths
+        if _was_left_behind(loss):
+            target = None if loss.subject.is_glob else old if old in now else home_now(old, loss.diff)
+            fix = target and from_new_home(loss.claim, target)
+            return loss.said("changed", target or "", fix)
+        if old in now:
             return None
-        others = [] if path.is_relative else anywhere(path, now)
-        # A bare name, or the tail of a path, still holds if a new file fits it.
-        is_loose = path.is_bare or (was.distance > Base.ABOVE and path.style is not Style.DRAWN)
-        before = diff.change.before
-        if is_loose and any(other not in before.files and other not in before.folders for other in others):
-            return None
-        if path.is_glob:
-            return _explain_glob(claim, was, diff)
-        verdict = _explain_loss(claim, was, diff, others)
-        if was.fact.sort is Sort.FILE and not verdict.replacement and _is_output(claim, diff.now):
-            return verdict._replace(level="suspect")
-        if (
-            path.style is Style.DRAWN
-            and was.distance == Base.ABOVE
-            and path.tail.partition("/")[2] in now.files
-        ):
-            # The top of the drawing may be the project's name, and not the folder that is named after it.
-            return verdict._replace(replacement=None, level="suspect")
-        # A nested memory file may mean the root's file of that name, and seldom means a sibling package's.
-        is_at_root = was.distance == Base.OWN and claim.place.scope and path.tail in others
-        is_in_sibling = was.distance == Base.ELSEWHERE and not within(claim.place.scope, old)
-        if (is_at_root or is_in_sibling) and path.style is Style.PLAIN and not verdict.replacement:
-            return verdict._replace(level="suspect")
-        return verdict
+        if loss.subject.is_glob:
+            return _describe_glob(loss)
+        name = old if loss.was.sort is Sort.FILE else f"{old}/"
+        if len(loss.facts) > 1 or not (new := home_now(old, loss.diff)):
+            return loss.said("gone", name=name)
+        is_folder = new not in now.files
+        shown = f"{new}/" if is_folder else new
+        fix = respelled(loss.claim, old, new, is_folder=is_folder) if plays_same_part(name, shown) else None
+        return loss.said("moved", shown, fix, name=name, evidence=(loss.was._replace(path=new),))
 
-    def absence(self, claim: Claim[WrittenPath], now: Facts) -> str | None:
+    def absence(self, claim: Claim[WrittenPath], now: Facts) -> Verdict | None:
         path, name, listing = claim.subject, claim.subject.tail, now.paths
-        if not _is_checkable(path):
+        bases = list(dict.fromkeys([claim.place.scope, ""]))
+        if (
+            not _is_checkable(path)
+            or not _is_surely_a_path(path, bases, listing)
+            or resolve(path, claim.place, listing)[1]
+        ):
             return None
         if name.endswith(".js") and listing.ending_with(name.removesuffix("js") + "ts"):
             return None  # An import may spell a TypeScript file so.
-        bases = list(dict.fromkeys([claim.place.scope, ""]))
-        if not _is_surely_a_path(path, bases, listing) or resolve(path, claim.place, listing)[1]:
-            return None
         places = [posixpath.join(base, name) for base in bases]
         slash = "" if _names_a_file(name) else "/"
         if name in now.snapshot.text(".gitignore") or any(
             is_ignored(now.snapshot, p + slash) for p in places
         ):
             return None
-        message = f"{claim.token} is not in the repository"
-        nearest = _nearest(places[0], listing)
-        return f"{message}; the nearest is {nearest}" if nearest else message
+        folder = next((each for each in map(posixpath.dirname, places) if each in listing.folders), "")
+        beside = [
+            p.removeprefix(f"{folder}/") for p in listing.starting_with(f"{folder}/")[:_NEIGHBOURS_COMPARED]
+        ]
+        found = missing_from(
+            folder, posixpath.basename(name), beside, "folder-is-there" if folder else "no-folder"
+        )
+        found = found._replace(name=claim.token, now=found.now and f"{folder}/{found.now}")
+        if namesakes := listing.ending_with(posixpath.basename(name)):
+            return found._replace(now=namesakes[0]).lowered("same-name-elsewhere")
+        return found
 
 
 def _triggers(path: WrittenPath) -> Iterator[str]:
@@ -157,79 +240,20 @@ def _names_a_file(name: str) -> bool:
     return "." in last and "," not in name and last.rpartition(".")[2] in ENDINGS
 
 
-def _nearest(missing: str, listing: Listing) -> str | None:
-    """A path with the same last part, or else a neighbour that is spelled much like it."""
-    from difflib import get_close_matches
-
-    beside = listing.starting_with(posixpath.join(posixpath.dirname(missing), ""))[:_NEIGHBOURS_COMPARED]
-    namesakes = listing.ending_with(posixpath.basename(missing))
-    return next(iter(namesakes or get_close_matches(missing, beside, 1, _SIMILAR_ENOUGH)), None)
+def _fixed_folder(glob: str) -> str:
+    return re.split(r"[*{<]", glob)[0].rpartition("/")[0]
 
 
-def _explain_loss(claim: Claim[WrittenPath], was: Witness, diff: Diff, namesakes: list[str]) -> Verdict:
-    """The verdict on one file or folder that moved or is gone."""
-    from gitmem.check.rules.respelling import respelled
-    from gitmem.facts.moves import home_now
+def _describe_glob(loss: Loss[WrittenPath]) -> Verdict:
+    from gitmem.facts.moves import home_now, plays_same_part
 
-    old, scope, was_file = was.fact.path, claim.place.scope, was.fact.sort is Sort.FILE
-    shown = old if was_file else f"{old}/"
-    new = home_now(old, diff) if len(was.facts) == 1 else None
-    is_folder = new not in diff.now.paths.files
-    if new:
-        message = f"{shown} moved to {new}/" if is_folder else f"{shown} moved to {new}"
-    else:
-        message = (
-            f"{shown} was deleted" if was_file and old not in diff.change.renames else f"{shown} is gone"
-        )
-    evidence = (was.fact._replace(path=new or old),)
-    is_placed = posixpath.dirname(old) not in (scope, "") and was.distance != Base.UNDER_OWN
-    if claim.subject.is_bare and was_file and not is_placed and any(within(scope, p) for p in namesakes):
-        # The line does not say where its file is, so it may mean the other one of that name.
-        return Verdict(message, None, "suspect", evidence)
-    return Verdict(message, new and respelled(claim, old, new, is_folder=is_folder), "stale", evidence)
+    folder = _fixed_folder(loss.token)
+    new = home_now(folder, loss.diff) if folder and loss.path.startswith(f"{folder}/") else None
+    if new and plays_same_part(f"{folder}/", f"{new}/"):
+        moved = loss.subject._replace(name=new + loss.subject.name[len(folder) :])
+        if resolve(moved, loss.place, loss.now.paths)[1]:
+            return loss.said("moved", f"{new}/", new + loss.token[len(folder) :], name=f"{folder}/")
+    return loss.said("gone")
 
 
-def _is_output(claim: Claim[WrittenPath], now: Facts) -> bool:
-    """Whether its line says that something is written to it, which may make it anew."""
-    return bool(_WRITTEN_TO.search(line_of(claim, now)[: claim.column]))
-
-
-def _is_made_at_run_time(was: Witness, diff: Diff) -> bool:
-    """Whether git now ignores it, so that it left the repository but may still be on disk."""
-    now, old = diff.now.snapshot, was.fact.path
-    if was.fact.sort is Sort.FILE:
-        return all(is_ignored(now, fact.path) for fact in was.facts)
-    inside = (path for path in diff.lost.paths.starting_with(f"{old}/") if path in diff.change.gone)
-    return is_ignored(now, f"{old}/") or all(is_ignored(now, path) for path in inside)
-
-
-def _left_behind(claim: Claim[WrittenPath], target: str | None) -> Verdict:
-    """The verdict on a relative path whose memory file moved."""
-    from gitmem.check.rules.respelling import written_like
-
-    message = f"this file moved, so {claim.token} leads nowhere"
-    if target is None or claim.subject.is_glob:
-        return Verdict(message)
-    spelled = posixpath.relpath(target, posixpath.dirname(claim.place.file) or ".")
-    if claim.token.endswith("/"):
-        spelled += "/"
-    return Verdict(f"{message}; it meant {target}", written_like(claim, spelled))
-
-
-def _explain_glob(claim: Claim[WrittenPath], was: Witness, diff: Diff) -> Verdict | None:
-    from gitmem.facts.moves import home_now
-
-    folder = re.split(r"[*{<]", claim.token)[0].rpartition("/")[0]
-    new = home_now(folder, diff) if folder and was.fact.path.startswith(f"{folder}/") else None
-    if new:
-        moved = claim.subject._replace(name=new + claim.subject.name[len(folder) :])
-        if resolve(moved, claim.place, diff.now.paths)[1]:
-            return Verdict(f"{folder}/ moved to {new}/", new + claim.token[len(folder) :])
-    # A pattern for new files stays true when the last of the old ones goes.
-    is_pattern = "*" not in claim.token and "," not in claim.token and folder in diff.now.paths
-    if is_pattern and was.fact.path not in diff.change.renames:
-        return None
-    return Verdict(f"nothing matches {claim.token} any more", level="suspect" if is_pattern else "stale")
-
-
-RULE = PathRule()
+RULES = (PathRule,)

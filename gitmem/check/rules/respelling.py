@@ -6,9 +6,10 @@ from urllib.parse import quote
 
 from gitmem.check.claims import Claim
 from gitmem.check.rules.places import WrittenPath
-from gitmem.check.safe_fixes import on_command_line
 from gitmem.facts.words import composed
 from gitmem.text.styles import Style
+
+_NEEDS_QUOTES = re.compile(r"""[\s()$&;|<>'"`\\!#*?\[\]{}]""")
 
 
 def respelled(claim: Claim[WrittenPath], old: str, new: str, *, is_folder: bool) -> str | None:
@@ -46,6 +47,12 @@ def respelled(claim: Claim[WrittenPath], old: str, new: str, *, is_folder: bool)
     return written_like(claim, f"{spelled}/" if needs_slash else spelled)
 
 
+def from_new_home(claim: Claim[WrittenPath], target: str) -> str | None:
+    """Returns a relative path to the target, for a memory file that moved."""
+    spelled = posixpath.relpath(target, posixpath.dirname(claim.place.file) or ".")
+    return written_like(claim, spelled + "/" * claim.token.endswith("/"))
+
+
 def written_like(claim: Claim[WrittenPath], spelled: str) -> str | None:
     """With the escapes and slashes that its place calls for."""
     if claim.subject.style is Style.LINK:
@@ -54,6 +61,9 @@ def written_like(claim: Claim[WrittenPath], spelled: str) -> str | None:
         return None
     if "\\" in claim.token:
         return spelled.replace("/", "\\")
-    if claim.subject.is_argument:
-        return on_command_line(claim.token, spelled, is_program=claim.subject.is_program)
-    return spelled
+    if not claim.subject.is_argument:
+        return spelled
+    if set(_NEEDS_QUOTES.findall(spelled)) - set(_NEEDS_QUOTES.findall(claim.token)):
+        return None
+    needs_dot = (claim.subject.is_program and "/" not in spelled) or spelled.startswith("-")
+    return f"./{spelled}" if needs_dot else spelled

@@ -1,19 +1,23 @@
-"""The code serves a route."""
+"""The rule on the routes that the code serves."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness
+from gitmem.check.claims import Claim, Loss, Match, Place, Verdict
+from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
-from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import is_code, is_sample
+from gitmem.facts.files import (
+    is_code,
+    is_sample,
+)
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
 
 if TYPE_CHECKING:
     from gitmem.text.passages import Passage
+
 
 _ROUTE = re.compile(
     r"(?:(?<=`)|(?<=[A-Z]{3} )|(?<=[A-Z]{3}  )|(?<=:\d{4}))(?:/[\w:{}<>\[\]-]+)+/?(?![\w/*]|\.\w)"
@@ -26,11 +30,13 @@ _PAGES = ("route.ts", "route.js", "page.tsx", "page.jsx", "+page.svelte", "+serv
 #: What a page's path has besides its route: the app's folder, groups such as `(shop)/`, and the file's name.
 _AROUND_ROUTE = re.compile(r"^(.*/)?(app|routes)/|\([^/]*\)/|[^/]*$")
 _MAY_BE_ROUTE = (Sort.ROUTE, Sort.STRING, Sort.MENTION)
+_METHODS = "GET|POST|PUT|PATCH|DELETE"
 
 
 class Route(NamedTuple):
     path: str
     word: str  # its last fixed part
+    method: str = ""
     is_prefix: bool = False  # of the route that the line names
 
     @property
@@ -39,20 +45,43 @@ class Route(NamedTuple):
         return self.is_prefix or self.path.endswith("/")
 
 
-class RouteRule(Rule[Route]):
-    id, kind, subject = "route", "symbol", Route
+def may_end_another_route(loss: Loss[Route]) -> bool:
+    """One part alone proves little, unless the code mounts something under all the parts before it."""
+    served = _parts(loss.was.text)
+    head = _parts(loss.token)[: -len(served)]
+    if loss.was.sort is Sort.FILE or len(served) > 1 or not head:
+        return False
+    mounts = loss.now.named(head[-1], _methods_at, tests=False)
+    return not any(fact.sort is Sort.ROUTE and _parts(fact.text) == head for fact in mounts)
+
+
+def built_from_pieces(loss: Loss[Route]) -> bool:
+    """The file still has the route's last word, and not only for another method."""
+    other_methods = {match.fact.line for match in loss.left if match.fact.path == loss.path}
+    return any(
+        fact.line not in other_methods for fact in loss.now.source(loss.path).quoting(loss.subject.word)
+    )
+
+
+class RouteRule(NameRule[Route]):
+    """The code serves the route, for the method if the line gives one."""
+
+    id, subject = "route", Route
+    example = "`GET /api/orders/:id`", '`"/orders/:id"` becomes `"/sales/:id"`.'
     in_skills = False
+    lowers, lowers_unless_renamed = (may_end_another_route,), (built_from_pieces,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Route]]:
-        from gitmem.text.inline import Span
-
         for match in _ROUTE.finditer(passage.text):
             if fixed := [part for part in _parts(match[0]) if len(part) > 2]:
-                span, route = Span(match.start(), match[0]), Route(match[0], fixed[-1])
-                yield self.claim(passage, span, route, triggers.lost(route.word), triggers.gone(route.word))
+                method = "".join(re.findall(rf"\b({_METHODS})[\s`|*]+$", passage.text[: match.start()][-20:]))
+                fired_by = triggers.lost(fixed[-1]), triggers.gone(fixed[-1])
+                yield self.claim(
+                    passage, (match.start(), match[0]), Route(match[0], fixed[-1], method), *fired_by
+                )
             if prefix := _VERSIONED.match(match[0]):
-                span, route = Span(match.start(), prefix[0]), Route(prefix[0], prefix[1], is_prefix=True)
-                yield self.claim(passage, span, route, triggers.lost(route.word))
+                route = Route(prefix[0], prefix[1], is_prefix=True)
+                yield self.claim(passage, (match.start(), prefix[0]), route, triggers.lost(route.word))
 
     def sought(self, subject: Route) -> list[str]:
         return [subject.word]
@@ -65,7 +94,7 @@ class RouteRule(Rule[Route]):
             for path in facts.paths.starting_with(f"{folder}/"):
                 if path.endswith(_PAGES) and _parts(_AROUND_ROUTE.sub("", path)) == wanted:
                     yield Match(Fact(Sort.FILE, subject.path, path))
-        for fact in facts.named(subject.word, _may_start_a_part, tests=False):
+        for fact in facts.named(subject.word, _methods_at, tests=False):
             if not is_code(fact.path) or fact.sort not in _MAY_BE_ROUTE:
                 continue
             found = _parts(re.sub(r"^[A-Z]+ ", "", fact.text))  # without a method, such as `GET`
@@ -73,36 +102,32 @@ class RouteRule(Rule[Route]):
             is_its_start = is_route and "/".join(found) in "/".join(wanted)
             # A router may be mounted under the first parts, and a group may hold the last ones.
             if is_route and found and found == wanted[-len(found) :]:
-                yield Match(fact, 0, not is_sample(fact.path, place.scope))
+                places = (
+                    seen for seen in facts.source(fact.path).places(subject.word) if seen.line == fact.line
+                )
+                fits = not subject.method or any(_methods_at(seen) & {"", subject.method} for seen in places)
+                yield Match(fact, 0 if fits else 1, fits and not is_sample(fact.path, place.scope))
             elif subject.has_more_below or is_its_start or found[-len(wanted) :] == wanted:
                 yield Match(fact, proves=False)
 
-    def explain(self, claim: Claim[Route], was: Witness, diff: Diff) -> Verdict:
+    def describe(self, loss: Loss[Route]) -> Verdict:
         from gitmem.facts.successors import name_now
 
-        fact = was.fact
-        is_whole = fact.sort is Sort.FILE or _is_most_of(fact.text, claim.token, diff.now)
-        is_its_end = "/" in fact.text and claim.token.endswith("/" + fact.text.removeprefix("/"))
-        heir = name_now(fact.text, fact.path, diff) if is_its_end and is_whole else None
-        if heir and heir.startswith("/") == fact.text.startswith("/"):
-            new = claim.token.removesuffix(fact.text) + heir
-            return Verdict(f"{fact.text} became {heir} in {fact.path}", new)
-        # It may now be put together from pieces.
-        is_sure = is_whole and not any(diff.now.source(fact.path).quoting(claim.subject.word))
-        return Verdict(f"{fact.path} no longer serves {claim.token}", level="stale" if is_sure else "suspect")
+        served = loss.was.text
+        is_its_end = "/" in served and loss.token.endswith("/" + served.removeprefix("/"))
+        heir = name_now(served, loss.path, loss.diff) if is_its_end else None
+        if heir and heir.startswith("/") == served.startswith("/"):
+            return loss.said("renamed", heir, loss.token.removesuffix(served) + heir, name=served)
+        return loss.said("gone", name=f"{loss.subject.method} {loss.token}".strip())
 
 
-def _is_most_of(served: str, route: str, now: Facts) -> bool:
-    """One part alone may be another route's end, unless the code mounts something under all the parts before it."""
-    head = _parts(route)[: -len(_parts(served))]
-    if len(_parts(served)) > 1 or not head:
-        return True
-    mounts = now.named(head[-1], _may_start_a_part, tests=False)
-    return any(fact.sort is Sort.ROUTE and _parts(fact.text) == head for fact in mounts)
-
-
-def _may_start_a_part(seen: Sighting) -> bool:
-    return seen.before.endswith(("/", "'", '"'))
+def _methods_at(seen: Sighting) -> frozenset[str]:
+    """Returns the methods that the line serves, "" for any, and none if the word starts no part of a route."""
+    if not seen.before.endswith(("/", "'", '"')):
+        return frozenset()
+    in_call = re.findall(rf"(?i)(?:\b|http|map)({_METHODS})(?:mapping)?[( ]", seen.before)
+    after_it = re.findall(rf"""(?i)(?:["']|method\.?|, |\)\.)({_METHODS})["'()]""", seen.after)
+    return frozenset(map(str.upper, [*in_call, *after_it] or [""]))
 
 
 def _parts(route: str) -> list[str]:
@@ -110,4 +135,4 @@ def _parts(route: str) -> list[str]:
     return [_PARAMETER.sub("*", part) for part in route.partition("?")[0].split("/") if part]
 
 
-RULE = RouteRule()
+RULES = (RouteRule,)

@@ -1,15 +1,19 @@
-"""A Compose file defines the service that a `docker compose` command names."""
+"""The rule on the services that a `docker compose` command names."""
 
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness
+from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
+from gitmem.check.rules.tasks import GUESSED, sole_heir
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import is_sample, within
+from gitmem.facts.files import (
+    is_sample,
+    within,
+)
 from gitmem.facts.reading import Source
 from gitmem.facts.view import Facts
 
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
     from gitmem.text.inline import Span
     from gitmem.text.passages import Passage
     from gitmem.text.shell import Invocation
+
 
 _PROGRAMS = ("docker compose", "docker-compose", "podman compose", "podman-compose")
 #: Compose's own options that take a value. They stand before the subcommand.
@@ -40,8 +45,6 @@ _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 #: The files that Compose reads unasked, and all that are named like one.
 _DEFAULT_FILE = re.compile(r"(docker-)?compose(\.override)?\.ya?ml")
 _COMPOSE_FILE = re.compile(r"(?i)(.*[._-])?compose([._-].*)?\.ya?ml")
-#: The distance of a file that the line means only if it leaves a `cd` or a `-f` unsaid.
-_GUESSED = 100
 
 
 class Service(NamedTuple):
@@ -50,9 +53,37 @@ class Service(NamedTuple):
     files: tuple[str, ...]  # given with `-f`
 
 
+def _file_now(loss: Loss[Service]) -> Source:
+    return loss.now.source(loss.diff.new_names.get(loss.path) or loss.path)
+
+
+def in_included_file(loss: Loss[Service]) -> bool:
+    compose = _file_now(loss)
+    has_include = any((fact.name, fact.owner) == ("include", "") for fact in compose.declarations)
+    others = (f"/{fact.path}" for fact in _definitions(loss.subject.name, loss.now))
+    folder = posixpath.dirname(f"/{compose.path}")
+    return has_include and any(any(compose.quoting(posixpath.relpath(other, folder))) for other in others)
+
+
+def services_unreadable(loss: Loss[Service]) -> bool:
+    """Only a parser gives keys their owners, so the file is invalid or too large. A `<<` merges others in."""
+    compose = _file_now(loss)
+    is_parsed = any(fact.owner for fact in compose.declarations)
+    return compose.path in loss.now.paths.files and (not is_parsed or "<<" in _services(compose))
+
+
+def in_other_compose_file(loss: Loss[Service]) -> str:
+    """COMPOSE_FILE, which is seldom committed, may choose the other file."""
+    return next((match.fact.path for match in loss.left), "")
+
+
 class ServiceRule(Rule[Service]):
+    """A Compose file defines the service."""
+
     id, kind, subject = "service", "command", Service
+    example = "Run `docker compose exec db psql`.", "The service is renamed `postgres`."
     in_examples = True
+    drops, lowers_unless_renamed = (in_included_file,), (services_unreadable, in_other_compose_file)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Service]]:
         for command in passage.commands:
@@ -67,35 +98,16 @@ class ServiceRule(Rule[Service]):
             if (distance := _distance(subject, place, fact.path)) is not None:
                 yield Match(fact, distance)
 
-    def explain(self, claim: Claim[Service], was: Witness, diff: Diff) -> Verdict | None:
-        service, name = claim.subject, claim.subject.name
-        path = diff.new_names.get(was.fact.path) or was.fact.path
-        if service.files and was.fact.path not in diff.now.snapshot.files:
-            return None  # The line names the lost file, which is the finding of the `path` rule.
-        left = diff.now.source(path)
-        others = [fact.path for fact in _definitions(name, diff.now)]
-        if any(_includes(left, other) for other in others):
-            return None
-        if path in diff.now.snapshot.files and not any(fact.owner for fact in left.declarations):
-            # Only a parser gives keys their owners, so the file is invalid, too large, or has no services.
-            return Verdict(f"no services can be read in {path}, which defined `{name}`", level="suspect")
-        heirs = {_heir(fact, diff) for fact in was.facts} - {None}
-        if len(heirs) == 1 and (heir := heirs.pop()) in _services(left):
-            return Verdict(f"the service `{name}` in {path} was renamed to `{heir}`", heir)
-        message = f"{path} no longer defines the service `{name}`"
-        if path not in diff.now.snapshot.files:
-            message = f"{path}, which defined the service `{name}`, is gone"
-        # COMPOSE_FILE, which is seldom committed, may choose the other file.
-        for other in others:
-            if _distance(service, claim.place, other) is not None:
-                return Verdict(f"{message}, but {other} has one of that name", level="suspect")
-        if "<<" in _services(left):
-            return Verdict(f"{message}, unless its `<<` merges it in", level="suspect")
-        return Verdict(message)
+    def describe(self, loss: Loss[Service]) -> Verdict | None:
+        if loss.subject.files and loss.path not in loss.now.paths.files:
+            return None  # The line names the lost file, which is a claim of its own.
+        heirs = {_heir(fact, loss.diff) for fact in loss.facts} - {None}
+        if len(heirs) == 1 and (heir := heirs.pop()) and heir in _services(_file_now(loss)):
+            return loss.said("renamed", heir, heir)
+        return loss.said("gone")
 
 
-def _written_services(command: "Invocation") -> Iterator[tuple["Span", Service]]:
-    from gitmem.text.inline import Span
+def _written_services(command: "Invocation") -> Iterator[tuple[tuple[int, str], Service]]:
     from gitmem.text.shell import joined
 
     texts = [word.text for word in command.words]
@@ -116,7 +128,7 @@ def _written_services(command: "Invocation") -> Iterator[tuple["Span", Service]]
         # `cp web:/log .` and `--scale web=3`
         name, colon, _ = word.text.partition(":" if texts[at] == "cp" else "=")
         if _NAME.fullmatch(name) and (colon or texts[at] != "cp"):
-            yield Span(word.column, name), Service(name, folder, files)
+            yield (word.column, name), Service(name, folder, files)
 
 
 def _operands(subcommand: str, words: Sequence["Span"]) -> Iterator["Span"]:
@@ -154,7 +166,7 @@ def _distance(service: Service, place: Place, path: str) -> int | None:
             if path in (joined(base, file) for file in service.files):
                 return distance
         is_named = any(path.endswith(f"/{joined(service.cd, file)}") for file in service.files)
-        return _GUESSED if is_named and not is_sample(path, place.scope) else None
+        return GUESSED if is_named and not is_sample(path, place.scope) else None
     folder, name = posixpath.split(path)
     if not _COMPOSE_FILE.fullmatch(name) or path.startswith(".github/") or re.match(r"[/~$<]|\.\.", start):
         return None
@@ -164,18 +176,11 @@ def _distance(service: Service, place: Place, path: str) -> int | None:
         if service.cd and folder == service.cd:
             return 0
     is_off_course = service.cd and not f"/{folder}".endswith(f"/{service.cd}")
-    return None if is_off_course or is_sample(path, place.scope) else _GUESSED
+    return None if is_off_course or is_sample(path, place.scope) else GUESSED
 
 
-def _includes(compose: Source, path: str) -> bool:
-    """Whether the file has an `include`, and spells out the other's path."""
-    has_include = any((fact.name, fact.owner) == ("include", "") for fact in compose.declarations)
-    relative = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{compose.path}"))
-    return has_include and any(compose.quoting(relative))
-
-
-def _services(compose: Source) -> dict[str, list[str]]:
-    """Each service with its settings, one text for each key or list."""
+def _services(compose: Source) -> dict[str, str]:
+    """Each service with its settings, a line for each key or list."""
     found: dict[str, list[str]] = {}
     settings: list[str] = []
     for fact in compose.declarations:
@@ -185,26 +190,17 @@ def _services(compose: Source) -> dict[str, list[str]]:
             settings = []
         elif fact.owner != "services":
             settings.append(" ".join([fact.name, fact.value or "", *fact.members]))
-    return {name: sorted(settings) for name, settings in found.items()}
+    return {name: "\n".join(settings) for name, settings in found.items()}
 
 
 def _heir(lost: Fact, diff: Diff) -> str | None:
-    """The one new service with the lost one's settings, if no other lost service had them too."""
-    old = _services(diff.lost.source(lost.path))
-    new = _services(diff.kept.source(diff.new_names.get(lost.path) or lost.path))
-
-    def is_renamed(before: str, after: str) -> bool:
+    def is_same(old: str, new: str, *settings: str) -> bool:
         # A setting such as `container_name` may change along with the name.
-        masked = [
-            sorted(setting.replace(before, "").replace(after, "") for setting in settings)
-            for settings in (old[before], new[after])
-        ]
-        return bool(old[before]) and masked[0] == masked[1]
+        before, after = (sorted(each.replace(old, "").replace(new, "").split("\n")) for each in settings)
+        return before == after
 
-    heirs = [name for name in new.keys() - old.keys() if is_renamed(lost.name, name)]
-    if len(heirs) != 1 or sum(is_renamed(name, heirs[0]) for name in old.keys() - new.keys()) != 1:
-        return None
-    return heirs[0]
+    kept = diff.kept.source(diff.new_names.get(lost.path) or lost.path)
+    return sole_heir(lost.name, _services(diff.lost.source(lost.path)), _services(kept), is_same)
 
 
-RULE = ServiceRule()
+RULES = (ServiceRule,)

@@ -1,32 +1,249 @@
-"""What the rules on lists and counts share."""
+"""The rules on lists and counts. A set is a folder's children, an enum, an array or a table's keys."""
 
 import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import IntEnum, auto
 from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gitmem.facts.diff import Diff
+from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
+from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import is_test
-from gitmem.facts.words import squashed
+from gitmem.facts.files import (
+    is_test,
+)
+from gitmem.facts.view import Facts
+from gitmem.facts.words import squashed, word_parts, words
+from gitmem.repo.snapshots import Snapshot
 
+if TYPE_CHECKING:
+    from gitmem.text.passages import Passage
+
+
+_ITEM = r"(?:`[^`|]{1,60}`|\*\*[\w .-]{1,40}\*\*|[\w.+#-]{1,40}+)(?: \([^()]{1,60}\))?"
+_JOINT = r"(?:,? (?:and|or|&) |, | (?:→|->) |\s?\\?[|/]\s?)"
+_RUN = re.compile(rf"(?<![\w`*./-]){_ITEM}(?:{_JOINT}{_ITEM})+")
+#: Words after or before a list which say that it is not complete.
+_OPEN_END = re.compile(r"(?i)\W{0,3}(etc\b|…|\.\.\.|and (more|others|so on))")
+_OPEN_START = re.compile(r"(?i)\b(includ\w+|like|such as|key|main|common|notabl\w+)\b[^.]{0,20}$")
+_SHORTEST, _LONGEST = 3, 60
+_CHARACTERS_READ = 1000
+_MEMBERS_PER_SLIP = 4
+#: The distance of a list that has only some of a set's members. That of any other is how many it has wrong.
+_PARTIAL = 1000
+_NUMBERS = "three four five six seven eight nine ten eleven twelve".split()
+_SIZES = {word: size for size, word in enumerate(_NUMBERS, start=3)}
+_COUNT = re.compile(
+    rf"(?i)(?<![\w.~+<>–-])([3-9]|[1-9]\d\d?|{'|'.join(_NUMBERS)})\** ((?:[a-z-]+ ){{0,2}}?[a-z]{{2,}}s)\b"
+)
+#: A number before one of these is a measure, not a count. "thi" is "this" read as a plural.
+_UNITS = frozenset(
+    "second minute hour day week month year time line char character byte bit space step token thi".split()
+)
+_FILLER = frozenset("all supported available known default builtin valid allowed enum list type name".split())
+#: A folder below this depth is one of many, so the line must give its path.
+_DEEPEST_UNNAMED = 2
 _UNLISTED = ("__init__.py", "index.ts", "index.js", "mod.rs", "README.md", "AGENTS.md", "CLAUDE.md")
 _LONGEST_ENDING = 6
 _ITEMS_SHOWN = 3
+#: The audit parses at most this many files for one list.
+_FILES_PARSED = 4
+
+
+class Form(IntEnum):
+    RUN = auto()  # inside one line
+    OPEN_RUN = auto()  # likewise, and it says that it is not complete
+    ROWS = auto()  # each item has a line, and claims of its own
+
+
+class Listed(NamedTuple):
+    first: str
+    items: tuple[str, ...]
+    form: Form
+
+    @property
+    def keys(self) -> set[str]:
+        return set(map(_key, self.items)) - {""}
+
+
+class ListRule(Rule[Listed]):
+    """A list has the members of the set that it had."""
+
+    id, kind, subject, level = "list", "symbol", Listed, "suspect"
+    example = "We speak `en`, `fr` and `de`.", "The array, enum or folder that had those gains or loses one."
+    in_audit = in_skills = False
+
+    def claims(self, passage: "Passage") -> Iterator[Claim[Listed]]:
+        for span, items, form in _written_lists(passage):
+            listed = Listed(items[0], tuple(items), form)
+            if 1 < len(listed.keys) <= _LONGEST:
+                neighbours = pairwise([*items, items[0]])
+                nearby = [f"{triggers.near(one)} {triggers.near(other)}" for one, other in neighbours]
+                yield self.claim(passage, span, listed, triggers.FILES_CHANGED, *nearby)
+
+    def sought(self, subject: Listed) -> list[str]:
+        return sorted(subject.items, key=len)[-_SHORTEST:]
+
+    def matches(self, subject: Listed, place: Place, facts: Facts) -> Iterator[Match]:
+        wanted = subject.keys
+        for fact in facts.sets(wanted):
+            for reading, members in _readings(fact).items():
+                read = fact._replace(owner=reading)  # `_changes` reads it back from `owner`.
+                if subject.form is not Form.OPEN_RUN and _names_all(subject, fact, set(members)):
+                    yield Match(read, len(wanted ^ members.keys()))
+                elif subject.form is not Form.ROWS and len(wanted) >= _SHORTEST and wanted <= members.keys():
+                    yield Match(read, _PARTIAL)
+
+    def describe(self, loss: Loss[Listed]) -> Verdict | None:
+        new, gained, lost = _changes(loss)
+        listed, is_folder = loss.subject.keys, new.sort is Sort.FOLDER
+        gained = [item for item in gained if _key(item) not in listed and loss.distance != _PARTIAL]
+        lost = [item for item in lost if _key(item) in listed]
+        if is_folder:
+            said = set(words(loss.now.snapshot.text(loss.place.file).encode()))
+            gained = [item for item in gained if not said.issuperset(words(item.encode()))]
+            # A list that was not exact may mean another folder that has much the same names.
+            lost = [
+                item for item in lost if not (loss.distance and loss.now.paths.ending_with(item.rstrip("/")))
+            ]
+        return (
+            _changed(loss, new, gained, lost)._replace(kind="path" if is_folder else "")
+            if gained or lost
+            else None
+        )
+
+    def homes(self, subject: Listed, place: Place, now: Facts) -> Iterator[str]:
+        keys, least = subject.keys, max(len(subject.keys) // 2 + 1, 2)
+        folders = Counter(
+            folder for key in keys for folder in now.snapshot.derive(_folders_by_child).get(key, ())
+        )
+        sets = [now.folder(path) for path, shared in folders.most_common(_FILES_PARSED) if shared >= least]
+        files = Counter(
+            path for item in self.sought(subject) for path in now.files_with(item) if not is_test(path)
+        )
+        having = [path for path, shared in files.most_common(_FILES_PARSED) if shared > 1]
+        sets += [fact for path in having for fact in now.source(path).declarations if fact.sort is Sort.SET]
+        near = [
+            (fact, each.keys())
+            for fact in sets
+            for each in _readings(fact).values()
+            if len(keys & each.keys()) >= least
+        ]
+        if not any(members == keys for _, members in near):
+            yield from (fact.path for fact, _ in near)
+
+
+class Count(NamedTuple):
+    noun: str
+    size: int
+    words: tuple[str, ...]  # in the singular
+    folders: tuple[str, ...]  # that the line names
+
+
+class CountRule(Rule[Count]):
+    """A count is the size of its set."""
+
+    id, kind, subject, level = "count", "value", Count, "suspect"
+    example = "`jobs/` has three modules.", "It gains a fourth."
+    in_audit = in_skills = False
+
+    def claims(self, passage: "Passage") -> Iterator[Claim[Count]]:
+        from gitmem.text.paths import named_places
+
+        if passage.mode not in ("prose", "drawing"):
+            return
+        for match in _COUNT.finditer(passage.text):
+            words, number = tuple(sorted(_singular(match[2]))), match[1].lower()
+            if _UNITS.isdisjoint(words):
+                size = int(number) if number.isdigit() else _SIZES[number]
+                nearby = [triggers.near(word + ending) for word in words for ending in ("", "s")]
+                count = Count(match[2], size, words, named_places(passage))
+                span = match.start(), match[1]
+                yield self.claim(passage, span, count, triggers.FILES_CHANGED, *nearby)
+
+    def matches(self, subject: Count, place: Place, facts: Facts) -> Iterator[Match]:
+        endings = tuple(f"/{each}" for each in subject.folders)
+        for fact in facts.sets(subject.words, need=1):
+            is_named = fact.sort is Sort.FOLDER and f"/{fact.path}".endswith(endings)
+            if is_named or _is_called(fact, subject):
+                for reading, members in _readings(fact).items():
+                    # An enum often ends in a case for all the rest.
+                    if subject.size in (len(members), len(members.keys() - {"unknown", "none", "other"})):
+                        yield Match(fact._replace(owner=reading))  # `_changes` reads it back from `owner`.
+
+    def describe(self, loss: Loss[Count]) -> Verdict | None:
+        new, gained, lost = _changes(loss)
+        return _changed(loss, new, gained, lost) if len(gained) != len(lost) else None
+
+    def homes(self, subject: Count, place: Place, now: Facts) -> Iterator[str]:
+        names = (*subject.folders, *(f"{word}s" for word in subject.words))
+        return (path for name in names for path in now.paths.ending_with(name)[:_FILES_PARSED])
+
+
+def _written_lists(passage: "Passage") -> Iterator[tuple[tuple[int, str], list[str], Form]]:
+    """The items of the bullets that the line introduces, and of each list inside the line."""
+    if passage.listed and passage.lead:
+        yield passage.lead, list(passage.listed), Form.ROWS
+    if passage.mode == "globs":
+        return
+    for run in _RUN.finditer(passage.text[:_CHARACTERS_READ]):
+        marked = re.findall(_ITEM, re.sub(r",? (?:and|or) ", ", ", run[0]))
+        items = [re.sub(r" \(.*|[`*]", "", item).rstrip(".") for item in marked]
+        before = passage.text[: run.start()]
+        is_open = bool(_OPEN_END.match(passage.text, run.end()) or _OPEN_START.search(before))
+        is_code = passage.mode == "code" and not re.search(r"#|//", before)
+        if is_code:
+            continue
+        if items[-1] == "etc":
+            items, is_open = items[:-1], True
+        # Two words are a list only if both are in backticks, after a colon or a bracket.
+        is_pair = run[0].count("`") == 4 and before.rstrip("* ").endswith((":", "("))
+        if len(items) >= _SHORTEST or is_pair:
+            yield (run.start(), run[0].rstrip(".")), items, Form.OPEN_RUN if is_open else Form.RUN
+
+
+def _names_all(subject: Listed, fact: Fact, members: set[str]) -> bool:
+    """A long run may lag behind its folder, or leave out a helper."""
+    listed = subject.keys
+    shared = len(listed & members)
+    if fact.sort is not Sort.FOLDER:
+        return listed == members and shared > 1
+    if len(members) - shared > (shared // _MEMBERS_PER_SLIP if subject.form is Form.RUN else 0):
+        return False
+    # The members are one sort of child. The list may name others too, as less than half of its items.
+    return shared >= _SHORTEST and shared * 2 > len(listed)
+
+
+def _is_called(fact: Fact, count: Count) -> bool:
+    """Whether the line counts this set by its name: "three kinds" does not name `OperationKind`."""
+    if fact.sort is Sort.FOLDER and fact.path.count("/") > _DEEPEST_UNNAMED:
+        return False
+    words = _singular(fact.name) - _FILLER
+    return bool(words) and words.issubset(count.words)
 
 
 @lru_cache(maxsize=1 << 12)
-def readings(fact: Fact) -> dict[str, dict[str, str]]:
+def _singular(text: str) -> frozenset[str]:
+    return frozenset(word.removesuffix("s") for word in word_parts(text) if len(word) > 2)
+
+
+@lru_cache(maxsize=1 << 12)
+def _readings(fact: Fact) -> dict[str, dict[str, str]]:
     """The ways to read a set's members, each by its key. A folder has one for each sort of child."""
     if fact.sort is not Sort.FOLDER:
-        return {"": {key(item): item for item in fact.members}}
+        return {"": {_key(item): item for item in fact.members}}
     found: dict[str, dict[str, str]] = {}
     for name in fact.members:
         if not (name.startswith(".") or name in _UNLISTED or is_test(name)):
             reading = "/" if name.endswith("/") else posixpath.splitext(name)[1]
-            found.setdefault(reading, {})[key(name)] = name
+            found.setdefault(reading, {})[_key(name)] = name
     return found
 
 
-def key(item: str) -> str:
+def _key(item: str) -> str:
     """`crates/Core/`, `core.rs` and `CORE` are one member."""
     name = item.rstrip("/").rpartition("/")[2].removesuffix("()")
     stem, _, ending = name.rpartition(".")
@@ -34,26 +251,43 @@ def key(item: str) -> str:
     return squashed(stem if is_file else name)
 
 
-def changes(old: Fact, diff: Diff) -> tuple[Fact, list[str], list[str]] | None:
-    """The set as the change left it, with what it gained and lost. `old.owner` says which reading is meant."""
-    reading = old.owner if old.sort is Sort.FOLDER else ""
-    before = readings(old)[reading]
-    best = None
-    for new in diff.kept.sets_at(old.path):
-        after = readings(new).get(reading, {})
-        shared = len(before.keys() & after.keys())
-        if new.name == old.name and shared * 2 >= len(before) and (best is None or shared > best[0]):
-            best = shared, new, after
-    if best is None:
-        return None
-    _, new, after = best
-    gained = [after[each] for each in after if each not in before]
-    lost = [before[each] for each in before if each not in after]
-    return new, gained, lost
+def _folders_by_child(snapshot: Snapshot) -> dict[str, set[str]]:
+    index = defaultdict(set)
+    for folder, _, name in (
+        path.rpartition("/") for path in (*snapshot.files, *snapshot.folders) if "/" in path
+    ):
+        index[_key(name)].add(folder)
+    return index
 
 
-def describe(fact: Fact, gained: list[str], lost: list[str]) -> str:
-    what = f"{fact.path}/" if fact.sort is Sort.FOLDER else f"{fact.name or 'a list'} in {fact.path}"
-    by_verb = {"gained": gained, "lost": lost}
-    parts = [f"{verb} {', '.join(items[:_ITEMS_SHOWN])}" for verb, items in by_verb.items() if items]
-    return f"{what}, which {' and '.join(parts)}"
+def _changes(loss: Loss[Any]) -> tuple[Fact, list[str], list[str]]:
+    """Returns the set as the change left it, with what it gained and lost. The witness's `owner` is its reading."""
+    old = loss.was
+    before = _readings(old)[old.owner]
+    namesakes = [
+        (new, _readings(new).get(old.owner, {}))
+        for new in loss.diff.kept.sets_at(old.path)
+        if new.name == old.name
+    ]
+    new, after = max(namesakes, key=lambda pair: len(before.keys() & pair[1].keys()), default=(old, before))
+    if len(before.keys() & after.keys()) * 2 < len(before):
+        return old, [], []
+    return (
+        new,
+        [after[key] for key in after if key not in before],
+        [before[key] for key in before if key not in after],
+    )
+
+
+def _changed(loss: Loss[Any], new: Fact, gained: list[str], lost: list[str]) -> Verdict:
+    """Returns a verdict whose `now` has a line for each member, after a plus or a minus."""
+    items = [sign + item for sign, items in (("+", gained), ("-", lost)) for item in items[:_ITEMS_SHOWN]]
+    is_folder = new.sort is Sort.FOLDER
+    name, source = (
+        (f"{new.name}/", posixpath.dirname(new.path)) if is_folder else (new.name or "a list", new.path)
+    )
+    found = loss.said("changed", "\n".join(items), name=name, source=source, evidence=(new,))
+    return found.lowered("set-lost-member" if lost else "set-gained-member")
+
+
+RULES = ListRule, CountRule

@@ -1,21 +1,26 @@
-"""A function, type, constant, key or tool of that name is in the code."""
+"""The rule on a name that stands by itself."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitmem.check.claims import Claim, Match, Place, Rule, Verdict, Witness, line_of, renamed
-from gitmem.check.rules.lingering import has_new_head, only_linger
+from gitmem.check.claims import Claim, Loss, Match, Place, Verdict
+from gitmem.check.rules.names import NameRule, only_overrode, set_in_markup, took_its_place, type_gained_base
 from gitmem.facts import triggers
-from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import is_config, is_sample, is_test, within
+from gitmem.facts.files import (
+    is_config,
+    is_sample,
+    is_test,
+    within,
+)
 from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed
 from gitmem.text.styles import Marking
 
 if TYPE_CHECKING:
     from gitmem.text.passages import Passage
+
 
 #: The distance at which each sort of fact proves a name, and below, at which it excuses the name's loss.
 #: An excuse must be as near as the lost proof, so a local variable excuses a field but not a function.
@@ -54,8 +59,54 @@ class Symbol(NamedTuple):
         return self.marking is Marking.CALL and self.name.isalpha() and self.name.islower()
 
 
-class SymbolRule(Rule[Symbol]):
-    id, kind, subject = "symbol", "symbol", Symbol
+def product_in_lower_case(loss: Loss[Symbol]) -> bool:
+    """OpenShift outlives a type of that name, while the code still has `openshift`."""
+    is_product = loss.subject.marking is Marking.PROSE and loss.token.isalpha() and loss.token[0].isupper()
+    return is_product and any(loss.now.quoting(loss.token.lower()))
+
+
+def from_a_library(loss: Loss[Symbol]) -> bool:
+    """As in "`Context` from anyhow", where the project depends on a package of that name."""
+    source = _FROM.match(loss.line, loss.claim.column + len(loss.token))
+    if not source or any(found.package == source[1] for found in loss.now.manifests()):
+        return False
+    return any(each.name == source[1] for found in loss.now.manifests() for each in found.declared)
+
+
+def _strings(loss: Loss[Symbol]) -> list[Fact]:
+    near = (match.fact for match in loss.left if match.distance <= _EXCUSES_AT[Sort.STRING])
+    return [fact for fact in near if fact.sort in (Sort.STRING, Sort.LABEL) and not is_test(fact.path)]
+
+
+def now_a_string(loss: Loss[Symbol]) -> bool:
+    """A table or a registry may define it by its name."""
+    return any(fact.sort is Sort.LABEL for fact in _strings(loss)) or took_its_place(_strings(loss), loss)
+
+
+def lingers_as_string(loss: Loss[Symbol]) -> str:
+    return next((fact.path for fact in _strings(loss)), "")
+
+
+def may_be_namesake(loss: Loss[Symbol]) -> bool:
+    """A shared skill may mean a field of its own, and a nested file a library's name that other code shared."""
+    if loss.place.in_skill and loss.token.islower() and loss.subject.marking is not Marking.CALL:
+        return True
+    return not within(loss.place.scope, loss.path) and not loss.subject.is_marked
+
+
+def teaches_a_pattern(loss: Loss[Symbol]) -> bool:
+    """A snippet may define a function only to teach a pattern, which outlives its last copy."""
+    return loss.subject.marking is Marking.DECLARED and not loss.token[0].isupper()
+
+
+class SymbolRule(NameRule[Symbol]):
+    """A function, type, constant, key or tool of that name is in the code."""
+
+    id, subject = "symbol", Symbol
+    example = "Call `verify_token()` first.", "It is renamed `check_token`."
+    drops = product_in_lower_case, only_overrode, from_a_library, now_a_string
+    lowers = may_be_namesake, set_in_markup
+    lowers_unless_renamed = lingers_as_string, type_gained_base, teaches_a_pattern
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Symbol]]:
         from gitmem.text.names import written_names
@@ -65,9 +116,6 @@ class SymbolRule(Rule[Symbol]):
                 parameters = tuple(each.text for each in name.parameters)
                 symbol = Symbol(name.span.text, name.marking, name.owner, parameters)
                 yield self.claim(passage, name.span, symbol, triggers.lost(symbol.name))
-
-    def sought(self, subject: Symbol) -> list[str]:
-        return [subject.name]
 
     def matches(self, subject: Symbol, place: Place, facts: Facts) -> Iterator[Match]:
         if subject.is_plain_call and subject.parameters:
@@ -88,53 +136,10 @@ class SymbolRule(Rule[Symbol]):
             if fact.sort in _EXCUSES_AT and not is_use_of_local:
                 yield Match(fact, _excuse_distance(subject, fact), proves=False)
 
-    def explain(self, claim: Claim[Symbol], was: Witness, diff: Diff) -> Verdict | None:
-        from gitmem.facts.successors import name_now
-
-        name, path = claim.token, was.fact.path
-        is_product = claim.subject.marking is Marking.PROSE and name.isalpha() and name[0].isupper()
-        if is_product and any(diff.now.quoting(name.lower())):
-            return None  # OpenShift outlives a type of that name, while the code still has `openshift`.
-        if claim.subject.is_plain_call and _is_still_defined(was, diff.now):
-            return None  # Only its parameters changed, and other rules tell of those.
-        if diff.lost.source(path).overrides(was.fact) or _is_given_to_a_library(claim, diff.now):
-            return None
-        left = self.matches(claim.subject, claim.place, diff.now)
-        near = (match.fact for match in left if match.distance <= _EXCUSES_AT[Sort.STRING])
-        strings = [fact for fact in near if fact.sort in (Sort.STRING, Sort.LABEL) and not is_test(fact.path)]
-        if any(fact.sort is Sort.LABEL for fact in strings) or not only_linger(strings, was, diff):
-            return None
-        is_sure = _surely_means(claim, path)
-        if is_sure and (new := name_now(name, path, diff)):
-            return renamed(name, new, path)
-        if strings:
-            message = f"{path} no longer defines {name}; it lingers as a string in {strings[0].path}"
-            return Verdict(message, level="suspect")
-        # A snippet may define a function only to teach a pattern, which outlives its last copy.
-        may_be_pattern = claim.subject.marking is Marking.DECLARED and not name[0].isupper()
-        is_sure = is_sure and not has_new_head(was.fact.owner, path, diff)
-        message = f"{name} is gone from the code; {path} defined it"
-        return Verdict(message, level="stale" if is_sure and not may_be_pattern else "suspect")
-
-
-def _is_still_defined(was: Witness, now: Facts) -> bool:
-    return any(fact.sort is Sort.DEFINITION for fact in now.source(was.fact.path).named(was.fact.name))
-
-
-def _is_given_to_a_library(claim: Claim[Symbol], now: Facts) -> bool:
-    """As in "`Context` from anyhow", where the project depends on a package of that name."""
-    source = _FROM.match(line_of(claim, now), claim.column + len(claim.token))
-    packages = [each for found in now.manifests() for each in found.declared] if source else []
-    is_own = source and any(found.package == source[1] for found in now.manifests())
-    return bool(source and not is_own and any(each.name == source[1] for each in packages))
-
-
-def _surely_means(claim: Claim[Symbol], path: str) -> bool:
-    """Whether the line means the definition in that file, and not another thing of the same name."""
-    if claim.place.in_skill and claim.token.islower() and claim.subject.marking is not Marking.CALL:
-        return False  # A shared skill may mean a field of its own.
-    # A nested memory file may mean a library's name that code elsewhere happened to share.
-    return within(claim.place.scope, path) or claim.subject.is_marked
+    def describe(self, loss: Loss[Symbol]) -> Verdict | None:
+        left = loss.now.source(loss.path).named(loss.token) if loss.subject.is_plain_call else ()
+        # If only its parameters changed, those are claims of their own.
+        return None if any(fact.sort is Sort.DEFINITION for fact in left) else super().describe(loss)
 
 
 def _excuse_distance(symbol: Symbol, fact: Fact) -> int:
@@ -174,4 +179,4 @@ def _proves(symbol: Symbol, place: Place, fact: Fact) -> bool:
     return not is_capitalised_prose or (fact.sort is Sort.MEMBER and not fact.owner)
 
 
-RULE = SymbolRule()
+RULES = (SymbolRule,)

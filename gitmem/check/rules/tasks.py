@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,14 +40,16 @@ class Command(NamedTuple):
 
 def written_commands(passage: "Passage") -> Iterator[tuple["Span", Command]]:
     from gitmem.text.inline import Span
-    from gitmem.text.runners import extras, features, module_recipes, requests
+    from gitmem.text.runners import extras, features, module_recipes, requests, workspace_packages
     from gitmem.text.shell import read_commands
 
     runs = list(passage.commands)
     if passage.mode in ("prose", "drawing") and any(cue in passage.bare for cue in _PROSE_CUES):
         runs += [read_commands(Span(m.start(), m[0]))[0][0] for m in _IN_PROSE.finditer(passage.bare)]
     for run in runs:
-        for each in chain(requests(run), module_recipes(run), features(run), extras(run)):
+        for each in chain(
+            requests(run), module_recipes(run), features(run), extras(run), workspace_packages(run)
+        ):
             is_built_in = each.runner == "tox" and _BUILT_IN_TOX.fullmatch(each.task)
             if not _ELSEWHERE.search(each.folder) and not is_built_in:
                 command = Command(
@@ -74,6 +76,9 @@ def _fits_pattern(name: str, pattern: str) -> bool:
 
 
 def tasks_of(command: Command, found: Manifest) -> list[Task]:
+    if command.runner == "package":  # Its body is its place, so that a new name there is its successor.
+        name = found.package if "/" in command.name else found.package.rpartition("/")[2]
+        return [Task("package", name, found.path, found.path, found.folder)] if name else []
     runners = ("deno", "npm") if command.runner == "deno" else (command.runner,)
     return [task for task in found.tasks if task.runner in runners]
 
@@ -90,7 +95,7 @@ def candidates(command: Command, place: Place, facts: Facts) -> Iterator[tuple[M
 def _distance(command: Command, place: Place, found: Manifest) -> int | None:
     """None for a manifest that the command cannot mean."""
     folder = found.folder
-    if command.runner in ("bin", "cmake") or command.package == "*":
+    if command.runner in ("bin", "cmake", "package") or command.package == "*":
         return None if is_sample(found.path, place.scope) else 0
     if command.package not in ("", "/"):
         wanted = re.sub(r"^\.{3}|\.{3}$|^\./|[{}^]", "", command.package)
@@ -113,3 +118,18 @@ def _distance(command: Command, place: Place, found: Manifest) -> int | None:
     ends_like_cd = f"/{folder}".endswith("/" + command.cd.strip("./"))
     is_meant = ends_like_cd if command.cd else within(place.scope, folder)
     return GUESSED if is_meant or found.fragment else None
+
+
+def sole_heir(
+    lost: str, old: Mapping[str, str], new: Mapping[str, str], is_same: Callable[[str, str, str, str], bool]
+) -> str | None:
+    """Returns the one new task with the lost one's body, if no other lost task had that body too."""
+    heirs = [
+        name
+        for name in new.keys() - old.keys()
+        if old.get(lost) and is_same(lost, name, old[lost], new[name])
+    ]
+    if len(heirs) != 1:
+        return None
+    rivals = [name for name in old.keys() - new.keys() if is_same(name, heirs[0], old[name], new[heirs[0]])]
+    return heirs[0] if rivals == [lost] else None

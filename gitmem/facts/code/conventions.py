@@ -8,9 +8,6 @@ from gitmem.facts.code.outline import literal_value
 from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.files import ending, is_config
 
-#: Spring and .NET, whose files these are, bind any variable to a setting of a like name.
-BINDS_ANY_VARIABLE = ("application.yml", "application.yaml", "application.properties", "appsettings.json")
-
 _STRINGS = (Sort.STRING, Sort.MENTION)
 _WHOLE = (Sort.STRING,)
 _NAMES = (Sort.USE, Sort.MEMBER, Sort.LOCAL, Sort.OPTION)

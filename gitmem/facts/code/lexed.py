@@ -64,9 +64,6 @@ class Lexed:
             for fact in self._on_line(number, source_text(line[:_LINE_LIMIT]))
         ]
 
-    def comments(self) -> list[range]:
-        return [range(*match.span()) for match in _COMMENT_LINE.finditer(self._data)]
-
     def _on_line(self, number: int, line: str) -> Iterator[Fact]:
         for sort, pattern in _CODE_PATTERNS.items():
             if match := re.search(pattern, line):

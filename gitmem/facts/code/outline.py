@@ -31,8 +31,6 @@ class Outline(Protocol):
     def declarations(self) -> list[Fact]:
         """All of them, with the file's sets."""
 
-    def comments(self) -> list[range]: ...
-
 
 def unquoted(text: str) -> str:
     match = _QUOTED.fullmatch(text)

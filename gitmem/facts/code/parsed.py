@@ -75,9 +75,6 @@ class Parsed:
         declared = list(self._facts(captures))
         return [*(fact for fact, _ in declared), *self._sets(captures, declared)]
 
-    def comments(self) -> list[range]:
-        return [range(*each.node.byte_range) for each in self._captures() if each.role == "comment"]
-
     def _captures(self, place: range | None = None) -> list[_Capture]:
         """In the order of the file, a node before those inside it."""
         cursor = QueryCursor(_query(self._grammar))

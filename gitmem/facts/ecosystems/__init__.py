@@ -45,6 +45,7 @@ RUNNER_HOMES = {
     "rake": ("ruby",),
     "cmake": ("cpp",),
     "feature": ("rust",),
+    "package": ("rust", "node", "python"),  # of a workspace, as `cargo test -p` names one
     "mix": ("elixir",),
 }
 #: All but those that only pin versions or define tasks.

@@ -99,7 +99,7 @@ def _is_all_gone(
         for finding in stale
         if finding.kind in THINGS
         and finding.replacement is None
-        and not re.search(r"\b(moved|renamed)\b", finding.message)
+        and finding.cause == "gone"
         and finding.commit
         and any(history.contains(tip, finding.commit) for tip in history.default.tips)
     ]

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
+from gitmem.check.claims import Claim, Place, Verdict
+from gitmem.check.collecting import finding
 from gitmem.check.comparison import Comparison
-from gitmem.check.findings import Evidence, Finding
+from gitmem.check.findings import Finding
 from gitmem.check.reading import Reading, lines_of
+from gitmem.facts.fact import Fact, Sort
 
 #: Copies for two agents differ in a title or a name, but in no more than this share of their lines.
 _MOST_DIFFERENT = 0.1
@@ -66,12 +69,9 @@ def _said(lines: list[str]) -> set[str]:
 def _finding(twin: Reading, index: int, edited: Reading) -> Finding:
     text, source = twin.lines[index], edited.file.path
     token = text.strip()[:_TOKEN_LENGTH]
-    message = f"this file was a copy of {source}, which was edited here; make the same edit"
-    return Finding(
-        *(twin.file.path, index + 1, token, "path", "suspect", message),
-        text=text,
-        column=text.index(token),
-        personal=twin.file.personal,
-        rule="twin",
-        evidence=(Evidence(source),),
+    verdict = Verdict(
+        "changed", token, source, evidence=(Fact(Sort.FILE, source, source),), level="suspect", kind="path"
+    )
+    return finding(
+        Claim("twin", index + 1, text.index(token), token, (), (), place=Place(twin.file.path)), verdict, twin
     )

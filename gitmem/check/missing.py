@@ -1,0 +1,95 @@
+"""Suspects that no one change proves: a name that is nowhere, and a list or a citation that fell behind."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+from gitmem.check.claims import AnyClaim, Verdict
+from gitmem.check.collecting import finding
+from gitmem.check.findings import Finding
+from gitmem.check.history_walk import Search
+from gitmem.check.judge import judge, prefetch
+from gitmem.check.mentions import written_after_loss
+from gitmem.check.reading import Reading
+from gitmem.check.rules import rule
+from gitmem.facts.diff import Diff
+from gitmem.facts.files import within
+from gitmem.facts.view import Facts
+from gitmem.repo.changes import Change
+from gitmem.repo.history import Step, removals
+from gitmem.repo.snapshots import Tree
+from gitmem.text.stance import tells_to_create
+
+#: A name that the reader is meant to replace, as in `src/my_feature.py`.
+_STAND_IN = re.compile(
+    r"(?i:(^|[/_.-])(foo|bar|baz|my|your|new|some|specific|example|sample|name|path|feature|file|x|nnn+)(?![a-z]))"
+    r"|(^|/)(My|New|Your|Foo|Some)[A-Z]|[/_.-]v?[XYN][/_.-]"
+)
+_DRIFTING = ("list", "count", "citation")
+
+
+def missing(
+    claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts, reason: str = ""
+) -> Iterator[Finding]:
+    """Yields the claims that name what is not there. For a path that once was, it tells where that went."""
+    claims = [c for c in claims if not (c.place.in_skill or c.hedged or _STAND_IN.search(str(c.subject[0])))]
+    prefetch((claim for claim in claims if claim.rule in ("member", "location")), now)
+    absent: dict[AnyClaim, Verdict] = {}
+    for claim in claims:
+        lead = readings[claim.place.file].lines[claim.line - 1][max(claim.column - 60, 0) : claim.column]
+        if (verdict := rule(claim.rule).absence(claim, now)) and not (
+            claim.rule == "path" and tells_to_create(lead)
+        ):
+            absent[claim] = verdict.lowered(reason) if reason else verdict
+    paths = [claim for claim in absent if claim.rule == "path"]
+    places = {posixpath.join(base, claim.subject.tail) for claim in paths for base in (claim.place.scope, "")}
+    lost = dict(lost_earlier(paths, readings, now, removals(now.snapshot.repo, places)))
+    for claim, verdict in absent.items():
+        yield lost.get(claim) or finding(claim, verdict, readings[claim.place.file])
+
+
+def lost_earlier(
+    claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts, steps: Sequence[Step]
+) -> Iterator[tuple[AnyClaim, Finding]]:
+    """Yields the claims that these commits, which are older than their lines, would have made stale."""
+    search = Search(now)
+    list(
+        search.add(
+            claim for claim in claims if steps and not claim.label and not rule(claim.rule).is_fallback
+        )
+    )
+    for step, outcome in search.along(steps):
+        for claim, verdict in outcome.broken:
+            if verdict.level == "stale":
+                yield claim, finding(claim, written_after_loss(verdict), readings[claim.place.file], step[0])
+
+
+def drifted(
+    claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts
+) -> Iterator[Finding | None]:
+    """Judges lists, counts and citations against the commit that wrote each. It yields None as it works."""
+    from gitmem.repo.blame import blame
+
+    repo, claims = now.snapshot.repo, [claim for claim in claims if claim.rule in _DRIFTING]
+    prefetch(claims, now)
+    blame_once = cache(blame)
+    by_commit: dict[str, dict[AnyClaim, set[str]]] = defaultdict(dict)
+    for claim in claims:
+        if homes := set(rule(claim.rule).homes(claim.subject, claim.place, now)):
+            blamed = blame_once(repo, claim.place.file)
+            if origin := next((origin for _, origin in blamed[claim.line - 1 : claim.line]), None):
+                by_commit[origin.commit][claim] = homes
+        yield None
+    for commit, homes_of in by_commit.items():
+        whole, homes = Change(Tree(repo, commit), now.snapshot), set().union(*homes_of.values())
+        in_folders = (file for file in whole.files if file.old != file.new)
+        files = [file for file in whole.files if file.old == file.new and file.old in homes]
+        files += [
+            file for file in in_folders if any(within(home, path) for home in homes for path in file[:2])
+        ]
+        for claim, verdict in judge(homes_of, Diff(Change(whole.before, whole.after, files), now)):
+            if verdict.evidence[0].path in homes_of[claim]:
+                yield finding(claim, verdict.lowered("since-written"), readings[claim.place.file])
+        yield None
