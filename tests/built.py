@@ -6,6 +6,7 @@ Call these from session fixtures: those run before a test's empty home hides pip
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from filelock import FileLock
@@ -22,6 +23,25 @@ def run(*command, cwd, **env):
     done = subprocess.run(command, cwd=cwd, env={**kept, **env}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def environment(folder, *wanted):
+    """A virtual environment with these packages at their locked versions. uv is several times quicker than pip."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder, cwd=PROJECT)
+    run(
+        sys.executable,
+        "-m",
+        "uv",
+        "pip",
+        "install",
+        "-q",
+        "--python",
+        folder,
+        "-c",
+        LOCK,
+        *wanted,
+        cwd=PROJECT,
+    )
 
 
 def once(tmp_path_factory, name, build):

@@ -18,9 +18,7 @@ def commands(request, tmp_path_factory):
         if request.param == "wheel":
             built.run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, cwd=source)
             [target] = folder.glob("*.whl")
-        built.run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=folder)
-        pip = (sys.executable, "-m", "pip", "--python", folder / "venv/bin/python")
-        built.run(*pip, "install", "-q", "-c", built.LOCK, target, cwd=folder)
+        built.environment(folder / "venv", target)
 
     return built.once(tmp_path_factory, request.param, build) / "venv/bin"
 
@@ -29,6 +27,10 @@ def commands(request, tmp_path_factory):
 def demo_environment(tmp_path_factory):
     def build(folder):
         built.run("git", "init", "-q", cwd=folder)
+        # The script's own pip then has little left to fetch.
+        built.environment(
+            folder / ".git/venv", "pip", "hatchling", "editables", "-r", built.PROJECT / "pyproject.toml"
+        )
         built.run(built.PROJECT / "scripts/demo", ".", cwd=folder, VENV=str(folder / ".git/venv"))
 
     return {"VENV": str(built.once(tmp_path_factory, "demo", build) / ".git/venv")}
