@@ -1,6 +1,5 @@
 """Entries: one fact a file."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,13 +8,12 @@ from pathlib import PurePosixPath
 
 from gitmem.base.errors import GitmemError
 from gitmem.memory.files import MemoryFile, StoreName
+from gitmem.memory.front_matter import front_matter_lines
 from gitmem.memory.names import KODA_ENTRIES, TEAM_STORE, Role
 from gitmem.memory.workspace import Workspace
 
 TEXT_LIMIT = 64 * 1024
 _WEEKDAY = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
-#: JSON leaves these bare, and YAML refuses them or takes them for line ends.
-_NOT_YAML = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 _DATE_SPELLINGS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y")
 
 
@@ -124,25 +122,9 @@ def render_entry(
     branch: str | None = None,
     always: bool = False,
 ) -> bytes:
-    lines = ["---", f"created: {created.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"]
-    if paths:
-        lines.append(f"paths: [{', '.join(map(quoted, paths))}]")
-    if watch:
-        lines += watch_lines(watch)
-    if branch:
-        lines.append(f"branch: {quoted(branch)}")
-    if always:
-        lines.append("always: true")
-    return "\n".join([*lines, "---", text, ""]).encode()
-
-
-def watch_lines(watch: Mapping[str, str]) -> list[str]:
-    return ["watch:", *(f"  {quoted(target)}: {quoted(mark)}" for target, mark in watch.items())]
-
-
-def quoted(value: str) -> str:
-    """A YAML scalar that every loader reads back as this string."""
-    return re.sub(_NOT_YAML, lambda char: f"\\u{ord(char[0]):04x}", json.dumps(value, ensure_ascii=False))
+    fields = {"paths": list(paths), "watch": dict(watch or {}), "branch": branch, "always": always}
+    meta = {"created": created.astimezone(UTC), **{key: value for key, value in fields.items() if value}}
+    return "\n".join(["---", *front_matter_lines(meta), "---", text, ""]).encode()
 
 
 def parse_date(typed: str) -> datetime | None:

@@ -1,7 +1,7 @@
-"""Reads front matter as people and other tools really write it."""
+"""Writes front matter, and reads it as people and other tools really write it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -57,6 +57,27 @@ def read_front_matter(lines: Sequence[str], memo: Memo | None = None) -> tuple[d
         if meant:
             raise
         return nothing
+
+
+def front_matter_lines(meta: Mapping[str, Any]) -> list[str]:
+    """The YAML between the two rules. Each text is quoted, so that every loader reads it back as that text."""
+    from datetime import datetime
+
+    from frontmatter.default_handlers import YAMLHandler
+    from yaml import SafeDumper
+
+    class Dumper(SafeDumper):
+        pass
+
+    tag = "tag:yaml.org,2002:"
+    Dumper.add_representer(
+        str, lambda to, text: to.represent_scalar(f"{tag}str", text, None if text in meta else '"')
+    )
+    Dumper.add_representer(list, lambda to, items: to.represent_sequence(f"{tag}seq", items, flow_style=True))
+    Dumper.add_representer(
+        datetime, lambda to, time: to.represent_scalar(f"{tag}timestamp", f"{time:%Y-%m-%dT%H:%M:%SZ}")
+    )
+    return YAMLHandler().export(dict(meta), Dumper=Dumper, sort_keys=False, width=_BLOCK_LIMIT).split("\n")
 
 
 def _opening_rule(lines: Sequence[str]) -> int | None:

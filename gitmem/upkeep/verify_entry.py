@@ -6,8 +6,9 @@ from gitmem.base.errors import GitmemError
 from gitmem.check.watches import required
 from gitmem.memory.document import Document
 from gitmem.memory.edits import rewrite, with_lines
-from gitmem.memory.entries import entry_id, watch_lines, watched
+from gitmem.memory.entries import entry_id, watched
 from gitmem.memory.files import MemoryFile
+from gitmem.memory.front_matter import front_matter_lines
 from gitmem.memory.workspace import Workspace
 
 _MARK = re.compile(r"\d+:\w{12}")
@@ -40,5 +41,5 @@ def _watch_edits(document: Document, recorded: dict[str, str], today: dict[str, 
     }
     if len(edits) != len(recorded):  # typed by hand as a list, or on one line
         edits = {index: [] for index in range(first, last) if not lines[index].startswith("#")}
-        edits[first] = watch_lines(today)
+        edits[first] = front_matter_lines({"watch": today})
     return edits
