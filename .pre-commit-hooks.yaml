@@ -25,6 +25,18 @@
   verbose: true
   minimum_pre_commit_version: "3.2.0"
 
+- id: gitmem-review
+  name: gitmem review
+  description: Shows what a push makes false in agents' memory, and the lines most worth reading. It never blocks.
+  entry: gitmem hook git review
+  language: python
+  language_version: python3
+  stages: [pre-push, manual]
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"
+
 - id: gitmem-audit
   name: gitmem audit
   description: Finds all stale memory, with the commit that broke each line.

@@ -14,6 +14,11 @@ inputs:
   comment:
     description: Whether to keep the report in one comment on the pull request. Needs write access to pull requests.
     default: "false"
+  repair:
+    description: >-
+      Whether to keep one pull request with the trunk's safe fixes. It needs write access to contents and pull requests.
+      In a run for a pull request, it only lets a bot's update of a version pass.
+    default: "false"
   sarif-file:
     description: Where to write a SARIF report, relative to the workspace.
     default: ""
@@ -21,7 +26,7 @@ inputs:
     description: The folder of the checkout, relative to the workspace.
     default: "."
   token:
-    description: For the comment, and for fetching where the checkout kept no credentials.
+    description: For the comment and the repair, and for fetching where the checkout kept no credentials.
     default: ${{ github.token }}
   python-path:
     description: A Python 3.11 or newer to use, instead of setting one up.
@@ -37,6 +42,12 @@ outputs:
   report:
     description: The path of the JSON report.
     value: ${{ steps.check.outputs.report }}
+  pull-request:
+    description: The number of the repair's open pull request. Empty if there is none.
+    value: ${{ steps.check.outputs.pull-request }}
+  work-order:
+    description: The path of a prompt that tells an agent which lines to read. It quotes untrusted text.
+    value: ${{ steps.check.outputs.work-order }}
 
 runs:
   using: composite
@@ -78,6 +89,7 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_REPAIR: ${{ inputs.repair }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_TOKEN: ${{ inputs.token }}

@@ -1,4 +1,4 @@
-"""The commit's check without click, which takes longer to import than it takes to run.
+"""The commit's check and the push's review without click, which takes longer to import than it takes to run.
 
 It has the same judge as the full way. Any other spelling of these commands goes to click.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 from gitmem.cli.running import exit_code, notice
 
 _FORMS = {(): "text", ("--format", "text"): "text", ("--format", "json"): "json", ("--format=json",): "json"}
-_EVENTS = ("pre-commit", "pre-merge-commit", "check", "fix")
+_EVENTS = ("pre-commit", "pre-merge-commit", "pre-push", "check", "fix", "review")
 
 
 def run(args: Sequence[str]) -> int | None:

@@ -29,18 +29,23 @@ _BENEFITS = {
     metavar="URL@REF",
     help="Where pre-commit and the Action get gitmem. By default, where this one was installed from.",
 )
+@click.option("--repair", is_flag=True, help="Have the Action keep a pull request that repairs memory.")
 @click.option("--global", "everywhere", is_flag=True, help="Set up kiro in your home folder.")
-def command(targets: tuple[str, ...], private: bool, source: str | None, everywhere: bool) -> None:
+def command(
+    targets: tuple[str, ...], private: bool, source: str | None, repair: bool, everywhere: bool
+) -> None:
     """Set up hooks beside what is there. With no TARGET: git, and each agent that this repository uses."""
     workspace = open_workspace()
     names = targets or (["kiro"] if everywhere else ["git", *detected(workspace)])
     chosen = {name.lower(): global_host(name) if everywhere else target(name) for name in names}
     if source is not None and chosen.keys().isdisjoint(FOR_THE_TEAM):
         raise GitmemError(f"--from is only for {' and '.join(FOR_THE_TEAM)}; name one of them")
+    if repair and "action" not in chosen:
+        raise GitmemError("--repair is only for the Action; run `gitmem install action --repair`")
     refused, failures, before = [], [], _uncommitted(workspace)
     for name, each in chosen.items():
         try:
-            lines = each.install(workspace, Options(private, source))
+            lines = each.install(workspace, Options(private, source, repair))
         except NotPrivateError as reason:
             lines = [f"cannot be set up privately, since {reason}"]
             refused.append(name)

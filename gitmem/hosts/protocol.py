@@ -30,6 +30,7 @@ class Options(NamedTuple):
 
     private: bool = False  # leave `git status` as it is
     source: str | None = None  # URL@REF, where teammates and CI get gitmem from
+    repair: bool = False  # the workflow also keeps a pull request that repairs memory
 
 
 DEFAULTS = Options()

@@ -13,6 +13,14 @@ def hooks_folder(repo: Repo) -> Path:
     return Path(os.path.normpath(repo.root / repo.git.text("rev-parse", "--git-path", "hooks")))
 
 
+def has_global_hooks(repo: Repo) -> bool:
+    """Whether the user's or the system's config gives every repository the same folder of hooks."""
+    scope, _, folder = (
+        repo.git.maybe("config", "--show-scope", "--type=path", "core.hooksPath") or ""
+    ).partition("\t")
+    return scope in ("global", "system") and os.path.isabs(folder)
+
+
 def has_temporary_index() -> bool:
     """Whether this is a hook of `git commit -a` or `git commit PATH`. Git drops that index if a hook fails."""
     return os.environ.get("GIT_INDEX_FILE", "").endswith(".lock")

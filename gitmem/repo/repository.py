@@ -99,20 +99,21 @@ class Repo:
             return sorted((self.common_dir / "shallow").read_text("ascii").split())
         return []
 
-    def history_stamp(self) -> bytes:
-        """Differs once a commit's past may: after a fetch into a shallow or partial clone, a graft or a replacement."""
-        marks = [*self.shallow_ends(), *self._replacements]
+    def grafts(self) -> list[str]:
+        """All that gives commits other parents than their own: a shallow clone's ends, grafts and replacements."""
+        found = [*self.shallow_ends(), *self._replacements]
         with suppress(OSError):
-            marks.append(
+            found.append(
                 path_text(
                     Path(os.environ.get("GIT_GRAFT_FILE") or self.common_dir / "info/grafts").read_bytes()
                 )
             )
-        with suppress(OSError):
-            marks += sorted(
-                name for name in os.listdir(self.common_dir / "objects/pack") if name.endswith(".promisor")
-            )
-        return path_bytes(" ".join(marks))
+        return found
+
+    def history_stamp(self) -> bytes:
+        """Differs once the grafts do, or a fetch has brought a partial clone what it lacked."""
+        packs = sorted(path.name for path in self.common_dir.glob("objects/pack/*.promisor"))
+        return path_bytes(" ".join([*self.grafts(), *packs]))
 
     @cached_property
     def _replacements(self) -> list[str]:

@@ -38,6 +38,25 @@ def find_trunk(repo: Repo, configured: str) -> Trunk | None:
     return None
 
 
+def trunk_branch(repo: Repo, configured: str, default: str = "") -> str:
+    """The trunk's name, even where this clone has no ref for it. `default` is the remote's own word."""
+    found = find_trunk(repo, configured or default)
+    return found.branch if found else configured.removeprefix("origin/") or default or repo.branch() or "main"
+
+
+def push_base(repo: Repo, configured: str, ref: str, old: str, tip: str) -> str:
+    """The commit after which a push's own work starts. The push moves the remote's `ref` from `old` to `tip`."""
+    trunk = find_trunk(repo, configured)
+    is_trunk = trunk is not None and ref == f"{_LOCAL}{trunk.branch}"
+    fork, kept = trunk and repo.merge_base(trunk.tips[-1], tip), repo.merge_base(old, tip)
+    # After a rebase or a merge of the trunk, the old tip would make the trunk's commits this branch's own.
+    if kept and (is_trunk or not fork or repo.contains(kept, fork)):
+        return kept
+    if fork and not (is_trunk and fork == tip):
+        return fork
+    return repo.git.text("rev-list", "--first-parent", "--max-parents=0", tip, "--")
+
+
 def trunk_refs(repo: Repo, configured: str) -> list[str]:
     """Every ref that could move the trunk or make another branch the trunk, whether it exists or not."""
     return [

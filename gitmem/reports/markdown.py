@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from gitmem.base.printable import count
+from gitmem.base.printable import count, printable
 from gitmem.check.findings import Finding, Report
+from gitmem.memory.secrets import fit_for_diff
 from gitmem.reports.advice import commit_lines, fix_command, place, skipped_notice
 from gitmem.reports.grouping import by_commit
 from gitmem.reports.published import coverage, excerpt, shared_groups, verdict
@@ -95,6 +96,11 @@ def diff(lines: Sequence[str], most: int) -> str:
     """The first `most` lines of a diff, with a count of the rest."""
     shown = _fence(excerpt(line, _WIDTH) for line in lines[:most])
     return shown if len(lines) <= most else f"{shown}\n\n{count(len(lines) - most, 'more line')} left out."
+
+
+def patch(text: str) -> str:
+    """A whole patch, for `git apply`."""
+    return _fence(map(fit_for_diff, printable(text).removesuffix("\n").split("\n")))
 
 
 def _fence(lines: Iterable[str]) -> str:

@@ -40,12 +40,11 @@ class Command(socketserver.StreamRequestHandler):
         os.environb.update(variables)
         sys.argv = argv
         os._exit = self.end  # The commit's check leaves that way.
-        code = _exit_code()
-        sys.stdout.flush()
-        sys.stderr.flush()
-        self.end(code)
+        self.end(_exit_code())
 
     def end(self, code):
+        sys.stdout.flush()
+        sys.stderr.flush()
         self.wfile.write(b"%d" % code)
         posix._exit(code)
 
@@ -77,6 +76,7 @@ if __name__ == "__main__":
     for name in (*_LIBRARIES, *ours):
         if not name.endswith(_LEFT_OUT):
             importlib.import_module(name)
+    sys.modules["gitmem.hosts.git.pushing"]._SECONDS = 60  # A busy machine must not change what a test sees.
     sys.path.remove(os.getcwd())
     gc.freeze()
     server.serve_forever()

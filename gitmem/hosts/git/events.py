@@ -14,11 +14,11 @@ from gitmem.memory.workspace import Workspace
 if TYPE_CHECKING:
     from gitmem.check.findings import Report
 
-CHECK_ID, FIX_ID = "gitmem-check", "gitmem-fix"
+CHECK_ID, FIX_ID, REVIEW_ID = "gitmem-check", "gitmem-fix", "gitmem-review"
 
 
-def skipped() -> bool:
-    return CHECK_ID in (name.strip() for name in os.environ.get("SKIP", "").split(","))
+def skipped(hook_id: str) -> bool:
+    return hook_id in (name.strip() for name in os.environ.get("SKIP", "").split(","))
 
 
 def check_commit(workspace: Workspace) -> Reply:

@@ -21,12 +21,25 @@ _READS_ITS_NAME = re.compile(rb"basename|\$\{0#|argv\[[01]\]|\$PROGRAM_NAME|__fi
 _CHAINED = "chained"
 _SCRIPT_LIMIT = 1024 * 1024
 
-# Neither block may stop a teammate who has no gitmem. Both leave stdin for the rest of the hook.
+# No block may stop a teammate who has no gitmem. Each leaves stdin for the rest of the hook.
 _BLOCKING = """\
 case ",${{SKIP:-}}," in *,gitmem-check,*) ;; *)
   ({path}command -v gitmem >/dev/null || exit 0; gitmem hook git {event} </dev/null) || exit 1
 esac"""
 _ADVISORY = '({path}command -v gitmem >/dev/null && gitmem hook git {event} "$@" </dev/null) || true'
+_PUSH = """\
+gitmem_refs=$(cat)
+if [ -n "$gitmem_refs" ]; then
+  ({path}command -v gitmem >/dev/null && printf '%s\\n' "$gitmem_refs" | gitmem hook git pre-push) || true{lfs}
+  exec <<GITMEM
+$gitmem_refs
+GITMEM
+fi"""
+# Git LFS installs no hook where a script stands, and a push would then upload none of its files.
+_LFS = """
+  if command -v git-lfs >/dev/null && [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ]; then
+    printf '%s\\n' "$gitmem_refs" | git lfs pre-push "$@" || exit 1
+  fi"""
 
 
 def read(script: Path) -> bytes:
@@ -48,14 +61,21 @@ def is_only_ours(script: Path) -> bool:
     return _with_lf(_without_block(script)) in (b"", _HEADER)
 
 
+def keeps_lfs_out(script: Path) -> bool:
+    """Whether we made the script, or will, and nothing else in it may call Git LFS."""
+    rest = _with_lf(_without_block(script))
+    return not rest or (rest.startswith(_HEADER) and not re.search(rb"lfs|chained", rest))
+
+
 def names_folder(text: bytes, fallback: Path) -> bool:
     return os.fsencode(shlex.quote(_posix(fallback))) in text
 
 
-def block(event: str, *, blocking: bool, fallback: Path | None) -> bytes:
+def block(event: str, fallback: Path | None = None, *, runs_lfs: bool = False) -> bytes:
     """`fallback` is a folder to look in after PATH, which is often bare in an editor or a git client."""
     path = f'PATH="$PATH":{shlex.quote(_posix(fallback))}; ' if fallback else ""
-    lines = (_BLOCKING if blocking else _ADVISORY).format(path=path, event=event)
+    template = _PUSH if event == "pre-push" else _BLOCKING if event.startswith("pre-") else _ADVISORY
+    lines = template.format(path=path, event=event, lfs=_LFS if runs_lfs else "")
     return os.fsencode(f"{_BEGIN}\n{lines}\n{_END}\n")
 
 
@@ -114,9 +134,6 @@ def finish_interrupted(script: Path) -> None:
         return
     if os.path.lexists(script) and not has_block(script):
         kept.unlink(missing_ok=True)
-    elif os.path.lexists(kept) and is_only_ours(script):
-        # Release 0.1 moved the hook away first, and its next install wrote a script that does not call it.
-        os.replace(kept, script)
     _remove_alias(script)
     ours.unlink()
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from gitmem.hosts.git import hook_scripts, pre_commit
 from gitmem.hosts.protocol import Hook
-from gitmem.repo.hooks import config_hooks, hooks_folder
+from gitmem.repo.hooks import config_hooks, has_global_hooks, hooks_folder
 from gitmem.repo.repository import Repo
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 #: A clean merge runs pre-merge-commit, and not pre-commit.
 CHECK_EVENTS = ("pre-commit", "pre-merge-commit")
 REMIND_EVENTS = ("post-checkout", "post-merge", "post-rewrite")
+EVENTS = (*CHECK_EVENTS, "pre-push", *REMIND_EVENTS)
 _CALLS_GITMEM = re.compile(rb"(?m)^[^#\n]*\bgit[ -]?mem (?:hook git|check|remind)\b")
 _CALLS_LEFTHOOK = re.compile(rb"(?m)^[^#\n]*lefthook(?:\.exe)? run\b")
 _LEFTHOOKS_OWN = b"call_lefthook"
@@ -70,6 +71,11 @@ class Hooks:
     @property
     def in_work_tree(self) -> bool:
         return not self.in_git_folder and self.folder.is_relative_to(self.repo.root)
+
+    @cached_property
+    def is_shared(self) -> bool:
+        """Whether other repositories may run this folder's hooks too."""
+        return not (self.in_git_folder or self.in_work_tree) or has_global_hooks(self.repo)
 
     def scripts(self, event: str) -> list[Path]:
         """The script that git runs, then the one that it hands on to, where a tool owns the first."""
@@ -131,7 +137,7 @@ class Hooks:
             if not _CALLS_GITMEM.search(os.fsencode(command)):
                 continue
             if is_off:
-                yield Hook(event, name, "lefthook's config skips it; remove `skip`")
+                yield Hook(event, name, "lefthook's config skips it; remove `skip` or `exclude_tags`")
             elif not self.lefthook_runs(event):
                 yield Hook(event, name, "lefthook is not installed here; run `lefthook install`")
             else:

@@ -7,7 +7,7 @@ from pathlib import Path
 from gitmem.base.decoding import path_text
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.git import hook_scripts, lefthook
-from gitmem.hosts.git.hooks import CHECK_EVENTS, REMIND_EVENTS, Hooks, commands_folder
+from gitmem.hosts.git.hooks import CHECK_EVENTS, EVENTS, Hooks, commands_folder
 from gitmem.hosts.protocol import NotPrivateError
 from gitmem.hosts.wiring import hiding
 from gitmem.hosts.wiring.site import Site
@@ -15,7 +15,6 @@ from gitmem.memory import disk
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.hooks import add_config_hook, remove_config_hook, runs_config_hooks
 
-EVENTS = (*CHECK_EVENTS, *REMIND_EVENTS)
 #: Other tools that write their scripts anew, each by a word that its scripts hold.
 _REWRITERS = {
     b"simple_git_hooks": "simple-git-hooks",
@@ -31,9 +30,13 @@ _REWRITERS = {
 def install(workspace: Workspace, *, private: bool) -> list[str]:
     repo = workspace.repo
     _refuse_unsafe_folder(hooks := Hooks(repo))
-    for event in EVENTS:
+    if private and hooks.is_shared and not runs_config_hooks(repo):
+        raise NotPrivateError(
+            f"other repositories run the hooks in {hooks.folder}; with git 2.54 or newer it can"
+        )
+    for event in () if private and hooks.is_shared else EVENTS:
         hook_scripts.finish_interrupted(hooks.scripts(event)[-1])
-        if not private and hooks.in_work_tree:
+        if not private and (hooks.in_work_tree or hooks.is_shared):
             _remove_private(hooks, event)
     lines = _add_to_lefthook(workspace, hooks, private)
     hooks = Hooks(repo)  # The configs may have changed.
@@ -71,7 +74,7 @@ def _add_to_lefthook(workspace: Workspace, hooks: Hooks, private: bool) -> list[
     config, site = hooks.lefthook, Site.of_repository(workspace)
     if not config.exists:
         return []
-    # lefthook prints a banner at each hook that it runs, so a reminder goes there only if it has that hook.
+    # lefthook prints a banner at each hook that it runs, so a reminder or review goes there only if it has that hook.
     # It also moves aside whatever script stands at a hook that its config gains.
     events = [
         event
@@ -83,7 +86,7 @@ def _add_to_lefthook(workspace: Workspace, hooks: Hooks, private: bool) -> list[
     present = {
         event
         for event, command in zip(events, local, strict=True)
-        if hooks.framework_checks(event)
+        if (event in CHECK_EVENTS and hooks.framework_checks(event))
         or any(hook.where != command.path or not site.has(command) for hook in hooks.in_lefthook(event))
     }
     local = [command for command in local if command.event not in present]
@@ -92,9 +95,7 @@ def _add_to_lefthook(workspace: Workspace, hooks: Hooks, private: bool) -> list[
     try:
         lines = site.add([config.command(config.shared, command.event) for command in local])
     except GitmemError as error:
-        workspace.notify(
-            f"{str(error).removesuffix('; mend it and retry')}; so only this clone gets the hook"
-        )
+        workspace.notify(f"only this clone gets the hook, since {error}")
         return site.add(local, private=True)
     lines += site.remove(local)
     written = hooks.shown(disk.in_work_tree(hooks.repo, hooks.repo.root / config.shared))
@@ -106,24 +107,29 @@ def _is_anothers(hooks: Hooks, script: Path) -> bool:
 
 
 def _install(hooks: Hooks, event: str, private: bool) -> str:
-    job = "checks memory" if event in CHECK_EVENTS else "reminds"
+    job = "checks memory" if event in CHECK_EVENTS else "reviews memory" if event == "pre-push" else "reminds"
     first, script = hooks.scripts(event)[0], hooks.scripts(event)[-1]
     in_lefthook = next(hooks.in_lefthook(event), None) if hooks.lefthook_runs(event) else None
-    # Release 0.1 put its lines in the scripts of lefthook and prek, which drop them.
-    if in_lefthook or (first != script and not hooks.husky):
+    avoids_folder = private and (hooks.in_work_tree or hooks.is_shared)
+    # The scripts of lefthook and prek may hold the lines of an earlier install, which would now run twice.
+    if (in_lefthook or (first != script and not hooks.husky)) and not avoids_folder:
         hook_scripts.remove(first, event)
     if in_lefthook and in_lefthook.problem:
         return f"{event}: is in {in_lefthook.where}, but {in_lefthook.problem}"
     if in_lefthook:
         return f"{event}: {job}, through {in_lefthook.where}"
-    elsewhere = [hook.where for hook in hooks.found(event) if not hook.problem]
-    if elsewhere and (not hook_scripts.has_block(script) or (private and hooks.in_work_tree)):
+    # At a push, the framework runs the check, which is no review.
+    others = (hook for hook in hooks.found(event) if (event, hook.where) != ("pre-push", hooks.config_name))
+    elsewhere = [hook.where for hook in others if not hook.problem]
+    if elsewhere and (not hook_scripts.has_block(script) or avoids_folder):
         return f"{event}: already {job}, through {elsewhere[0]}"
     # A committed or shared script must not name a folder of this machine.
-    fallback = commands_folder() if hooks.in_git_folder or (private and hooks.in_work_tree) else None
-    lines = hook_scripts.block(event, blocking=event in CHECK_EVENTS, fallback=fallback)
-    if private and hooks.in_work_tree:
-        return f"{event}: {_install_privately(hooks, event, lines, job)}"
+    if avoids_folder:
+        return f"{event}: {_install_privately(hooks, event, job)}"
+    fallback = commands_folder() if hooks.in_git_folder else None
+    lines = hook_scripts.block(
+        event, fallback, runs_lfs=script == first and hook_scripts.keeps_lfs_out(script)
+    )
     if hooks.is_text_link(script):
         return (
             f"{event}: cannot be set up, since {hooks.shown(script)} is a link that this clone keeps as text; "
@@ -133,11 +139,11 @@ def _install(hooks: Hooks, event: str, private: bool) -> str:
     return f"{event}: {'now' if changed else 'already'} {job}, through {hooks.shown(script)}"
 
 
-def _install_privately(hooks: Hooks, event: str, lines: bytes, job: str) -> str:
-    """For hooks whose folder is in the work tree."""
+def _install_privately(hooks: Hooks, event: str, job: str) -> str:
+    """For hooks whose folder is in the work tree, or serves other repositories."""
     if runs_config_hooks(hooks.repo):
         # Git adds the hook's arguments at the end of the command.
-        body = "\n".join(path_text(lines).splitlines()[1:-1])
+        body = "\n".join(path_text(hook_scripts.block(event, commands_folder())).splitlines()[1:-1])
         add_config_hook(hooks.repo, _config_name(event), event, f"hook() {{ {body}; }}; hook")
         return f"now {job}, through git's config"
     script = hooks.folder / event
@@ -145,7 +151,9 @@ def _install_privately(hooks: Hooks, event: str, lines: bytes, job: str) -> str:
         hiding.hide(hooks.repo, [hooks.shown(script)])
     except NotPrivateError as reason:
         return f"cannot be set up privately, since {reason}; with git 2.54 or newer it can"
-    hook_scripts.add(script, lines)
+    hook_scripts.add(
+        script, hook_scripts.block(event, commands_folder(), runs_lfs=hook_scripts.keeps_lfs_out(script))
+    )
     return f"now {job}, through {hooks.shown(script)}"
 
 
@@ -161,14 +169,14 @@ def _prepare_for_husky(hooks: Hooks, private: bool) -> Iterator[str]:
         yield "Husky turns these off at the first `npm install`; run `gitmem install --private git` after it."
     elif lacking:
         for event in lacking:
-            lines = hook_scripts.block(event, blocking=event in CHECK_EVENTS, fallback=None)
-            hook_scripts.add(folder / event, lines, run_by_shell=True)
+            hook_scripts.add(folder / event, hook_scripts.block(event), run_by_shell=True)
         yield "Husky takes over at the first `npm install`, so its scripts have them too. Commit .husky/."
 
 
 def _remove_private(hooks: Hooks, event: str) -> None:
     remove_config_hook(hooks.repo, _config_name(event))
-    hiding.reveal(hooks.repo, hooks.shown(hooks.folder / event))
+    if hooks.in_work_tree:
+        hiding.reveal(hooks.repo, hooks.shown(hooks.folder / event))
     if hooks.husky:
         hook_scripts.remove(hooks.folder / event, event)
 
@@ -179,10 +187,12 @@ def _remarks(hooks: Hooks, private: bool) -> Iterator[str]:
     ]
     if not written:
         return
-    if hooks.in_work_tree and not private:
+    if hooks.in_work_tree and not private and hooks.repo.ignores(hooks.shown(written[-1])):
+        yield f"Git ignores {hooks.shown(written[-1].parent)}/, so the team gets none of this, unless you `git add -f` it."
+    elif hooks.in_work_tree and not private:
         yield "These files are in the work tree. Commit them: without gitmem, they do nothing."
-    elif not hooks.in_git_folder and not hooks.in_work_tree:
-        yield "That folder is outside this repository, so they run in every repository that shares it."
+    elif hooks.is_shared:
+        yield "That folder is not this repository's alone, so they run in every repository that shares it."
     elif hooks.husky:
         yield "Husky writes .husky/_ anew at each `npm install`; run `gitmem install --private git` after it."
     if not hooks.in_git_folder and not private and not shutil.which("gitmem"):

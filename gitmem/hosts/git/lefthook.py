@@ -6,12 +6,14 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from glob import glob
 from pathlib import Path
 from typing import Any
 
 from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.base.formats import at
+from gitmem.hosts.git.pre_commit import listed
 from gitmem.hosts.wiring import config_files
 from gitmem.hosts.wiring.pieces import LeftAloneError
 from gitmem.memory import disk
@@ -25,6 +27,9 @@ LOCAL_NAMES = tuple(f"{stem}-local{extension}" for extension in _EXTENSIONS for 
 _EXTENDS_LIMIT = 50
 #: lefthook skips a command that has no files left. One that names this is judged by its own `files`.
 _OWN_FILES = " # {files}"
+_OUR_RUN = re.compile(
+    r"if command -v gitmem >/dev/null; then gitmem hook git [\w-]+( \{0\})?; fi( # \{files\})?"
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,8 @@ class Command:
 
     path: str
     event: str
-    narrowed: bool = False  # the hook's own settings pass over some commits
+    narrowed: bool = False  # lefthook would pass over some commits, or some pushes
+    stdin_is_taken: bool = False  # by a job that runs at the same time, and would lose part of it
     what: str = "lefthook"
     events: Sequence[str] = ()
 
@@ -45,19 +51,22 @@ class Command:
     def _run(self) -> str:
         # `{0}` stands for git's arguments. On Windows, lefthook cannot pass on a double quote.
         arguments = " {0}" if self.event.startswith("post-") else ""
-        return f"if command -v gitmem >/dev/null; then gitmem hook git {self.event}{arguments}; fi"
+        event = "review" if self.stdin_is_taken else self.event
+        return f"if command -v gitmem >/dev/null; then gitmem hook git {event}{arguments}; fi"
 
     def is_in(self, text: str) -> bool:
-        return "gitmem" in text and at(self._entry(text), ["run"]) in (self._run, self._run + _OWN_FILES)
+        return "gitmem" in text and bool(_OUR_RUN.fullmatch(str(at(self._entry(text), ["run"]))))
 
     def added(self, text: str | None) -> str:
         if self.is_in(text := text or ""):
             return text
         if self._entry(text) is not None:
             raise LeftAloneError("it has a command named gitmem")
-        entry = {"run": self._run}
+        entry: dict[str, Any] = {"run": self._run}
         if self.narrowed:
             entry = {"run": self._run + _OWN_FILES, "files": f"echo {shlex.quote(self.path)}"}
+        if self.event == "pre-push" and not self.stdin_is_taken:
+            entry["use_stdin"] = True
         return config_files.with_entry(self.path, text, (self.event, "commands"), "gitmem", entry)
 
     def removed(self, text: str) -> str | None:
@@ -93,10 +102,13 @@ class Config:
         return any(event in settings for settings in self._files.values())
 
     def command(self, path: str, event: str) -> Command:
-        limits = (
-            at(settings, (event, key)) for settings in self._files.values() for key in ("files", "exclude")
-        )
-        return Command(path, event, narrowed=any(limits))
+        hooks = [settings.get(event) for settings in self._files.values()]
+        if event != "pre-push":
+            return Command(
+                path, event, any(at(hook, [key]) for hook in hooks for key in ("files", "exclude"))
+            )
+        is_read = any(job.get("use_stdin") for hook in hooks for name, job in _jobs(hook) if name != "gitmem")
+        return Command(path, event, True, is_read and any(at(hook, ["parallel"]) for hook in hooks))
 
     def commands(self, event: str) -> Iterator[tuple[str, str, bool]]:
         """For each command of a hook: its file, its text, and whether it is switched off."""
@@ -106,6 +118,8 @@ class Config:
                 # A later file overrides the hook, and the job that has the same name.
                 alike = [other for _, each in hooks for key, other in _jobs(each) if label and key == label]
                 is_off = _is_skipped([each for _, each in hooks]) or _is_skipped(alike or [job])
+                excluded = {str(tag) for _, each in hooks for tag in listed(each, "exclude_tags")}
+                is_off = is_off or not excluded.isdisjoint(map(str, [label, *listed(job, "tags")]))
                 yield name, str(job.get("run", "")), is_off
 
     def _first(self, names: Sequence[str]) -> str | None:
@@ -118,20 +132,20 @@ class Config:
                 return
             name = names.pop(0)
             # lefthook runs nothing from a broken config, and says why itself.
-            with suppress(GitmemError, OSError, ValueError, TypeError, RecursionError, NotImplementedError):
+            with suppress(GitmemError, OSError, ValueError):
                 data = disk.read(disk.inside(self.root, self.root / name), FILE_LIMIT) or b""
                 settings = config_files.loads(name, memory_text(data))
                 yield name, settings
-                extended = (path for glob in settings.get("extends") or () for path in self.root.glob(glob))
-                names[:0] = [path.relative_to(self.root).as_posix() for path in extended]
+                found = (glob(str(pattern), root_dir=self.root) for pattern in listed(settings, "extends"))
+                names[:0] = [Path(path).as_posix() for paths in found for path in sorted(paths)]
 
 
 def _jobs(hook: object) -> Iterator[tuple[object, dict[str, Any]]]:
     """Each command and job, with its name if it has one."""
-    commands, jobs = at(hook, ["commands"]), at(hook, ["jobs"])
+    commands = at(hook, ["commands"])
     if isinstance(commands, dict):
         yield from ((name, job) for name, job in commands.items() if isinstance(job, dict))
-    for job in jobs if isinstance(jobs, list) else ():
+    for job in listed(hook, "jobs"):
         if isinstance(job, dict):
             yield job.get("name"), job
             yield from _jobs(job.get("group"))

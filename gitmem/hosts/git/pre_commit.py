@@ -46,7 +46,7 @@ def read_config(root: Path) -> tuple[str, dict[str, Any]]:
     """The config's name, and its settings if they may hold gitmem. Most commits need no parser."""
     name = next((name for name in CONFIG_NAMES if (root / name).is_file()), CONFIG_NAMES[1])
     # The framework runs nothing from a broken config, and says why itself.
-    with suppress(GitmemError, OSError, ValueError, RecursionError):
+    with suppress(GitmemError, OSError, ValueError):
         data = disk.read(disk.inside(root, root / name), FILE_LIMIT) or b""
         if b"gitmem" in data:
             from gitmem.hosts.wiring import config_files
@@ -57,20 +57,34 @@ def read_config(root: Path) -> tuple[str, dict[str, Any]]:
 
 def our_hooks(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The hooks of a config that run the check."""
-    try:
-        return [hook for source in settings["repos"] for hook in source["hooks"] if hook["id"] in STAGES]
-    except (LookupError, TypeError):
-        return []
+    hooks = (hook for source in listed(settings, "repos") for hook in listed(source, "hooks"))
+    return [hook for hook in hooks if isinstance(hook, dict) and str(hook.get("id")) in STAGES]
 
 
 def configured_events(root: Path) -> tuple[str, set[str]]:
     """The config's name, and the events at which it asks for the check."""
     name, settings = read_config(root)
-    try:
-        stages = [stage for hook in our_hooks(settings) for stage in hook.get("stages") or STAGES[hook["id"]]]
-        return name, {_OLD_STAGE_NAMES.get(stage, stage) for stage in stages}
-    except TypeError:
-        return name, set()
+    stages = (
+        str(stage) for hook in our_hooks(settings) for stage in listed(hook, "stages") or STAGES[hook["id"]]
+    )
+    return name, {_OLD_STAGE_NAMES.get(stage, stage) for stage in stages}
+
+
+def listed(table: object, key: str) -> list[Any]:
+    """The list under a key of a config, which may have any shape."""
+    value = table.get(key) if isinstance(table, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def pushed_ref() -> list[str]:
+    """The new commit, the remote's ref and its old commit, as the framework tells them. By hand, it is HEAD."""
+    told = os.environ.get
+    new = told("PRE_COMMIT_TO_REF") or told("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
+    return [
+        new,
+        told("PRE_COMMIT_REMOTE_BRANCH") or "refs/heads/HEAD",
+        told("PRE_COMMIT_FROM_REF") or "@{push}",
+    ]
 
 
 def report_for_run(workspace: Workspace) -> "Report | None":
@@ -81,6 +95,10 @@ def report_for_run(workspace: Workspace) -> "Report | None":
         return report_for_commit(workspace)
     from gitmem.check import modes
 
+    if base and head and (ref := os.environ.get("PRE_COMMIT_REMOTE_BRANCH")):
+        from gitmem.repo.trunk import push_base
+
+        base = push_base(workspace.repo, workspace.config.trunk, ref, base, head)
     if base and head:  # a push, or `run --from-ref`
         return modes.check_range(workspace, base, head)
     return modes.audit(workspace)

@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from gitmem.base.formats import at
 from gitmem.hosts.git import pre_commit
@@ -71,8 +70,7 @@ class _Entry:
         return config_files.without_entry(self.path, text, ("repos", index), _REMARK)
 
     def _index(self, text: str) -> int | None:
-        sources: Any = config_files.loads(self.path, text).get("repos")
-        for index, source in enumerate(sources if isinstance(sources, list) else ()):
+        for index, source in enumerate(pre_commit.listed(config_files.loads(self.path, text), "repos")):
             if pre_commit.our_hooks({"repos": [source]}):
                 written = text if self.path.endswith(".toml") else yaml_text.source_of(text, ("repos", index))
                 if _REMARK in written:

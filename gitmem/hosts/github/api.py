@@ -1,4 +1,4 @@
-"""As much of GitHub's REST API as one comment needs."""
+"""As much of GitHub's REST API as the Action needs."""
 
 import json
 import time
@@ -9,6 +9,7 @@ from http.client import HTTPException
 from itertools import count
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from gitmem.base.errors import GitmemError
@@ -34,10 +35,12 @@ class Api:
     def call(self, method: str, path: str, body: object = None) -> Any:
         return self._send(method, path, body)[0]
 
-    def pages(self, path: str) -> Iterator[Any]:
+    def pages(self, path: str, **query: str) -> Iterator[Any]:
         # By number, not by the address in the Link header, so that the token goes nowhere else.
         for page in count(1):
-            items, headers = self._send("GET", f"{path}?per_page=100&page={page}", None)
+            items, headers = self._send(
+                "GET", f"{path}?{urlencode({**query, 'per_page': 100, 'page': page})}", None
+            )
             yield from items
             if 'rel="next"' not in headers.get("Link", ""):
                 return
@@ -51,13 +54,19 @@ class Api:
                 return json.load(response), response.headers
         except HTTPError as error:
             with error:
-                status, wait = error.code, _wait(error)
+                status, said = error.code, error.read()
+                wait = _wait(error, said)
         except (OSError, HTTPException, ValueError) as error:
             raise GitmemError(f"GitHub gave no usable answer ({error}); run the job again") from None
+        if wait is None and b"Actions is not permitted to create" in said:
+            raise RefusedError(
+                "this repository does not let Actions open pull requests; under Settings > Actions > General, "
+                'turn on "Allow GitHub Actions to create and approve pull requests"'
+            )
         if wait is None and status in (401, 403, 404):
             raise RefusedError(
-                f"GitHub refused the token ({status}); give the job `pull-requests: write`. "
-                "Pull requests from forks and Dependabot always get a read-only token"
+                f"GitHub refused the token ({status}); give the job `pull-requests: write`, "
+                "which a pull request from a fork never gets"
             )
         if wait is None:
             raise GitmemError(f"GitHub answered {status}; run the job again")
@@ -67,7 +76,7 @@ class Api:
         return self._send(method, path, body, tries - 1)
 
 
-def _wait(error: HTTPError) -> float | None:
+def _wait(error: HTTPError, said: bytes) -> float | None:
     """The seconds that GitHub asks us to wait, or None if this is no rate limit."""
     if error.code not in (403, 429):
         return None
@@ -76,4 +85,4 @@ def _wait(error: HTTPError) -> float | None:
         return int(after)
     if error.headers.get("X-RateLimit-Remaining") == "0" and reset.isdigit():
         return max(0, int(reset) - time.time())
-    return _LONGEST_WAIT if error.code == 429 or b"rate limit" in error.read() else None
+    return _LONGEST_WAIT if error.code == 429 or b"rate limit" in said else None

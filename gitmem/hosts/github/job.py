@@ -3,12 +3,18 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from gitmem.base.errors import GitmemError
+from gitmem.base.formats import at
+from gitmem.hosts.github.api import Api
+from gitmem.memory.discovery import team_config
+from gitmem.repo.repository import Repo
+from gitmem.repo.snapshots import Tree
+from gitmem.repo.trunk import trunk_branch
 
 
 @dataclass(frozen=True)
@@ -16,15 +22,16 @@ class Job:
     base: str
     fail_on: str | None  # None leaves it to the team's config
     comment: bool
+    repair: bool
     sarif_file: Path | None
     folder: Path
-    token: str = field(repr=False)
     event_name: str
     event: Mapping[str, Any]
     sha: str
     repository: str
     server: str
-    api: str
+    api: Api
+    run: int  # later runs have greater numbers, and a run that is started again keeps its own
 
     @classmethod
     def from_environment(cls) -> "Job":
@@ -35,23 +42,27 @@ class Job:
             base=_input("base"),
             fail_on=_choice("fail-on", "stale", "suspect", "never") or None,
             comment=_choice("comment", "true", "false") == "true",
+            repair=_choice("repair", "true", "false") == "true",
             sarif_file=Path(_input("sarif-file")) if _input("sarif-file") else None,
             folder=folder,
-            token=_input("token"),
             event_name=runner("GITHUB_EVENT_NAME"),
             event=json.loads(Path(runner("GITHUB_EVENT_PATH")).read_bytes()),
             sha=runner("GITHUB_SHA"),
             repository=runner("GITHUB_REPOSITORY"),
             server=runner("GITHUB_SERVER_URL"),
-            api=runner("GITHUB_API_URL"),
+            api=Api(runner("GITHUB_API_URL"), _input("token")),
+            run=int(os.environ.get("GITHUB_RUN_ID") or 0),
         )
 
     def told(self, path: str) -> Any:
         """A field of the event, such as `pull_request.head.sha`, or None."""
-        value: Any = self.event
-        for key in path.split("."):
-            value = value.get(key) if isinstance(value, Mapping) else None
-        return value
+        return at(self.event, path.split("."))
+
+    def trunk(self, repo: Repo) -> str:
+        configured = team_config(Tree(repo, repo.head), lambda _: None).trunk
+        # A schedule's event may lack the repository, but it always runs on the default branch.
+        scheduled = os.environ.get("GITHUB_REF_NAME") if self.event_name == "schedule" else ""
+        return trunk_branch(repo, configured, self.told("repository.default_branch") or scheduled or "")
 
     def link(self, commit: str, file: str, line: int = 0) -> str:
         # Without `plain`, GitHub renders markdown, and has no lines to point at.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.github.job import Job
-from gitmem.repo import fetching
+from gitmem.repo import remote
 from gitmem.repo.repository import Repo
 
 
@@ -35,12 +35,12 @@ def _pull_request(job: Job, repo: Repo) -> Range | None:
     # GITHUB_SHA is the test merge, whatever was checked out. Under pull_request_target it is the base.
     if job.event_name != "pull_request_target" and job.sha != tip:
         try:
-            parents = repo.recorded_parents(fetching.obtain(repo, job.sha))
+            parents = repo.recorded_parents(remote.obtain(repo, job.sha))
         except GitmemError:
             parents = []  # GitHub drops a test merge once it has made a newer one.
         if len(parents) == 2:
             # Not the event's base.sha, which may be older than the commit that was merged into.
-            return Range(fetching.obtain(repo, parents[0]), job.sha, commits)
+            return Range(remote.obtain(repo, parents[0]), job.sha, commits)
     return _between(repo, _required(job, "pull_request.base.sha"), tip, commits)
 
 
@@ -50,19 +50,19 @@ def _push(job: Job, repo: Repo) -> Range | None:
     before, commits = _required(job, "before"), len(job.told("commits") or ())
     is_new = not before.strip("0")
     if is_new or job.told("forced"):
-        trunk = _required(job, "repository.default_branch")
+        trunk = job.trunk(repo)
         if job.told("ref") != f"refs/heads/{trunk}":
-            # After a rebase, the old tip would lay the default branch's commits at this one's door.
+            # After a rebase, the old tip would blame the trunk's commits on this branch.
             return _between(repo, f"origin/{trunk}", job.sha, commits)
     return None if is_new else _between(repo, before, job.sha, commits)
 
 
 def _between(repo: Repo, earlier: str, later: str, commits: int = 1) -> Range | None:
     """None if the two have no commit in common, as for an orphan branch or a rewritten history."""
-    base, head = fetching.obtain(repo, earlier), fetching.obtain(repo, later)
+    base, head = remote.obtain(repo, earlier), remote.obtain(repo, later)
     if base in repo.recorded_parents(head):
         return Range(base, head, commits)
-    fetching.connect(repo, base, head, commits)
+    remote.connect(repo, base, head, commits)
     fork = repo.merge_base(base, head)
     return Range(fork, head, commits) if fork else None
 

@@ -43,7 +43,7 @@ T = TypeVar("T")
 
 def index_file(repo: Repo) -> str:
     # A deepened clone gains commits that are older than all that have a place, so it starts afresh.
-    name = digest(str(_VERSION), os.fspath(repo.common_dir), repo.history_stamp())
+    name = digest(str(_VERSION), os.fspath(repo.common_dir), *repo.grafts())
     return os.path.join(places.cache_folder(), "history", f"{name}.sqlite")
 
 

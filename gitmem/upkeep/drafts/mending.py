@@ -6,7 +6,7 @@ from gitmem.check.findings import Finding, Report
 from gitmem.check.fixes import planned
 from gitmem.memory.files import MemoryFile
 from gitmem.recall.verdicts import whole_audit
-from gitmem.upkeep.drafts.outcome import Draft, quote
+from gitmem.upkeep.drafts.outcome import Draft, fix_key, quote
 
 _HUNK_LINES = 12
 
@@ -17,10 +17,11 @@ def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> tuple[list[Fin
     report = whole_audit(draft.workspace) if paths else Report("audit", [])
     findings = [finding for finding in report.findings if finding.file in paths]
     fixed: set[Finding] = set()
-    for fix in planned(draft.workspace, findings):
+    for fix in planned(draft.workspace, [f for f in findings if fix_key(f) not in draft.declined]):
         if draft.read(fix.file.path) == fix.old:
             draft.write(fix.file, fix.new)
             fixed.update(fix.findings)
+            draft.causes |= {fix_key(finding): finding for finding in fix.findings}
             draft.summary += [f"{f.file}:{f.line}: {f.token} → {f.replacement}" for f in fix.findings]
     return [finding for finding in findings if finding not in fixed], report
 

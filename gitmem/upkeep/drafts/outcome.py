@@ -1,19 +1,24 @@
 """What an upkeep command did or would do, and its work order for what needs judgement."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from gitmem.base.printable import count
+from gitmem.check.findings import Finding
 from gitmem.memory.files import StoreName
+from gitmem.memory.memo import digest
 from gitmem.memory.plans import Edit, Plan
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
+from gitmem.repo.commits import Commit
 
 _QUOTE_LENGTH = 200
+#: What led to an edit: the finding that it fixes, or a commit with the text of its trailer.
+EditCause = Finding | tuple[Commit, str]
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Outcome:
     summary: Sequence[str]
     edits: Sequence[Edit]
     work_order: Sequence[Chore]
+    causes: Mapping[str, EditCause]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -71,6 +77,9 @@ class Draft(Plan):
         self.store = store
         self.summary: list[str] = []
         self.work_order: list[Chore] = []
+        #: By a key that names the same edit in every run. Those of `declined` are not made.
+        self.causes: dict[str, EditCause] = {}
+        self.declined: Container[str] = ()
         #: Runs once the plan is written, still under the lock.
         self.finish: Callable[[], None] = lambda: None
         self._listings: dict[Path, dict[str, str]] = {}
@@ -95,7 +104,11 @@ def carry_out(
         if apply:
             draft.apply()
             draft.finish()
-    return Outcome(apply, draft.summary, draft.edits, draft.work_order)
+    return Outcome(apply, draft.summary, draft.edits, draft.work_order, draft.causes)
+
+
+def fix_key(finding: Finding) -> str:
+    return digest(repr((finding.file, finding.token, finding.replacement)))[:10]
 
 
 def quote(text: str) -> str:

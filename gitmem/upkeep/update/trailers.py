@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from gitmem.base.errors import GitmemError
 from gitmem.memory.entries import entries, parse_date
+from gitmem.memory.memo import digest
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.remembering import checked_text
 from gitmem.repo.commits import messages, paths_ever_under
@@ -35,7 +36,7 @@ def take_decisions(draft: Draft, head: str) -> None:
     marks = {f"-{path.rpartition('-')[2]}" for path in taken}
     marks |= {text_mark(entry.text) for entry in entries(workspace) if not entry.file.personal}
     for commit, category, text in reversed(found):
-        if text_mark(text) in marks:
+        if text_mark(text) in marks or (key := digest(text)[:10]) in draft.declined:
             continue
         marks.add(text_mark(text))
         try:
@@ -45,6 +46,7 @@ def take_decisions(draft: Draft, head: str) -> None:
         except GitmemError as error:
             workspace.notify(f"a trailer of commit {commit.id[:7]}: {error}")
         else:
+            draft.causes[key] = commit, text
             draft.summary.append(f"{path}: taken from a trailer of commit {commit.id[:7]}")
 
 

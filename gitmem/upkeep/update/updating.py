@@ -1,7 +1,7 @@
 """Asks what has happened since memory last changed, does the mechanical part, and orders the rest."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count, printable
@@ -41,10 +41,17 @@ _COMMITS_SHOWN = 10
 Weighed = Mapping[Commit, Sequence[Reason]]
 
 
-def update(workspace: Workspace, *, source: str | None = None, apply: bool = False) -> Outcome:
-    """`source` is a file or folder to centre on, as the user typed it."""
+def update(
+    workspace: Workspace,
+    *,
+    source: str | None = None,
+    apply: bool = False,
+    declined: Container[str] = (),
+    on_trunk: bool = False,
+) -> Outcome:
+    """`source` is a file or folder to centre on, as the user typed it. `on_trunk` is for a detached HEAD."""
     centre = _centre(workspace, source) if source else None
-    return carry_out(workspace, "team", lambda draft: _update(draft, centre), apply=apply)
+    return carry_out(workspace, "team", lambda draft: _update(draft, centre, declined, on_trunk), apply=apply)
 
 
 def _centre(workspace: Workspace, typed: str) -> str:
@@ -57,7 +64,8 @@ def _centre(workspace: Workspace, typed: str) -> str:
     return path
 
 
-def _update(draft: Draft, centre: str | None) -> None:
+def _update(draft: Draft, centre: str | None, declined: Container[str], on_trunk: bool) -> None:
+    draft.declined = declined
     workspace, head = draft.workspace, draft.workspace.repo.head
     if head is None:
         draft.summary.append("There are no commits yet, so nothing has happened.")
@@ -75,7 +83,7 @@ def _update(draft: Draft, centre: str | None) -> None:
         for commit in set(since.values())
     }
     weighed = {commit: reasons(workspace.repo, commit) for found in news.values() for commit in found}
-    _refresh_block(draft, bank, head, {file.path: news[since[file]] for file in files})
+    _refresh_block(draft, bank, head, {file.path: news[since[file]] for file in files}, on_trunk)
     draft.summary.insert(0, _tally(weighed, any(len(found) == MOST_COMMITS for found in news.values())))
     if workspace.repo.shallow:
         workspace.notify(
@@ -113,9 +121,13 @@ def _last_change(workspace: Workspace, head: str, file: MemoryFile) -> str:
     return earlier[0].id if earlier else head
 
 
-def _refresh_block(draft: Draft, bank: Bank, head: str, news: Mapping[str, Sequence[Commit]]) -> None:
+def _refresh_block(
+    draft: Draft, bank: Bank, head: str, news: Mapping[str, Sequence[Commit]], on_trunk: bool
+) -> None:
     repo = draft.workspace.repo
-    branch, default = repo.branch(), find_trunk(repo, draft.workspace.config.trunk)
+    branch, default = (
+        ("", None) if on_trunk else (repo.branch(), find_trunk(repo, draft.workspace.config.trunk))
+    )
     if branch is None:
         draft.summary.append("HEAD is detached, so the block of recent changes is left as it is.")
     elif printable(branch) != branch:

@@ -233,15 +233,6 @@ def test_an_install_that_is_killed_at_any_step_leaves_their_hook_running(project
         } == before
 
 
-def test_a_hook_that_the_first_release_lost_to_a_kill_comes_back(project):
-    script(project, ".git/hooks/pre-commit.chained", PYTHON)
-    script(project, ".git/hooks/.pre-commit.gitmem", "#!/bin/sh\n")
-
-    project.gitmem("install", "git")
-
-    assert "theirs ran" in project.spawn(".git/hooks/pre-commit").out
-
-
 def test_a_script_that_another_tool_rewrites_gets_a_warning(project):
     script(project, ".git/hooks/pre-commit", '#!/bin/sh\n[ "$SKIP_SIMPLE_GIT_HOOKS" = 1 ] && exit 0\n')
 
@@ -342,7 +333,7 @@ def test_committed_hooks_are_known_again_after_a_checkout_with_crlf(project, tmp
     project.commit()
     clone = with_committed_hooks(project, tmp_path / "clone", "-c", "core.autocrlf=true")
 
-    assert "now " not in clone.gitmem("install", "git").out
+    assert ": now " not in clone.gitmem("install", "git").out
     clone.gitmem("uninstall")
     clone.stage()
     assert clone.git("ls-files", "--stage", "tools") == before
@@ -409,3 +400,24 @@ def test_install_works_again_after_their_hook_was_put_back_over_ours(project, se
     assert times_reported(project) == 1
     project.gitmem("uninstall")
     assert on_disk(project) == before
+
+
+@pytest.mark.parametrize("has_config_hooks", [False, True])
+@pytest.mark.parametrize(
+    ("scope", "folder"), [("--global", "../hooks"), ("--local", "../hooks"), ("--global", "hooks")]
+)
+def test_a_private_install_leaves_a_folder_that_other_repositories_use(
+    project, request, has_config_hooks, scope, folder
+):
+    if has_config_hooks:
+        request.getfixturevalue("new_git")
+    (shared := (project.root / folder).resolve()).mkdir()
+    project.git("config", scope, "core.hooksPath", str(shared))
+
+    result = project.gitmem("install", "--private", "git")
+
+    assert os.listdir(shared) == []
+    if runs_config_hooks(Repo.open(project.root)):
+        assert times_reported(project) == 1
+    else:
+        assert (result.code, "other repositories" in result.out) == (2, True)

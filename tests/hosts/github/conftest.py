@@ -3,6 +3,7 @@ from http.server import ThreadingHTTPServer
 
 import pytest
 
+from tests.hosts.github.hub import Hub
 from tests.hosts.github.stage import PROJECT
 
 
@@ -11,6 +12,13 @@ def origin(repo):
     repo.commit({"README.md": "A project.\n"})
     repo.commit(PROJECT)
     return repo
+
+
+@pytest.fixture
+def hub(origin, serve):
+    hub = Hub(origin)
+    hub.url = serve(hub.handler())
+    return hub
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ def run_action(clone, event, server="https://github.invalid", api="unused:", spa
     else:
         with mock.patch.dict(os.environ, env):
             done = clone.call(main)
-    assert not done.err
+    assert not done.err, done.err
     outputs = dict(line.split("=", 1) for line in (temp / "output").read_text().splitlines())
     return Run(done.code, done.out, (temp / "summary").read_text("utf-8"), outputs)
 

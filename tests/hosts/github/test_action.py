@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.hosts.github.stage import MOVE, PROJECT, branch, checkout, pull_request, run_action, run_on
+from tests.hosts.github.stage import MOVE, PROJECT, Event, branch, checkout, pull_request, run_action, run_on
 from tests.rendered import HOSTILE, live_text, tags
 from tests.review import stories
 
@@ -121,3 +121,11 @@ def test_a_bad_input_fails_and_says_what_to_set(origin, inputs, advice):
     result = run_on(origin, pull_request(origin), **inputs)
 
     assert result.code == 2 and advice in result.log
+
+
+@pytest.mark.parametrize(("workspace", "code"), [(".", 0), ("..", 0), ("src", 2)])
+def test_a_container_job_trusts_its_workspace_and_no_other_folder(origin, monkeypatch, workspace, code):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(origin.root / workspace))
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+
+    assert run_action(origin, Event("schedule", origin.head(), {})).code == code

@@ -1,64 +1,12 @@
-import json
 import time
-from http.server import BaseHTTPRequestHandler
-from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from tests.hosts.github.stage import MOVE, PROJECT, branch, pull_request, run_on
+from tests.hosts.github.hub import BOT, FORBIDDEN, PERSON
+from tests.hosts.github.stage import MOVE, PROJECT, branch, checkout, pull_request, run_action, run_on
 from tests.review import stories
 
-BOT, PERSON = {"login": "github-actions[bot]", "type": "Bot"}, {"login": "someone", "type": "User"}
 MENDED = MOVE | {"AGENTS.md": PROJECT["AGENTS.md"].replace("auth", "tokens")}
-FORBIDDEN = (403, {"message": "Resource not accessible by integration"}, {"X-RateLimit-Remaining": "900"})
-
-
-@pytest.fixture
-def hub(serve):
-    """Pull request 7's comments. `setbacks` are answers to give before the real ones."""
-    hub = SimpleNamespace(comments=[], setbacks=[], user=BOT, read_only=False, writes=0, times=[])
-
-    def answer(method, path, query, body):
-        if hub.setbacks:
-            return hub.setbacks.pop(0)
-        if path == "/user":
-            return FORBIDDEN if hub.user is BOT else (200, hub.user, {})
-        if (method, path) == ("GET", "/repos/team/project/issues/7/comments"):
-            size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
-            link = f'<{hub.url}{path}?per_page={size}&page={page + 1}>; rel="next"'
-            more = {"Link": link} if len(hub.comments) > page * size else {}
-            return 200, hub.comments[(page - 1) * size : page * size], more
-        if hub.read_only:
-            return FORBIDDEN
-        if len(body["body"]) > 65_536:
-            return 422, {"message": "Validation Failed"}, {}
-        hub.writes += 1
-        if (method, path) == ("POST", "/repos/team/project/issues/7/comments"):
-            hub.comments.append({"id": len(hub.comments), "user": hub.user, **body})
-            return 201, hub.comments[-1], {}
-        assert method == "PATCH"
-        comment = hub.comments[int(path.removeprefix("/repos/team/project/issues/comments/"))]
-        comment.update(body)
-        return 200, comment, {}
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            assert self.headers["Authorization"] == "Bearer sesame"
-            hub.times.append(time.monotonic())
-            url, data = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            query = dict(parse_qsl(url.query))
-            status, body, headers = answer(self.command, url.path, query, data and json.loads(data))
-            self.send_response(status)
-            for name, value in headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-        do_POST = do_PATCH = do_GET
-
-    hub.url = serve(Handler)
-    return hub
 
 
 def propose(origin, hub, files, comment="true"):
@@ -78,6 +26,23 @@ def test_one_comment_is_found_on_a_later_page_and_marked_resolved(origin, hub, u
     *others, ours = hub.comments
     assert "**Resolved.**" in ours["body"] and "**Stale**" not in ours["body"]
     assert [other["body"] for other in others] == [imitation] * 230
+
+
+@pytest.mark.parametrize("later", ["push", "run"])
+def test_an_older_run_never_overwrites_a_newer_comment(origin, hub, monkeypatch, later):
+    branch(origin, MOVE)
+    older = pull_request(origin)
+    clone = checkout(origin, older.sha)
+    monkeypatch.setenv("GITHUB_RUN_ID", "20")
+    if later == "push":
+        propose(origin, hub, MENDED)
+    else:
+        run_on(origin, older, api=hub.url, token="sesame", comment="true")
+        monkeypatch.setenv("GITHUB_RUN_ID", "10")
+
+    run_action(clone, older, api=hub.url, token="sesame", comment="true")
+
+    assert hub.writes == 1
 
 
 def test_a_line_to_review_is_worth_a_comment_and_is_folded_there(origin, hub):
@@ -109,7 +74,7 @@ def test_new_memory_is_posted_once_and_is_not_called_resolved(origin, hub):
 
 @pytest.mark.parametrize(("files", "code"), [(MOVE, 1), (MENDED, 0)])
 def test_a_forks_read_only_token_costs_only_the_comment(origin, hub, files, code):
-    hub.read_only = True
+    hub.refusal = FORBIDDEN
 
     result = propose(origin, hub, files)
 

@@ -1,0 +1,65 @@
+"""The pre-push hook: the findings and the sure lines to review in what is being pushed. It never blocks."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from gitmem.hosts.git import pre_commit
+from gitmem.hosts.git.hooks import Hooks
+from gitmem.hosts.protocol import Reply
+from gitmem.memory.config import Notify
+from gitmem.memory.workspace import Workspace
+from gitmem.recall.failures import clear_failure, record_failure
+from gitmem.recall.sessions import Session
+from gitmem.repo.trunk import push_base
+
+_SECONDS = 1.8  # With Python's start, two.
+_HOOK = "git pre-push"
+
+
+def review_push(notify: Notify, *, from_stdin: bool) -> Reply:
+    """Git names the refs on stdin. pre-commit and prek name one, in variables."""
+    texts: list[str] = []
+
+    def work() -> None:
+        try:
+            for text in _reviews(Workspace(Path.cwd(), notify), from_stdin):
+                texts.append(text)
+        except Exception as error:
+            notify(f"no review: {record_failure(os.curdir, _HOOK, error).cause}")
+        else:
+            clear_failure(os.curdir, _HOOK)
+
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    worker.join(_SECONDS)
+    if worker.is_alive():
+        notify("this push is too large to review in two seconds; `gitmem review --base REF` has no limit")
+    return Reply("\n".join(texts))
+
+
+def _reviews(workspace: Workspace, from_stdin: bool) -> Iterator[str]:
+    from gitmem.reports import render_review
+    from gitmem.review.reviewing import Request, review_range
+
+    repo, session = workspace.repo, Session.of_git_hooks(workspace.repo.root)
+    rows = [line.split()[-3:] for line in sys.stdin] if from_stdin else [pre_commit.pushed_ref()]
+    is_checked = Hooks(repo).framework_checks("pre-push")  # That hook prints the findings, and blocks.
+    for new, ref, old in rows:
+        tip = repo.find_commit(new) if ref.startswith("refs/heads/") else None  # A deletion has none.
+        base = tip and push_base(repo, workspace.config.trunk, ref, old, tip)
+        if not tip or not base or base == tip:
+            continue
+        report = review_range(workspace, base, tip, Request(sure=True))
+        wanted = (found for found in report.findings if found.level == "review" or not is_checked)
+        untold = [
+            found
+            for found in wanted
+            if session.first_time(repr((found.file, found.text, found.token, found.evidence[:1])), "push")
+        ]
+        if untold:
+            yield "gitmem: this push may leave memory out of date. gitmem does not stop it."
+            yield render_review(replace(report, findings=untold), "text").rstrip("\n")
