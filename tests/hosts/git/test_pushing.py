@@ -1,6 +1,7 @@
 """Real pushes to a bare remote."""
 
 import os
+import threading
 
 import pytest
 
@@ -118,9 +119,10 @@ def test_a_failure_or_a_long_review_stops_no_push(pushed, monkeypatch):
     assert "no review: " in push(pushed)
 
     monkeypatch.setattr(pushing, "_SECONDS", 0)
-    monkeypatch.setattr(pushing, "_reviews", lambda *_: [os.read(ends[0], 1).decode()])
-    ends = os.pipe()
+    may_end = threading.Event()
+    monkeypatch.setattr(pushing, "_reviews", lambda *_: may_end.wait() and [])
     result = pushed.gitmem("hook", "git", "review")
+    may_end.set()
     assert (result.code, "too large" in result.err) == (0, True)
 
 
