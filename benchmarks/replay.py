@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -38,6 +38,8 @@ class Run:
     commit: str
     cases: list[Row]
     findings: list[Row] = field(default_factory=list)
+    #: With --effects, the findings without each excuse. None where it did not fire.
+    without: dict[str, list[Row] | None] = field(default_factory=dict)
     seconds: float = 0.0
     error: str = ""
 
@@ -94,7 +96,8 @@ def check(stage: Stage, run: Run, tool: str, files: list[str]) -> None:
     try:
         done = subprocess.run(command, cwd=stage.root, env=ENV, capture_output=True, text=True, timeout=120)
         run.seconds = time.perf_counter() - start
-        run.findings = json.loads(done.stdout)["findings"]
+        answer = json.loads(done.stdout)
+        run.findings, run.without = answer["findings"], answer.get("without", {})
     except subprocess.TimeoutExpired:
         run.seconds, run.error = 120.0, "no answer in 120 s"
     except (ValueError, KeyError, TypeError):
@@ -174,6 +177,44 @@ def report(runs: list[Run], verbose: bool) -> Row:
     }
 
 
+def report_effects(runs: list[Run]) -> None:
+    """Prints what each rule and each excuse changes: findings, and the cases that it turns right or wrong."""
+
+    def outcomes(run: Run, findings: list[Row]) -> list[bool]:
+        found = [(case["expect"], levels(case, findings)) for case in run.cases]
+        return [
+            not seen & ALARMS[expect]
+            if expect in ALARMS
+            else "stale" in seen
+            if expect == "stale"
+            else bool(seen)
+            for expect, seen in found
+        ]
+
+    def shown(findings: list[Row]) -> set[tuple[Any, ...]]:
+        return {
+            (each["file"], each["line"], each["token"], each["level"], each["replacement"])
+            for each in findings
+        }
+
+    rows: dict[str, Counter[str]] = defaultdict(Counter)
+    for run in runs:
+        others = {
+            f"excuse {name}": run.findings if found is None else found for name, found in run.without.items()
+        }
+        for rule in {finding["rule"] for finding in run.findings}:
+            others[f"rule {rule}"] = [finding for finding in run.findings if finding["rule"] != rule]
+        for name, findings in others.items():
+            changed = {each[:3] for each in shown(findings) ^ shown(run.findings)}
+            rows[name]["findings" if run.cases else "ordinary"] += len(changed)
+            for with_it, without in zip(outcomes(run, run.findings), outcomes(run, findings), strict=True):
+                rows[name].update(won=with_it > without, lost=with_it < without)
+    columns = ("findings", "ordinary", "won", "lost")
+    print(f"{'':38}" + "".join(f"{column:>10}" for column in columns))
+    for name, counts in sorted(rows.items()):
+        print(f"{name:38}" + "".join(f"{counts[column]:10}" for column in columns))
+
+
 def repositories(corpus: Path, clones: Path, only: str) -> list[Row]:
     repos = [r for r in json.loads((corpus / "repos.json").read_text("utf-8")) if only in r["repo"]]
     absent = [r["repo"] for r in repos if not clone_of(r, clones).is_dir()]
@@ -211,7 +252,10 @@ def main() -> None:
         action="store_true",
         help="list misses, false alarms and findings on ordinary commits",
     )
+    parser.add_argument("--effects", action="store_true", help="count what each rule and each excuse changes")
     args = parser.parse_args()
+    if args.effects:
+        args.tool = shlex.join([sys.executable, str(Path(__file__).resolve().with_name("effects.py"))])
 
     cases = [json.loads(line) for line in (args.corpus / "cases.jsonl").read_text("utf-8").splitlines()]
     repos = repositories(args.corpus, args.clones, args.only)
@@ -219,6 +263,8 @@ def main() -> None:
         batches = pool.map(lambda r: replay(r, [c for c in cases if c["repo"] == r["repo"]], args), repos)
         runs = [run for batch in batches for run in batch]
     summary = report(runs, args.verbose)
+    if args.effects:
+        report_effects(runs)
     if args.json:
         args.json.write_text(json.dumps({**summary, "runs": [asdict(run) for run in runs]}, indent=1))
 

@@ -16,7 +16,8 @@ def readme_blocks(language):
 
 
 @pytest.mark.parametrize(
-    ("script", "page"), [("reference.py", "commands.md"), ("picture.py", "blocked-commit.svg")]
+    ("script", "page"),
+    [("reference.py", "commands.md"), ("rule_table.py", "rules.md"), ("picture.py", "blocked-commit.svg")],
 )
 def test_generated_pages_are_current(repo, script, page):
     made = repo.spawn(sys.executable, "-X", "utf8", PROJECT / "scripts" / script)

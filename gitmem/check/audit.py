@@ -131,7 +131,7 @@ class Audit:
             said = dated(claim, verdict, reading, [change.before, *others], change.after, self.config)
             # A line that has outlived a quoted word for this long was probably never about the code's use of it.
             if said and not recent and said.level == "suspect":
-                old = said._replace(reasons=(*said.reasons, ("long-ago", "")))
+                old = said.softened("long-ago")
                 said = None if rule(claim.rule).is_fallback else old
             if said and not is_proved_by_other_rule(claim, reading, self.search.now):
                 yield finding(claim, said, reading, commit)

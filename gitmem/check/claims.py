@@ -87,11 +87,13 @@ class Verdict(NamedTuple):
     evidence: tuple[Fact, ...] = ()
     level: Level = "stale"
     kind: str = ""  # the rule's, if empty
-    hunk: str = ""
     reasons: tuple[tuple[str, str], ...] = ()  # why it is only a suspect: a name, and what was found
 
     def lowered(self, reason: str, detail: str = "") -> "Verdict":
         return self._replace(level="suspect", replacement=None, reasons=(*self.reasons, (reason, detail)))
+
+    def softened(self, reason: str) -> "Verdict":
+        return self.lowered(reason)._replace(replacement=self.replacement)
 
 
 class Loss(Generic[Subject]):
@@ -141,6 +143,8 @@ class Rule(ABC, Generic[Subject]):
     drops: Sequence[Excuse] = ()
     lowers: Sequence[Excuse] = ()
     lowers_unless_renamed: Sequence[Excuse] = ()
+    #: Excuses that make it a suspect because it matters little, and so keep its fix.
+    softens: Sequence[Excuse] = ()
     #: Whether it reads skills, whose stack and settings may be another project's.
     in_skills = True
     #: Whether it reads a line that gives an example. Snippets that are meant to be copied always count.

@@ -60,6 +60,8 @@ def verdict(claim: AnyClaim, was: Witness, diff: Diff) -> Verdict | None:
     if any(excuse(loss) for excuse in (*by.drops, *DROPS)) or loss.verdict is None:
         return None
     found = loss.verdict._replace(level=by.level)
+    for excuse in (excuse for excuse in by.softens if excuse(loss)):
+        found = found.softened(name_of(excuse))
     for excuse in (*by.lowers, *(() if found.cause == "renamed" else by.lowers_unless_renamed), *LOWERS):
         if detail := excuse(loss):
             found = found.lowered(name_of(excuse), detail if isinstance(detail, str) else "")
@@ -96,15 +98,17 @@ def _matches(claim: AnyClaim, facts: Facts) -> Iterable[Match]:
     return rule(claim.rule).matches(claim.subject, claim.place, facts)
 
 
-def skill_installs_file(loss: Loss[Any]) -> bool:
-    """The skill itself writes the file that had the thing, from another branch, a package or a template."""
-    if not loss.place.in_skill:
+def memory_makes_file(loss: Loss[Any]) -> bool:
+    """A command in the same memory file downloads, copies or writes the file that had the thing."""
+    if loss.path in loss.now.paths.files or loss.successor:
         return False
-    target = "|".join(map(re.escape, (loss.path, loss.path.rpartition("/")[0] + "/")))
-    writes = (
-        rf"(\s>|\s-o|\b(cp|mv|tee|rsync|git checkout|git restore) .*)\s*(?<![\w/])(\./)?({target})(?![\w./])"
-    )
-    return bool(re.search(writes + r"(?! [\w./])", loss.now.snapshot.text(loss.place.file)))
+    folder, _, name = loss.path.rpartition("/")
+    # A skill may copy a whole folder in. Elsewhere, that the folder is written to says too little.
+    targets = [loss.path, *([f"{folder}/"] if folder and loss.place.in_skill else [])]
+    target = rf"(?<![\w/])(\./)?({'|'.join(map(re.escape, targets))})(?=$|[`;)]| [&|#])"
+    copies = r"\w >|\b(curl|wget) .* -[oO]|\b(cp|tee|rsync|git checkout|git restore)( .*)?"
+    writes = rf"(?m)({copies}) {target}|\b(wget|curl -\w*O) .*/{re.escape(name)}\b"
+    return bool(re.search(writes, loss.now.snapshot.text(loss.place.file).replace("\r", "")))
 
 
 def called_deprecated(loss: Loss[Any]) -> bool:
@@ -123,5 +127,5 @@ def new_submodule(loss: Loss[Any]) -> str:
 
 
 #: The excuses of every rule.
-DROPS: Sequence[Excuse] = (skill_installs_file,)
+DROPS: Sequence[Excuse] = (memory_makes_file,)
 LOWERS: Sequence[Excuse] = (called_deprecated, partial_clone, new_submodule)

@@ -37,12 +37,7 @@ def dated(
         return None
     if isinstance(after, Tree) and _was_written_meanwhile(claim, line, after):
         return verdict
-    return None if claim.label else written_after_loss(verdict)
-
-
-def written_after_loss(verdict: Verdict) -> Verdict:
-    """Returns a suspect that keeps its fix, since the line can only mean the successor."""
-    return verdict.lowered("written-after-loss")._replace(replacement=verdict.replacement)
+    return None if claim.label else verdict.softened("written-after-loss")
 
 
 def memory_text(tree: Snapshot, include: tuple[str, ...]) -> str:
@@ -57,7 +52,7 @@ def _lines_saying(claim: AnyClaim, line: str, snapshot: Snapshot, config: Config
 
     def saying(text: str) -> list[str]:
         lines = text.removeprefix("\ufeff").splitlines() if claim.token in text else []
-        found = (each for each in lines if claim.token in each and _count(claim.token, each))
+        found = (each for each in lines if each == line or (claim.token in each and _count(claim.token, each)))
         # A value such as 20 stands in many lines, so its label, or another word of its line, must be there too.
         return [each for each in found if claim.label in each or any(word in each for word in words)]
 
@@ -65,8 +60,10 @@ def _lines_saying(claim: AnyClaim, line: str, snapshot: Snapshot, config: Config
 
 
 def _count(token: str, line: str) -> int:
-    before = "[0-9.]" if token.lstrip("v")[:1].isdigit() else "[A-Za-z0-9_]"  # `v18.2`, `python3.11`
-    start = "" if token.startswith("/") else f"(?:(?<=-D)|(?<!{before}))"  # `localhost:3000/api`
+    """A number may touch letters, as in `python3.11` and `30s`, and a route its host. A name stands alone."""
+    if token.lstrip("v")[:1].isdigit():
+        return len(re.findall(rf"(?<![0-9.]){re.escape(token)}(?![0-9])", line))
+    start = "" if token.startswith("/") else "(?:(?<=-D)|(?<![A-Za-z0-9_]))"
     return len(re.findall(rf"{start}{re.escape(token)}(?![A-Za-z0-9_])", line))
 
 

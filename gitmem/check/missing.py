@@ -11,7 +11,6 @@ from gitmem.check.collecting import finding
 from gitmem.check.findings import Finding
 from gitmem.check.history_walk import Search
 from gitmem.check.judge import judge, prefetch
-from gitmem.check.mentions import written_after_loss
 from gitmem.check.reading import Reading
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
@@ -35,7 +34,7 @@ def missing(
 ) -> Iterator[Finding]:
     """Yields the claims that name what is not there. For a path that once was, it tells where that went."""
     claims = [c for c in claims if not (c.place.in_skill or c.hedged or _STAND_IN.search(str(c.subject[0])))]
-    prefetch((claim for claim in claims if claim.rule in ("member", "location")), now)
+    prefetch((claim for claim in claims if claim.rule in ("symbol", "member", "location")), now)
     absent: dict[AnyClaim, Verdict] = {}
     for claim in claims:
         lead = readings[claim.place.file].lines[claim.line - 1][max(claim.column - 60, 0) : claim.column]
@@ -63,7 +62,12 @@ def lost_earlier(
     for step, outcome in search.along(steps):
         for claim, verdict in outcome.broken:
             if verdict.level == "stale":
-                yield claim, finding(claim, written_after_loss(verdict), readings[claim.place.file], step[0])
+                yield (
+                    claim,
+                    finding(
+                        claim, verdict.softened("written-after-loss"), readings[claim.place.file], step[0]
+                    ),
+                )
 
 
 def drifted(

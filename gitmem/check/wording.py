@@ -14,6 +14,7 @@ _BY_RULE = {
     ("path", "moved"): "{name} moved to {now}",
     ("path", "changed"): "this file moved, so {token} leads nowhere",
     ("path", "missing"): "{name} is not in the repository",
+    ("symbol", "missing"): "{name} is nowhere in the code",
     ("anchor", "gone"): "{source} no longer has the heading #{name}",
     ("skill", "gone"): "{source}, which defined {name}, is gone",
     ("command", "gone"): "{source} no longer defines `{name}`",
@@ -28,16 +29,13 @@ _BY_RULE = {
     ("route", "gone"): "{source} no longer serves {name}",
     ("literal", "gone"): "the code no longer has {name}; {source} did",
     ("literal", "renamed"): "{name} became {now} in {source}",
-    ("list", "changed"): "this list had members of {name} in {source}, which {now}",
-    ("count", "changed"): "{token} fitted {name} in {source}, which {now}",
+    ("list", "changed"): "this list had members of {name}, which {now}",
+    ("count", "changed"): "{token} fitted {name}, which {now}",
     ("citation", "gone"): "{source} no longer has a line {name}",
     ("citation", "changed"): "{name} is no longer at {token}",
     ("citation", "moved"): "{name} is no longer at {token}; it is at line {now}",
     ("snippet", "gone"): "this snippet was copied from {source}, which no longer has this line",
     ("product", "gone"): "the code no longer mentions {name}; {source} did",
-    ("file-content", "changed"): "{source} lost `{name}`, which this line mentions",
-    ("task-body", "changed"): "{token} in {source} lost `{name}`, which this line mentions",
-    ("signature", "changed"): "{token} in {source} lost `{name}`, which this line mentions",
     ("twin", "changed"): "this file was a copy of {source}, which was edited here; make the same edit",
     ("watch", "moved"): "{token} moved to {now}; `--fix` makes the entry watch it there",
     ("watch", "gone"): "{now}; fix the entry's `watch`, or forget the entry",
@@ -68,14 +66,15 @@ _REASONS = {
 
 
 def message(rule: str, token: str, verdict: Verdict) -> str:
-    now = verdict.now
+    name, now = verdict.name, verdict.now
     if rule in ("list", "count"):
+        name = name if name.endswith("/") else f"{name or 'a list'} in {verdict.source}"
         members = now.split("\n")
         signed = {"gained": "+", "lost": "-"}
         by_verb = {verb: [each[1:] for each in members if each[0] == sign] for verb, sign in signed.items()}
         now = " and ".join(f"{verb} {', '.join(items)}" for verb, items in by_verb.items() if items)
     form = _BY_RULE.get((rule, verdict.cause)) or _BY_CAUSE[verdict.cause]
-    text = form.format(token=token, name=verdict.name, source=verdict.source or "the root", now=now)
+    text = form.format(token=token, name=name, source=verdict.source, now=now)
     if verdict.cause == "missing" and now:
         text += f"; the nearest is {now}"
     return text + "".join(_REASONS.get(reason, "").format(detail) for reason, detail in verdict.reasons)

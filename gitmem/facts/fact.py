@@ -23,6 +23,7 @@ class Sort(IntEnum):
     PREFIX = auto()  # of all the variables that a settings library reads
     SETTING = auto()  # a field that a library fills from the environment
     ROUTE = auto()
+    BOUND = auto()  # the number that a check or a schema holds it to
     LABEL = auto()  # a string by which the code names a tool, an event or the like
     # Any other place where the name stands, outside comments.
     USE = auto()

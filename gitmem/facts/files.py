@@ -2,23 +2,35 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-#: Endings that have a real parser: its package, and the function there that gives the grammar.
-GRAMMARS = {
-    **dict.fromkeys(["py", "pyi"], "python.language"),
-    **dict.fromkeys(["ts", "mts", "cts"], "typescript.language_typescript"),
-    **dict.fromkeys(["tsx", "js", "jsx", "mjs", "cjs"], "typescript.language_tsx"),
-    **dict.fromkeys(["rb", "rake", "gemspec"], "ruby.language"),
-    **dict.fromkeys(["kt", "kts"], "kotlin.language"),
-    **dict.fromkeys(["c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "cu", "cuh", "ino"], "cpp.language"),
-    **dict.fromkeys(["ex", "exs"], "elixir.language"),
-    "go": "go.language",
-    "rs": "rust.language",
-    "php": "php.language_php",
-    "java": "java.language",
-    "cs": "c_sharp.language",
-    "swift": "swift.language",
-}
+
+class Language(NamedTuple):
+    name: str
+    endings: str
+    grammar: str  # `tree_sitter_PACKAGE.FUNCTION`, without its first two words. Its query is `PACKAGE.scm`.
+    long_string: bytes = b""  # what opens and closes a string of several lines
+
+
+#: The languages that are parsed. A row here outranks one in `LEXERS`.
+LANGUAGES = (
+    Language("Python", "py pyi", "python.language", b'"""'),
+    Language("TypeScript", "ts mts cts", "typescript.language_typescript", b"`"),
+    Language("TypeScript", "tsx", "typescript.language_tsx", b"`"),
+    Language("JavaScript", "js jsx mjs cjs", "typescript.language_tsx", b"`"),
+    Language("Go", "go", "go.language", b"`"),
+    Language("Rust", "rs", "rust.language"),
+    Language("Ruby", "rb rake gemspec", "ruby.language"),
+    Language("PHP", "php", "php.language_php"),
+    Language("Java", "java", "java.language", b'"""'),
+    Language("Kotlin", "kt kts", "kotlin.language", b'"""'),
+    Language("C#", "cs", "c_sharp.language", b'"""'),
+    Language("Swift", "swift", "swift.language", b'"""'),
+    Language("Elixir", "ex exs", "elixir.language", b'"""'),
+    Language("C", "c h", "cpp.language"),
+    Language("C++", "cc cpp cxx hh hpp hxx cu cuh ino", "cpp.language"),
+)
+GRAMMARS = {each: language for language in LANGUAGES for each in language.endings.split()}
 #: Other code, with the lexer that tells its comments.
 LEXERS = {
     **dict.fromkeys(["sh", "bash", "zsh", "fish", "bats", "envrc", "nu"], "bash"),

@@ -34,6 +34,10 @@ _SENTENCE = re.compile(r"(?: [a-z]{2,20},?){5}\b")
 _EMBEDS = re.compile(
     rb"\s+(\*?(\w+\.)?[A-Z]\w*(\[.*\])?|(include|extend|use) [A-Z\\][\w:.\\, ]*;?)\s*(//.*)?"
 )
+#: Before the number in `delay > 30`, and in `delay: int().max(30)` or `delay = Field(le=30)`.
+_BOUNDED = re.compile(
+    r"""(\w+) [<>]=? $|^\W*(\w+)\W*[:=].*\b(?:max|min|[lg]te?|[lg]e|maximum|minimum)(?:\(|=|: )$"""
+)
 _IMPORTS = rb"(?im)(^\s*(import|from|use|using|#include)\b|require).{0,200}"
 #: A line that is a comment in any language that has such a line. `#[derive]` and `#define` are none.
 _COMMENT_LINE = re.compile(r"\s*(//|#[ #]|-- |\* |/\*\*? (?!.*\*/))")
@@ -41,11 +45,6 @@ _LEADS_COMMENT = re.compile(r"#(?![\[{]|include|define)|(?<!:)//|-- |^\s*(?:[;%]
 _BLOCK_COMMENTS = ((b"/*", b"*/"), (b"<!--", b"-->"), (b"\n=begin", b"\n=end"))
 #: After one of these, `/*` is part of a glob.
 _IN_GLOB = (b"*", b".")
-#: What opens and closes a string of several lines, for each type of file that has one.
-_LONG_STRINGS = {
-    **dict.fromkeys(["py", "kt", "swift", "java", "cs", "ex", "exs", "toml"], b'"""'),
-    **dict.fromkeys(["js", "jsx", "mjs", "ts", "tsx", "go"], b"`"),
-}
 
 #: A test of one place by its line, which spares a parse where it fails. A change of its result counts as a loss.
 Where = Callable[[Sighting], Hashable]
@@ -110,6 +109,9 @@ class Source:
         # `port || 8080`
         if fallback := re.search(r"(\w+)\W*(?:\|\||\?\?|\bor) $", seen.before):
             yield Fact(Sort.USE, fallback[1], self.path, seen.line, value=value)
+        if bounded := _BOUNDED.search(seen.before):
+            line = seen.before + value + seen.after
+            yield Fact(Sort.BOUND, bounded[1] or bounded[2], self.path, seen.line, value=value, text=line)
         # A variable or a flag that has it as its default.
         for name in re.findall(r"""(?<=["'{])[\w-]{3,}(?=["':])|(?<=\.)[A-Z_]{3,}""", seen.before):
             yield from (fact for fact in self.named(name) if (fact.line, fact.value) == (seen.line, value))
@@ -151,7 +153,8 @@ class Source:
 
     def _may_be_in_block(self, seen: Sighting) -> bool:
         """Whether it may be in a comment, or in a string that opens on an earlier line."""
-        text, start, mark = self.data, seen.place.start, _LONG_STRINGS.get(ending(self.path))
+        text, start, kind = self.data, seen.place.start, ending(self.path)
+        mark = GRAMMARS[kind].long_string if kind in GRAMMARS else b'"""' * (kind == "toml")
         if _LEADS_COMMENT.search(seen.before) or (mark and text.count(mark, 0, start) % 2):
             return True
         for opener, closer in _BLOCK_COMMENTS:
@@ -181,7 +184,7 @@ class Source:
         if kind in GRAMMARS:
             from gitmem.facts.code.parsed import Parsed
 
-            return Parsed(self.path, self.data, GRAMMARS[kind])
+            return Parsed(self.path, self.data, GRAMMARS[kind].grammar)
         from gitmem.facts.code.config import FORMATS, ParsedConfig
         from gitmem.facts.code.lexed import Lexed, LexedConfig
 

@@ -10,7 +10,7 @@ from gitmem.facts.ecosystems import ecosystem_of
 from gitmem.facts.ecosystems.declarations import Manifest
 from gitmem.facts.ecosystems.loading import parse
 from gitmem.facts.ecosystems.ranges import floors
-from gitmem.facts.files import is_test
+from gitmem.facts.files import GRAMMARS, is_test
 from gitmem.repo.changes import FileChange
 from gitmem.repo.commits import Commit
 from gitmem.repo.repository import Repo
@@ -18,29 +18,10 @@ from gitmem.repo.snapshots import READ_LIMIT
 
 Sort = Literal["breaking", "revert", "modules", "dependencies", "commands", "ci", "migrations"]
 
+#: The endings of a product's own code, with their language's name.
 LANGUAGES = {
-    ".py": "Python",
-    ".ts": "TypeScript",
-    ".tsx": "TypeScript",
-    ".go": "Go",
-    ".rs": "Rust",
-    ".rb": "Ruby",
-    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "JavaScript"),
-    ".java": "Java",
-    ".kt": "Kotlin",
-    ".swift": "Swift",
-    ".cs": "C#",
-    ".php": "PHP",
-    ".c": "C",
-    ".cpp": "C++",
-    ".cc": "C++",
-    ".vue": "Vue",
-    ".svelte": "Svelte",
-    ".dart": "Dart",
-    ".ex": "Elixir",
-    ".scala": "Scala",
-    ".zig": "Zig",
-    ".lua": "Lua",
+    **{f".{name.lower()}": name for name in ("Vue", "Svelte", "Dart", "Scala", "Zig", "Lua")},
+    **{f".{kind}": language.name for kind, language in GRAMMARS.items()},
     ".sh": "Shell",
 }
 #: Not the product's own code.

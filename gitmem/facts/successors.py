@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from gitmem.facts.diff import Diff
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import Fact, Sort
 from gitmem.facts.words import same_but_for, sightings, word_parts
 from gitmem.repo.changes import Hunk
 
@@ -68,6 +68,12 @@ def renamed_to(name: str, defined_in: str, diff: Diff) -> str | None:
     if not agreeing or any(len(lines - agreeing) * _MAJORITY > len(agreeing) for lines in exact.values()):
         return None
     return new if is_only_edit or len(agreeing | loose[new]) > 1 else None
+
+
+def swapped_for(value: str, fact: Fact, diff: Diff) -> list[str]:
+    """Returns what the change put in the value's place on the fact's line."""
+    pairs = (pair for hunk in _short_hunks([fact.path], diff) for pair in _replacements(value, hunk))
+    return sorted({new for line, new in pairs if line.strip() == fact.text.strip()})
 
 
 def _short_hunks(paths: list[str], diff: Diff) -> list[Hunk]:

@@ -12,7 +12,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 - `tag`: as in "`sync.py` (removed)", silences what it follows.
 - `disfavoured`: its clause still says that a path is there, but may outlive it.
 - `pivot`: starts a new clause, as "use" does in "never call X, use Y".
-- `creates`: the path that follows is yet to be made.
+- `creates`: the path that follows is yet to be made. `output`: something is written to it.
 - `prescribes`: the line tells people what to choose. `other_project`: § is a project to go and look at.
 - `not_yet`: the line says that something is missing, or is still to come.
 - `guidance`: the line tells its reader how to work, and so says nothing that code could make false.
@@ -95,6 +95,8 @@ ENGLISH = {
     "disfavoured": r"\b(deprecated|obsolete|(is|are) (now )?dead)\b",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",
     "creates": r"\b(creat|generat|writ|output|produc|sav|publish|emit)\w*\b[^.]*$|\badd (a|an|new|`)",
+    "output": r"\b(writ\w+|sav\w+|outputs?|export\w*|dump\w*|log(s|ged)|cach(es|ed)|download\w*|generate[sd])"
+    r" (\w+ ){0,2}(to|into|at) \W?$",
     "prescribes": r"\b(use|prefer\w*|always|must|should|only|conventions?|stick|pick|choose|go with|give|apply)\b",
     "other_project": r"\b(check|see|consult|browse|study|look (at|in)|refer to|ported from|copied from) [`*]*§[`*]* for\b"
     r"|§[`*]* (repo|repository|codebase)\b|\b(repos?|repositor(y|ies))\b[^.;]{0,40}§",

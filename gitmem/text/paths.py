@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import unquote
 
+from gitmem.facts.files import GRAMMARS
 from gitmem.text.inline import Span, without_urls
 from gitmem.text.passages import Passage
 from gitmem.text.shell import Invocation
@@ -24,7 +25,7 @@ ENDINGS = frozenset(
     " rake php java kt kts gradle cs csproj sln swift c h cc cpp hpp dart ex exs scala lua zig sh bash zsh"
     " ps1 bat sql proto graphql prisma html css scss json jsonc json5 jsonl yml yaml toml ini cfg conf xml"
     " plist properties lock mod cmake mk nix tf pkl csv svg png example template".split()
-)
+).union(GRAMMARS)
 #: A pattern for the reader to fill in, or a path outside the repository.
 _PLACEHOLDER = re.compile(
     r"(?i)(^|/)path/to\b|[<>%…|=]|(^|[^.\w])\$|\$[A-Z{(]|\.\.\.(?!\w+\])|\{[^,}]*\}|\bYYYY|\bxxx|^~|^[a-z]:[\\/]"

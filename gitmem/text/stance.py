@@ -94,6 +94,11 @@ def tells_to_create(lead: str) -> bool:
     return bool(cue("creates").search(folded(lead)))
 
 
+def tells_of_output(lead: str) -> bool:
+    """Whether something is written to the path that follows this text."""
+    return bool(cue("output").search(folded(lead)))
+
+
 def prescribes(line: str) -> bool:
     """Whether the line tells people what to choose, which no change to one place in the code makes false."""
     return bool(cue("prescribes").search(folded(line)))

@@ -80,3 +80,9 @@ def test_the_cache_never_changes_a_verdict(repo, home):
     shutil.rmtree(home / ".cache")
     (home / ".cache").write_text("in the way")
     assert repo.check("--staged") == cold
+
+
+def test_the_id_of_a_rule_that_was_removed_is_harmless(repo):
+    repo.commit({**PROJECT, CONFIG: 'disable = ["signature", "twin"]'})
+
+    assert repo.gitmem("check", "--staged").err == ""

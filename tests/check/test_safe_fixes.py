@@ -189,3 +189,65 @@ def test_a_bound_on_a_setting_is_not_its_value(repo):
     lines = ["Keep `BATCH_SIZE` under 500.", "`BATCH_SIZE` must stay below 500.", "`BATCH_SIZE` is 500."]
 
     assert noticed(repo, lines, {"a.py": "BATCH_SIZE = 500\n"}, {"a.py": "BATCH_SIZE = 200\n"}) == lines[2:]
+
+
+@pytest.mark.parametrize(
+    ("line", "fix"),
+    [
+        ("Go 1.23.0 builds it.", "1.24.0"),
+        ("Go 1.23.0 runs `tidy -go=1.23.0`.", None),
+        ("Go 1.23.0 (`go1.23`)", None),
+    ],
+)
+def test_a_fix_never_leaves_the_old_value_on_its_line(repo, line, fix):
+    [found] = after_change(repo, line, {"go.mod": "go 1.23.0\n"}, {"go.mod": "go 1.24.0\n"})
+
+    assert (found.level, found.replacement) == ("stale", fix)
+
+
+def test_one_element_does_not_rewrite_a_convention(repo):
+    code = 'const Bar = () => <Button variant="{}" />;\n'
+
+    [found] = after_change(
+        repo,
+        "The variant is `ink-faint`.",
+        {"a.tsx": code.format("ink-faint")},
+        {"a.tsx": code.format("ink-red")},
+    )
+
+    assert (found.level, found.replacement) == ("suspect", None)
+
+
+@pytest.mark.parametrize(
+    ("new", "fix", "is_named"),
+    [("test/b_test.py", True, True), ("test/b.txt", False, False), ("test/fixtures/b.py", False, True)],
+)
+def test_a_successor_is_the_same_sort_of_thing_and_plays_the_same_part(repo, new, fix, is_named):
+    [found] = after_change(
+        repo, "Run `pytest test/a_test.py`.", {"test/a_test.py": TEXT}, {"test/a_test.py": None, new: TEXT}
+    )
+
+    assert (found.replacement == new, new in found.message) == (fix, is_named)
+
+
+@pytest.mark.parametrize(("home", "fix"), [("static", "static/"), ("entry", None)])
+def test_a_folder_goes_where_its_code_goes(repo, home, fix):
+    icons = {f"icons/{n}.svg": f"<svg id='icon{n}'/>\n" for n in range(12)}
+    before = {"addon/popup.js": TEXT, **{f"addon/{path}": text for path, text in icons.items()}}
+    after = {f"{home}/popup.js": TEXT, **{f"static/{path}": text for path, text in icons.items()}}
+
+    [found] = after_change(repo, "The code is in `addon/`.", before, {**dict.fromkeys(before), **after})
+
+    assert found.replacement == fix
+
+
+@pytest.mark.parametrize("source", [".rulesync/rules/all.md", ".ruler/all.md"])
+def test_a_file_made_by_a_tool_is_fixed_at_its_source(repo, source):
+    line = "Prices are in `a.py`.\n"
+    repo.commit({"a.py": CODE, "CLAUDE.md": line, "AGENTS.md": line, source: f"# All\n\n{line}"})
+    repo.stage({"a.py": None, "b.py": CODE})
+
+    result = repo.gitmem("check", "--staged", "--fix")
+
+    assert (repo.read(source), repo.read("CLAUDE.md")) == ("# All\n\nPrices are in `b.py`.\n", line)
+    assert f"generated from {source}:3" in result.out

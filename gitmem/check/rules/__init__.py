@@ -23,11 +23,11 @@ MODULES = {
     "values": ("value", "labelled-value"),
     "literal": ("literal",),
     "sets": ("list", "count"),
-    "described": ("citation", "snippet", "product", "file-content", "task-body", "signature"),
+    "described": ("citation", "snippet", "product"),
 }
 RULES = tuple(name for names in MODULES.values() for name in names)
-#: All that `disable` takes. Those after the rules need no witness in the code.
-IDS = (*RULES, "missing", "twin", "watch", "contradiction")
+#: All that `disable` takes: the rules, the suspects that need no witness in the code, and rules of 0.2.
+IDS = (*RULES, "missing", "twin", "watch", "contradiction", "file-content", "task-body", "signature")
 
 
 @cache

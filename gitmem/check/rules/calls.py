@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_production,
-)
+from gitmem.facts.files import is_production
 from gitmem.facts.parameters import arity, brackets_if_defined, parameters_of
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting, squashed

@@ -19,10 +19,7 @@ from gitmem.facts import triggers
 from gitmem.facts.ecosystems import INCLUDING, RUNNER_HOMES, manifest
 from gitmem.facts.ecosystems.naming import program_of
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_sample,
-    within,
-)
+from gitmem.facts.files import is_sample, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import same_but_for, squashed
 
@@ -50,6 +47,7 @@ _NAMED = re.compile(
     rf"|\b({_ANY})\W{{1,3}}(?:(?:is|as|for) )?(?:the |our )?package manage"
 )
 _NEEDS_LOCK = re.compile(r"^ci\b|--(frozen|immutable|locked)")
+_PORTABLE = re.compile(r"install|run \w[\w:-]*")
 _NOT_FOR_THE_PROJECT = re.compile(r"(^| )(-g|--global|global|tool|dlx|x|publish|view|pip)\b")
 
 
@@ -124,7 +122,9 @@ class CommandRule(Rule[Command]):
             return None
         if any(name.startswith(f"{command.name}::") for name in names):
             return None
-        return missing_from(found[0].path, command.name, names, "file-is-there")
+        verdict = missing_from(found[0].path, command.name, names, "file-is-there")
+        # Without its `run`, it may be one of the program's own subcommands.
+        return verdict if verdict.now or not command.shorthand else None
 
 
 def _is_same_body(old: str, new: str, before: str, after: str) -> bool:
@@ -141,6 +141,7 @@ class Manager(NamedTuple):
     name: str
     cd: str
     needs_lock: bool
+    is_portable: bool  # each of its rivals takes the same words
 
 
 def project_of_its_own(loss: Loss[Manager]) -> bool:
@@ -161,19 +162,23 @@ class PackageManagerRule(Rule[Manager]):
     id, kind, subject = "package-manager", "command", Manager
     example = "Run `npm run dev`.", "`package-lock.json` gives way to `bun.lock`."
     in_skills, in_examples = False, True
-    drops, lowers = (project_of_its_own,), (runs_without_lock,)
+    drops, softens = (project_of_its_own,), (runs_without_lock,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Manager]]:
         for run in passage.commands:
             program, *rest = run.wrapper + run.words
             arguments = " ".join(word.text for word in rest)
             if program.text in _LOCKS and rest and not _NOT_FOR_THE_PROJECT.search(arguments):
-                manager = Manager(program.text, run.folder, bool(_NEEDS_LOCK.search(arguments)))
+                needs_lock, is_portable = (
+                    _NEEDS_LOCK.search(arguments),
+                    program.text in RIVALS[0] and _PORTABLE.fullmatch(arguments),
+                )
+                manager = Manager(program.text, run.folder, bool(needs_lock), bool(is_portable))
                 span = program.column, passage.text[program.column : rest[0].end]
                 yield self.claim(passage, span, manager, *map(triggers.gone, _LOCKS[program.text]))
         if passage.mode == "prose" and not passage.commands and (match := _NAMED.search(passage.text)):
             span = match.start(match.lastindex or 0), match[match.lastindex or 0]
-            manager = Manager(span[1].lower(), "", needs_lock=False)
+            manager = Manager(span[1].lower(), "", needs_lock=False, is_portable=False)
             yield self.claim(passage, span, manager, *map(triggers.gone, _LOCKS[manager.name]))
 
     def matches(self, subject: Manager, place: Place, facts: Facts) -> Iterator[Match]:
@@ -191,7 +196,8 @@ class PackageManagerRule(Rule[Manager]):
             for lock in (posixpath.join(posixpath.dirname(loss.path), lock) for lock in locks):
                 if lock in loss.now.paths.files:
                     evidence = (loss.was._replace(path=lock),)
-                    return loss.said("changed", rival, name=loss.subject.name, evidence=evidence)
+                    fix = rival + loss.token[len(loss.subject.name) :] if loss.subject.is_portable else None
+                    return loss.said("changed", rival, fix, name=loss.subject.name, evidence=evidence)
         return None
 
 

@@ -13,10 +13,7 @@ from gitmem.facts.ecosystems import WITH_PACKAGES, manifest
 from gitmem.facts.ecosystems.declarations import Manifest
 from gitmem.facts.ecosystems.naming import COMMON_WORDS, canonical, families_of, names_of, program_of
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_code,
-    within,
-)
+from gitmem.facts.files import is_code, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed
 

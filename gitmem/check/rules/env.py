@@ -8,11 +8,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place
 from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_code,
-    is_sample,
-    is_test,
-)
+from gitmem.facts.files import is_code, is_sample, is_test
 from gitmem.facts.view import Facts
 from gitmem.facts.words import camel_case
 

@@ -9,13 +9,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.names import set_in_markup
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    ending,
-    is_code,
-    is_production,
-    is_test,
-    within,
-)
+from gitmem.facts.files import ending, is_code, is_production, is_test, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import word_parts
 
@@ -101,12 +95,13 @@ def no_declaration(loss: Loss[Literal]) -> bool:
     return True
 
 
-def unsure_version(loss: Loss[Literal]) -> bool:
-    """Only its patch level moved, or the word before it on the line is not beside it in the code."""
-    if not (loss.successor and _VERSION.fullmatch(loss.token)):
-        return False
-    is_patch = loss.token.split(".")[:2] == loss.successor.split(".")[:2]
-    return is_patch or loss.subject.words[0] not in loss.was.text.lower()
+def version_not_named(loss: Loss[Literal]) -> bool:
+    """The word before it on the line is not beside it in the code."""
+    return bool(_VERSION.fullmatch(loss.token)) and loss.subject.words[0] not in loss.was.text.lower()
+
+
+def only_patch_level(loss: Loss[Literal]) -> bool:
+    return bool(_VERSION.fullmatch(loss.token)) and loss.token.split(".")[:2] == loss.successor.split(".")[:2]
 
 
 def successor_is_not_new(loss: Loss[Literal]) -> bool:
@@ -144,7 +139,8 @@ class LiteralRule(Rule[Literal]):
         was_a_local,
         spelled_another_way,
     )
-    lowers = unsure_version, successor_is_not_new, someone_elses_name, set_in_markup
+    softens = (only_patch_level,)
+    lowers = version_not_named, successor_is_not_new, someone_elses_name, set_in_markup
     lowers_unless_renamed = (no_declaration,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Literal]]:

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from gitmem.check.claims import Loss, Rule, Subject, Verdict, missing_from
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    ending,
-)
+from gitmem.facts.files import ending
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
@@ -67,7 +65,7 @@ def set_in_markup(loss: Loss[Any]) -> bool:
 
 def absent_from(path: str, name: str, owner: str, reason: str, now: Facts) -> Verdict | None:
     """Returns the verdict on a name that no code has, beside the names that the file or its type declares."""
-    if now.files_with(name):
+    if now.files_with(name) or name.encode() in now.source(path).data:
         return None
     declared = (fact for fact in now.source(path).declarations if fact.sort in DECLARED)
     return missing_from(path, name, (fact.name for fact in declared if owner in ("", fact.owner)), reason)

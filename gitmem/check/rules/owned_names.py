@@ -4,20 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gitmem.check.claims import Claim, Loss, Match, Place, Verdict
+from gitmem.check.claims import Claim, Loss, Match, Place, Verdict, missing_from
 from gitmem.check.rules.names import DECLARED, NameRule, absent_from, only_overrode, type_gained_base
 from gitmem.check.rules.places import WrittenPath, resolve
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    ending,
-    is_code,
-    is_production,
-    is_sample,
-    is_test,
-    module_of,
-    within,
-)
+from gitmem.facts.files import ending, is_code, is_production, is_sample, is_test, module_of, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
 
@@ -203,6 +195,23 @@ class ExportRule(NameRule[Export]):
         new = self.new_name(loss)
         return loss.said("renamed", new, new) if new else _moved_or_gone(loss)
 
+    def absence(self, claim: Claim[Export], now: Facts) -> Verdict | None:
+        name, module = claim.subject
+        folders = (path for path in now.paths.ending_with(module) if path in now.paths.folders)
+        inside = (path for folder in folders for path in now.paths.starting_with(f"{folder}/"))
+        files = [
+            path for path in inside if ending(path) in _QUALIFIED_BY_MODULE and module_of(path) == module
+        ]
+        sources = [now.source(path) for path in files]
+        if (
+            not files
+            or any(name.encode() in code.data for code in sources)
+            or any(now.quoting(f"{module}.{name}"))
+        ):
+            return None
+        declared = (fact.name for code in sources for fact in code.declarations if fact.sort in DECLARED)
+        return missing_from(files[0].rpartition("/")[0], name, declared, "folder-is-there")
+
 
 class Namespace(NamedTuple):
     name: str
@@ -296,9 +305,8 @@ class LocationRule(NameRule[Located]):
     def absence(self, claim: Claim[Located], now: Facts) -> Verdict | None:
         name, file, folders, is_said = claim.subject
         paths = resolve(WrittenPath(file, folders=folders), claim.place, now.paths)[1]
-        is_read = len(paths) == 1 and now.source(paths[0]).data
-        found = absent_from(paths[0], name, "", "file-is-there", now) if is_read else None
-        return found.lowered("only-share-a-sentence") if found and not is_said else found
+        is_read = is_said and len(paths) == 1 and now.source(paths[0]).data
+        return absent_from(paths[0], name, "", "file-is-there", now) if is_read else None
 
 
 def _columns_apart(one: "Span", other: "Span") -> int:

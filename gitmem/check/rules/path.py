@@ -10,10 +10,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict, missin
 from gitmem.check.rules.places import Base, WrittenPath, anywhere, resolve
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_code,
-    within,
-)
+from gitmem.facts.files import is_code, within
 from gitmem.facts.listing import Listing
 from gitmem.facts.view import Facts
 from gitmem.repo.ignores import is_ignored
@@ -25,7 +22,6 @@ if TYPE_CHECKING:
 
 #: Made by a build or a run, whether or not .gitignore says so.
 OUTPUT_FOLDERS = frozenset("dist build out target node_modules coverage tmp logs bin .git".split())
-_WRITTEN_TO = re.compile(r"(?i)\b(writes?|written|saves?|saved|outputs?) (\w+ )?(to|into) \W?$")
 #: A missing path is compared with this many of its neighbours.
 _NEIGHBOURS_COMPARED = 500
 
@@ -71,8 +67,11 @@ def pattern_of_names(loss: Loss[WrittenPath]) -> bool:
 
 def written_to(loss: Loss[WrittenPath]) -> bool:
     """The line says that something is written to the file, which may make it anew."""
-    is_gone = loss.was.sort is Sort.FILE and not loss.successor
-    return is_gone and bool(_WRITTEN_TO.search(loss.line[: loss.claim.column]))
+    from gitmem.text.stance import tells_of_output
+
+    return (
+        loss.was.sort is Sort.FILE and not loss.successor and tells_of_output(loss.line[: loss.claim.column])
+    )
 
 
 def drawn_under_project_name(loss: Loss[WrittenPath]) -> bool:

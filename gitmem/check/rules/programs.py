@@ -10,11 +10,7 @@ from gitmem.check.rules.names import NameRule, took_its_place
 from gitmem.facts import triggers
 from gitmem.facts.ecosystems import manifests
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_code,
-    is_production,
-    is_sample,
-)
+from gitmem.facts.files import is_code, is_production, is_sample
 from gitmem.facts.view import Facts
 from gitmem.facts.words import camel_case, kebab_case
 from gitmem.repo.snapshots import Snapshot

@@ -8,10 +8,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place, Verdict
 from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_code,
-    is_sample,
-)
+from gitmem.facts.files import is_code, is_sample
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
 
@@ -100,15 +97,13 @@ class RouteRule(NameRule[Route]):
             found = _parts(re.sub(r"^[A-Z]+ ", "", fact.text))  # without a method, such as `GET`
             is_route = fact.sort is Sort.ROUTE
             is_its_start = is_route and "/".join(found) in "/".join(wanted)
+            here = (seen for seen in facts.source(fact.path).places(subject.word) if seen.line == fact.line)
+            fits = not subject.method or any(_methods_at(seen) & {"", subject.method} for seen in here)
             # A router may be mounted under the first parts, and a group may hold the last ones.
             if is_route and found and found == wanted[-len(found) :]:
-                places = (
-                    seen for seen in facts.source(fact.path).places(subject.word) if seen.line == fact.line
-                )
-                fits = not subject.method or any(_methods_at(seen) & {"", subject.method} for seen in places)
                 yield Match(fact, 0 if fits else 1, fits and not is_sample(fact.path, place.scope))
             elif subject.has_more_below or is_its_start or found[-len(wanted) :] == wanted:
-                yield Match(fact, proves=False)
+                yield Match(fact, 0 if fits else 1, proves=False)
 
     def describe(self, loss: Loss[Route]) -> Verdict:
         from gitmem.facts.successors import name_now

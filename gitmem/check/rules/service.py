@@ -10,10 +10,7 @@ from gitmem.check.rules.tasks import GUESSED, sole_heir
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_sample,
-    within,
-)
+from gitmem.facts.files import is_sample, within
 from gitmem.facts.reading import Source
 from gitmem.facts.view import Facts
 
@@ -41,6 +38,8 @@ _OPTIONS = frozenset(
     " --signal --build-arg --builder --progress --format --filter --status --rmi -o --output".split()
 )
 _SHORT_OPTIONS = {"run": ("-w", "-v", "-p", "-l"), "exec": ("-w",)}
+#: The share of its settings that a renamed service keeps.
+_SAME_SERVICE = 0.6
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 #: The files that Compose reads unasked, and all that are named like one.
 _DEFAULT_FILE = re.compile(r"(docker-)?compose(\.override)?\.ya?ml")
@@ -196,8 +195,11 @@ def _services(compose: Source) -> dict[str, str]:
 def _heir(lost: Fact, diff: Diff) -> str | None:
     def is_same(old: str, new: str, *settings: str) -> bool:
         # A setting such as `container_name` may change along with the name.
-        before, after = (sorted(each.replace(old, "").replace(new, "").split("\n")) for each in settings)
-        return before == after
+        before, after = (set(each.replace(old, "").replace(new, "").split("\n")) for each in settings)
+        what_runs = [
+            each for each in before ^ after if each.startswith(("image ", "command ", "entrypoint "))
+        ]
+        return len(before & after) >= _SAME_SERVICE * len(before | after) and not what_runs
 
     kept = diff.kept.source(diff.new_names.get(lost.path) or lost.path)
     return sole_heir(lost.name, _services(diff.lost.source(lost.path)), _services(kept), is_same)

@@ -12,9 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_test,
-)
+from gitmem.facts.files import is_test
 from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed, word_parts, words
 from gitmem.repo.snapshots import Snapshot
@@ -38,6 +36,9 @@ _NUMBERS = "three four five six seven eight nine ten eleven twelve".split()
 _SIZES = {word: size for size, word in enumerate(_NUMBERS, start=3)}
 _COUNT = re.compile(
     rf"(?i)(?<![\w.~+<>–-])([3-9]|[1-9]\d\d?|{'|'.join(_NUMBERS)})\** ((?:[a-z-]+ ){{0,2}}?[a-z]{{2,}}s)\b"
+)
+_LATEST = re.compile(
+    r"(?i)\b(?:latest|last|highest|newest|current(?:ly)?)\b[^.;\d]{0,40}(?<!\w)V?(\d{3,14})(?![\d.]\d|\d)"
 )
 #: A number before one of these is a measure, not a count. "thi" is "this" read as a plural.
 _UNITS = frozenset(
@@ -141,10 +142,13 @@ class Count(NamedTuple):
     size: int
     words: tuple[str, ...]  # in the singular
     folders: tuple[str, ...]  # that the line names
+    highest: str = (
+        ""  # where it gives the number of a folder's last file instead, as "the latest is 075" does
+    )
 
 
 class CountRule(Rule[Count]):
-    """A count is the size of its set."""
+    """A count is the size of its set, and "the latest" number is the highest in its folder."""
 
     id, kind, subject, level = "count", "value", Count, "suspect"
     example = "`jobs/` has three modules.", "It gains a fourth."
@@ -163,12 +167,20 @@ class CountRule(Rule[Count]):
                 count = Count(match[2], size, words, named_places(passage))
                 span = match.start(), match[1]
                 yield self.claim(passage, span, count, triggers.FILES_CHANGED, *nearby)
+        for match in _LATEST.finditer(passage.text):
+            count = Count(match[1], 0, (), (), match[1])
+            yield self.claim(passage, (match.start(1), match[1]), count, triggers.FILES_CHANGED)
 
     def matches(self, subject: Count, place: Place, facts: Facts) -> Iterator[Match]:
         endings = tuple(f"/{each}" for each in subject.folders)
         for fact in facts.sets(subject.words, need=1):
             is_named = fact.sort is Sort.FOLDER and f"/{fact.path}".endswith(endings)
-            if is_named or _is_called(fact, subject):
+            if subject.highest:
+                for reading, members in _readings(fact).items() if fact.sort is Sort.FOLDER else ():
+                    numbers = re.findall(r"(?m)^V?(\d+)[_.-]", "\n".join(members.values()))
+                    if len(numbers) > 1 and max(numbers, key=int) == subject.highest:
+                        yield Match(fact._replace(owner=reading))
+            elif is_named or _is_called(fact, subject):
                 for reading, members in _readings(fact).items():
                     # An enum often ends in a case for all the rest.
                     if subject.size in (len(members), len(members.keys() - {"unknown", "none", "other"})):
@@ -176,11 +188,16 @@ class CountRule(Rule[Count]):
 
     def describe(self, loss: Loss[Count]) -> Verdict | None:
         new, gained, lost = _changes(loss)
-        return _changed(loss, new, gained, lost) if len(gained) != len(lost) else None
+        has_changed = gained if loss.subject.highest else len(gained) != len(lost)
+        return _changed(loss, new, gained, lost) if has_changed else None
 
     def homes(self, subject: Count, place: Place, now: Facts) -> Iterator[str]:
         names = (*subject.folders, *(f"{word}s" for word in subject.words))
-        return (path for name in names for path in now.paths.ending_with(name)[:_FILES_PARSED])
+        yield from (path for name in names for path in now.paths.ending_with(name)[:_FILES_PARSED])
+        numbered = now.paths.files if subject.highest else ()
+        yield from (
+            posixpath.dirname(p) for p in numbered if re.search(rf"/V?{subject.highest}[_.-][^/]*$", p)
+        )
 
 
 def _written_lists(passage: "Passage") -> Iterator[tuple[tuple[int, str], list[str], Form]]:
@@ -282,11 +299,8 @@ def _changes(loss: Loss[Any]) -> tuple[Fact, list[str], list[str]]:
 def _changed(loss: Loss[Any], new: Fact, gained: list[str], lost: list[str]) -> Verdict:
     """Returns a verdict whose `now` has a line for each member, after a plus or a minus."""
     items = [sign + item for sign, items in (("+", gained), ("-", lost)) for item in items[:_ITEMS_SHOWN]]
-    is_folder = new.sort is Sort.FOLDER
-    name, source = (
-        (f"{new.name}/", posixpath.dirname(new.path)) if is_folder else (new.name or "a list", new.path)
-    )
-    found = loss.said("changed", "\n".join(items), name=name, source=source, evidence=(new,))
+    name = f"{new.path}/" if new.sort is Sort.FOLDER else new.name
+    found = loss.said("changed", "\n".join(items), name=name, evidence=(new,))
     return found.lowered("set-lost-member" if lost else "set-gained-member")
 
 

@@ -4,18 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitmem.check.claims import Claim, Loss, Match, Place, Verdict
+from gitmem.check.claims import Claim, Loss, Match, Place, Verdict, missing_from
 from gitmem.check.rules.names import NameRule, only_overrode, set_in_markup, took_its_place, type_gained_base
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_config,
-    is_sample,
-    is_test,
-    within,
-)
+from gitmem.facts.files import is_code, is_config, is_sample, is_test, within
 from gitmem.facts.view import Facts
-from gitmem.facts.words import squashed
+from gitmem.facts.words import kebab_case, squashed
+from gitmem.repo.snapshots import Snapshot
 from gitmem.text.styles import Marking
 
 if TYPE_CHECKING:
@@ -39,6 +35,8 @@ _BUILT_IN = frozenset(
     "fetch print println puts open input eval exec require format filter map sorted len range hash type"
     " panic recover make append copy close alert env config dump".split()
 )
+#: So many files whose names end in one word are a family, such as jobs or controllers.
+_FAMILY = 3
 _FROM = re.compile(r"(?:\(\))?[`*]* (?:\w+ )?from (?:the )?[`*]*([\w@/-]+)")
 
 
@@ -140,6 +138,31 @@ class SymbolRule(NameRule[Symbol]):
         left = loss.now.source(loss.path).named(loss.token) if loss.subject.is_plain_call else ()
         # If only its parameters changed, those are claims of their own.
         return None if any(fact.sort is Sort.DEFINITION for fact in left) else super().describe(loss)
+
+    def absence(self, claim: Claim[Symbol], now: Facts) -> Verdict | None:
+        """A type that is nowhere may have been meant for one whose file ends in the same word: `ImportDataJob`."""
+        name, words = claim.token, re.findall("[A-Z]+[a-z]*", claim.token)
+        if (
+            claim.subject.marking is not Marking.CODE
+            or not name[0].isupper()
+            or name.isupper()
+            or len(words) < 2
+        ):
+            return None
+        files = now.snapshot.derive(_files_by_last_word).get(words[-1].lower(), {})
+        if len(files) < _FAMILY or squashed(name) in files or now.files_with(name):
+            return None
+        found = missing_from("", squashed(name), files, "like-named-files")
+        return found._replace(name=name, now=files.get(found.now, ""))
+
+
+def _files_by_last_word(snapshot: Snapshot) -> dict[str, dict[str, str]]:
+    """Returns the files of code by the last word of their stem, and then by that stem, squashed."""
+    index: dict[str, dict[str, str]] = {}
+    for path in (path for path in snapshot.files if is_code(path) and not is_test(path)):
+        stem = path.rpartition("/")[2].partition(".")[0]
+        index.setdefault(kebab_case(stem).rpartition("-")[2], {})[squashed(stem)] = path
+    return index
 
 
 def _excuse_distance(symbol: Symbol, fact: Fact) -> int:

@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gitmem.check.claims import Claim, Excuse, Loss, Match, Place, Rule, Subject, Verdict
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, Sort
-from gitmem.facts.files import (
-    is_production,
-    is_test,
-    within,
-)
+from gitmem.facts.files import is_production, is_test, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting, word_parts
 
@@ -21,7 +17,7 @@ if TYPE_CHECKING:
 
 
 LITERAL = r"[\w./@+-]{1,80}"
-_SETTINGS = (Sort.KEY, Sort.MEMBER, Sort.OPTION, Sort.ENV, Sort.FLAG, Sort.SETTING)
+_SETTINGS = (Sort.KEY, Sort.MEMBER, Sort.OPTION, Sort.ENV, Sort.FLAG, Sort.SETTING, Sort.BOUND)
 _CHARACTERS_SHOWN = 100
 _KEY = r"(?:--)?[A-Za-z_][\w.-]{1,80}+"
 #: A whole code span that sets a key: `timeout = 30`.
@@ -47,8 +43,12 @@ _JOINS = re.compile(r"(?i)[:=|(]|\b(is|are|defaults?|to)\b")
 FILLER = frozenset(
     "default id name max min maximum minimum num number value seconds secs sec ms the of in per".split()
 )
-#: A number by itself, and no piece of a version, a date, a time or a path.
-_NUMBER = re.compile(r"(?<![\w.#/§-])\d{2,9}(?:\.\d+)?(?![\w/-]|[.,:]\d)")
+#: A number by itself, with a unit, or at the end of a range. No piece of a version, a date, a time or a path.
+_NUMBER = re.compile(
+    r"(?:(?<![\w.#/§-])|(?<=[ (]\d-)|(?<=[ (]\d\d-))\d{1,9}+(?:\.\d+)?+"
+    r"(?=(?:-\d{1,9}+)?(?:m?s|[mhdx]|px|[KMG]B)?(?![\w/-]|[.,:]\d))"
+)
+_LABEL_END = re.compile(r"(?i)([:=|]|\b(is|are|to|of|default))[\s*]+(\d+-)?$")
 #: How many characters before and after a number are read for its words, and for its label.
 _WORDS_BEFORE, _WORDS_AFTER = 60, 30
 _LABEL_BEFORE, _LABEL_AFTER = 25, 15
@@ -82,13 +82,22 @@ def may_be_same_value(loss: Loss[Any]) -> bool:
     )
 
 
+def only_a_bound(loss: Loss[Any]) -> bool:
+    """A comparison may be one of many that test the same thing."""
+    return loss.was.sort is Sort.BOUND
+
+
 class SettingRule(Rule[Subject]):
     kind, in_skills = "value", False
-    lowers: Sequence[Excuse] = (may_be_same_value,)
+    lowers: Sequence[Excuse] = may_be_same_value, only_a_bound
 
     def describe(self, loss: Loss[Subject]) -> Verdict | None:
         found = _new_settings(loss)
         values = sorted({fact.value or "" for fact in found})
+        if not values and loss.was.sort is Sort.BOUND:
+            from gitmem.facts.successors import swapped_for
+
+            found, values = (loss.was,), swapped_for(loss.token, loss.was, loss.diff)
         if not values or _plain(loss.token) in map(_plain, values):
             return None
         fix = _respelled(values[0], loss.token) if len(values) == 1 else None
@@ -133,6 +142,7 @@ class ValueRule(SettingRule[Setting]):
 class Labelled(NamedTuple):
     value: str
     words: tuple[str, ...]
+    follows_label: bool
 
 
 class LabelledValueRule(SettingRule[Labelled]):
@@ -147,7 +157,10 @@ class LabelledValueRule(SettingRule[Labelled]):
 
         if passage.mode != "prose" or passage.is_heading:
             return
-        spans = [Span(match.start(), match[0]) for match in _NUMBER.finditer(passage.bare)]
+        numbers = _NUMBER.finditer(
+            passage.bare, marker.end() if (marker := re.match(r"\W*\d+[.)] ", passage.bare)) else 0
+        )
+        spans = [Span(match.start(), match[0]) for match in numbers]
         literals = (span for span in passage.code if re.fullmatch(LITERAL, span.text))
         spans += [span for span in literals if re.search(r"\d", span.text)]
         for span in spans:
@@ -156,7 +169,7 @@ class LabelledValueRule(SettingRule[Labelled]):
             if words := tuple(sorted(_words(f"{before} {after}"))):
                 beside = re.findall(r"[A-Za-z]+", f"{before[-_LABEL_BEFORE:]} {after[:_LABEL_AFTER]}")
                 label = max(beside or words, key=len)
-                labelled = Labelled(span.text, words)
+                labelled = Labelled(span.text, words, bool(_LABEL_END.search(before)))
                 yield self.claim(passage, span, labelled, triggers.lost(span.text), label=label)
 
     def sought(self, subject: Labelled) -> list[str]:
@@ -169,7 +182,10 @@ class LabelledValueRule(SettingRule[Labelled]):
             return any(word in seen.before.lower() for word in near) and not seen.before.startswith("FROM ")
 
         for fact in facts.valued(subject.value, shares_a_word):
-            if (words := _words(fact.name)) and words <= near:
+            words = _words(fact.name)
+            # A single digit stands in too many lines for one word to tell whose it is.
+            is_told = len(subject.value) > 1 or len(words) > 1 or subject.follows_label
+            if words and words <= near and is_told:
                 yield _as_match(fact, place)
 
 

@@ -134,7 +134,8 @@ class VersionRule(Rule[Version]):
     example = "We are on Node 20.", "`.nvmrc` goes from `20.11.0` to `22.3.0`."
     in_skills = False
     drops = floor_still_holds, still_supported
-    lowers = range_admits_it, only_patch_moved, floor_of_no_requirement, ci_keeps_old_pin
+    lowers = range_admits_it, floor_of_no_requirement, ci_keeps_old_pin
+    softens = (only_patch_moved,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Version]]:
         from gitmem.text.paths import named_places

@@ -9,6 +9,9 @@ from gitmem.facts.fact import Fact
 _QUOTED = re.compile(r"""(?s)[A-Za-z@$]{0,2}#*("{3}|'{3}|["'`])(.*)\1#*""")
 _NUMBER = r"-?\d[\d_]*(?:\.\d+)?"
 _PLAIN = re.compile(rf"(?i)({_NUMBER})(?:[uif]\d{{1,2}}|usize|[ulfd]{{1,2}})?|(true|false)")
+_SECONDS = re.compile(
+    r"(?i)(\d+)(?: ?\* ?time\.Second|\.seconds)|[\w.:]*(?:secs\(|seconds\(|\(seconds=)(\d+)\)"
+)
 _LITERAL = rf"""(?i:({_NUMBER}|true|false)|["']([^"'\n]{{1,80}})["'])(?=\s*(?:[,);}}\]]|$))"""
 #: A default among an option's arguments, or the fallback of a setting that may be missing.
 _DEFAULT = re.compile(
@@ -42,6 +45,8 @@ def literal_value(expression: str) -> str | None:
     expression = expression.strip()
     if plain := _PLAIN.fullmatch(expression):
         return plain[1] or plain[2]
+    if seconds := _SECONDS.fullmatch(expression):
+        return seconds[seconds.lastindex or 0]
     quoted = _QUOTED.fullmatch(expression)
     if quoted and quoted[1] not in quoted[2]:
         return quoted[2]
