@@ -52,7 +52,9 @@ def _lines_saying(claim: AnyClaim, line: str, snapshot: Snapshot, config: Config
 
     def saying(text: str) -> list[str]:
         lines = text.removeprefix("\ufeff").splitlines() if claim.token in text else []
-        found = (each for each in lines if each == line or (claim.token in each and _count(claim.token, each)))
+        found = (
+            each for each in lines if each == line or (claim.token in each and _count(claim.token, each))
+        )
         # A value such as 20 stands in many lines, so its label, or another word of its line, must be there too.
         return [each for each in found if claim.label in each or any(word in each for word in words)]
 
