@@ -6,7 +6,8 @@ import click
 
 from gitmem.base.printable import count
 from gitmem.cli.console import format_option, open_workspace, say, say_json
-from gitmem.hosts.table import Hook, active_hooks
+from gitmem.hosts.protocol import Hook
+from gitmem.hosts.table import active_hooks
 from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.untrusted import one_line
 from gitmem.recall.failures import last_failure

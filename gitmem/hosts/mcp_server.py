@@ -1,18 +1,20 @@
 """Memory as MCP tools. Each opens the workspace anew, since the server outlives many commits."""
 
+import os
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from mcp import MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import INVALID_PARAMS, ToolAnnotations
 from pydantic import Field
 
 import gitmem
-from gitmem.api import Memory, reviewing, searching
+from gitmem.api import Memory, searching
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import printable
 from gitmem.memory.config import Notify
@@ -20,6 +22,7 @@ from gitmem.memory.files import StoreName
 from gitmem.memory.untrusted import Quote, delimited
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.sessions import Session
+from gitmem.repo.stamps import worktree_of
 from gitmem.upkeep.dream.dreaming import dream
 from gitmem.upkeep.init.starting import init
 from gitmem.upkeep.notes.sorting import notes
@@ -30,6 +33,8 @@ INSTRUCTIONS = (
     "in context, and `remember` when a gotcha, a decision or a command is worth keeping."
 )
 _REVIEW_BYTES = 40_000
+#: Clients cut a long result, so all of memory is read so many lines at a time.
+_LINES_AT_A_TIME = 30
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 ADDS = ToolAnnotations(
     read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -52,8 +57,10 @@ Store = Annotated[
 class _Server(MCPServer):
     async def call_tool(self, name: str, arguments: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         """Unknown arguments are dropped, since clients add their own. A slip is not: `local` would be shared."""
-        tools = await self.list_tools()
-        known = [key for tool in tools if tool.name == name for key in tool.input_schema["properties"]]
+        tools = {tool.name: tool for tool in await self.list_tools()}
+        if name not in tools:  # The specification makes this an error of the protocol, not of a tool.
+            raise MCPError(INVALID_PARAMS, f"Unknown tool: {name}")
+        known = list(tools[name].input_schema["properties"])
         for word in (word for word in arguments if word not in known):
             meant = "store" if word in ("local", "global", "global_") else word
             if near := get_close_matches(meant, known, n=1, cutoff=0.8):
@@ -62,16 +69,21 @@ class _Server(MCPServer):
 
 
 def server(session: str | None) -> MCPServer:
+    # Cursor may start a server in the home folder, and names the project in this variable.
+    project = os.environ.get("WORKSPACE_FOLDER_PATHS", "")
+    if os.path.isdir(project) and (not worktree_of(os.getcwd()) or Path.cwd() == Path.home()):
+        os.chdir(project)
     tools = _Tools(session)
     served = _Server("gitmem", instructions=INSTRUCTIONS, version=version("gitmem"), log_level="WARNING")
-    listed: list[tuple[ToolAnnotations, list[Callable[..., str]]]] = [
-        (READS, [tools.load, tools.search, tools.check, tools.review]),
-        (ADDS, [tools.remember, tools.verify, tools.pin]),
-        (CHANGES, [tools.forget, tools.unpin, tools.upkeep]),
-    ]
-    for hints, functions in listed:
-        for function in functions:
-            description = " ".join((function.__doc__ or "").split())
+    # `remember` removes the entry that it `replaces`.
+    listed = (
+        (READS, "load search check review"),
+        (ADDS, "verify pin"),
+        (CHANGES, "remember forget unpin upkeep"),
+    )
+    for hints, names in listed:
+        for function in (getattr(tools, name) for name in names.split()):
+            description = " ".join(function.__doc__.split())
             served.add_tool(function, description=description, annotations=hints, structured_output=False)
     return served
 
@@ -132,14 +144,23 @@ class _Tools:
         self,
         staged: Annotated[bool, Field(description="Review only the staged change.")] = False,
         base: Annotated[str, Field(description="A branch or commit; review the commits since it.")] = "",
-        limit: Annotated[int, Field(ge=0)] = reviewing.LIMIT,
+        all: Annotated[
+            bool,
+            Field(description="Every line not yet verified. Verify or correct those given, and call again."),
+        ] = False,
+        files: Annotated[Sequence[str], Field(description="Only these memory files.")] = (),
+        format: Annotated[Literal["text", "prompt"], Field(description="prompt is a work order.")] = "text",
+        limit: Annotated[int | None, Field(ge=0)] = None,
     ) -> str:
         """The lines of memory that a change may have made false, each with the diff that concerns it. By
         default: uncommitted changes first, then the lines whose code has changed the most. Correct those that
         are false, and call `verify` with FILE:LINE for those that are still true."""
 
         def job(memory: Memory) -> str:
-            found = memory.review(staged=staged, base=base or None, limit=limit)
+            most = _LINES_AT_A_TIME if all and limit is None else limit
+            found = memory.review(files, staged=staged, base=base or None, limit=most, all=all)
+            if format == "prompt":  # It delimits what it quotes.
+                return found.render(format)
             return delimited([Quote("memory and the diff", found.render(), _REVIEW_BYTES)])
 
         return _ask(job)
@@ -174,12 +195,14 @@ class _Tools:
 
     def verify(
         self,
-        id: Annotated[str, Field(description="An entry's id, or FILE:LINE for a line of any memory file.")],
+        id: Annotated[
+            str, Field(description="An entry's id, FILE:LINE, or a memory file for all its lines.")
+        ] = "",
+        ids: Annotated[Sequence[str], Field(description="Several of those, in one record.")] = (),
     ) -> str:
-        """Clear an entry's SUSPECT mark, or take a line out of review. Call it only after reading the code and
+        """Clear an entry's SUSPECT mark, or take lines out of review. Call it only after reading the code and
         finding the text true."""
-
-        return _ask(lambda memory: str(memory.verify(id)))
+        return _ask(lambda memory: str(memory.verify(list(filter(None, [id, *ids])))))
 
     def forget(self, id: EntryId) -> str:
         """Remove an entry that is wrong or no longer needed. Git or the archive keeps its text."""

@@ -4,10 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from gitmem.base.errors import GitmemError
-from gitmem.hosts.protocol import Hook as Hook
-from gitmem.hosts.protocol import Host as Host
-from gitmem.hosts.protocol import Reply as Reply
-from gitmem.hosts.protocol import Target
+from gitmem.hosts.protocol import Hook, Host, Target
 
 if TYPE_CHECKING:
     from gitmem.memory.workspace import Workspace
@@ -21,7 +18,7 @@ HOSTS = {
     "copilot": "gitmem.hosts.agents.copilot",
     "cursor": "gitmem.hosts.agents.cursor",
     "opencode": "gitmem.hosts.agents.opencode",
-    "kilo": "gitmem.hosts.agents.kilo",
+    "kilo": "gitmem.hosts.agents.opencode:KILO",
     "kiro": "gitmem.hosts.agents.kiro",
     "cline": "gitmem.hosts.agents.hookless:CLINE",
     "vjsp": "gitmem.hosts.agents.hookless:VJSP",

@@ -28,7 +28,10 @@ def _default_folder(tree: WorkTree) -> Path:
     # Claude Code replaces UTF-16 units, of which an emoji has two.
     project = re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", str(main_worktree))
     chosen = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
-    return user_config("claude").parent / "projects" / (chosen or project) / "memory"
+    projects = user_config("claude").parent / "projects"
+    # It cuts a long name, and adds a hash of its own.
+    cut = [path.name for path in projects.glob(f"{project[:200]}-*")] if len(project) > 200 else []
+    return projects / (chosen or (cut[0] if len(cut) == 1 else project[:255])) / "memory"
 
 
 def _chosen_folder(tree: WorkTree) -> Path | None:

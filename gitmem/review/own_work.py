@@ -1,9 +1,9 @@
 """Reviews what one session changed, committed or not, without what it pulled, merged or found there."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from time import time
+from typing import NamedTuple
 
 from gitmem.check import modes
 from gitmem.check.findings import Finding
@@ -32,17 +32,14 @@ _BROUGHT_SHARE = 0.8
 RowId = tuple[str, str, str]
 
 
-@dataclass(frozen=True)
-class SessionBaseline:
+class SessionBaseline(NamedTuple):
     """How a session found its worktree."""
 
     time: float
     reflog: Sequence[str]
     files: dict[str, Sequence[str]]  # each uncommitted one, with its mark and its content's id
     rows: Sequence[str]  # a key for each line that was added or removed in them
-    head: str | None
-    branch: str | None
-    tips: Sequence[str]  # of other branches
+    tips: Sequence[str]  # HEAD's, which a reset may turn into uncommitted work, and those of other branches
     stashes: Sequence[str]
 
     @classmethod
@@ -53,20 +50,12 @@ class SessionBaseline:
             for number, path in enumerate(now.uncommitted)
         }
         rows = _keys(Change(Tree(repo, repo.head), now)) if files else ()
-        tips = unmerged_tips(repo, _MOST_TIPS, "refs/heads", "refs/remotes")
+        tips = [repo.head or "", *unmerged_tips(repo, _MOST_TIPS, "refs/heads", "refs/remotes")]
         stashes = [move.commit for move in read_reflog(repo, _MOST_TIPS, "refs/stash")]
-        return cls(time(), reflog_mark(repo), files, list(rows), repo.head, repo.branch(), tips, stashes)
-
-    @classmethod
-    def parse(cls, text: str) -> "SessionBaseline":
-        return cls(**json.loads(text))
-
-    def __str__(self) -> str:
-        return json.dumps(asdict(self))
+        return cls(time(), reflog_mark(repo), files, list(rows), tips, stashes)
 
 
-@dataclass(frozen=True)
-class OwnWork:
+class OwnWork(NamedTuple):
     change: Change  # of the files that the session touched
     foreign: Set[RowId] = frozenset()  # what others changed in them
     messages: Sequence[str] = ()  # of its commits
@@ -83,9 +72,6 @@ def own_work(workspace: Workspace, baseline: SessionBaseline) -> OwnWork | None:
     # During a merge or a rebase, what is uncommitted is mostly the work of others.
     if not stamps.operation(str(repo.git_dir)):
         steps.append(Change(Tree(repo, repo.head), now))
-    # After a reset to an earlier commit, as to squash, the next step holds the commits that it found too.
-    if steps and _has_gone_back(repo, baseline, steps[0].before.commit):
-        steps[0] = Change(Tree(repo, baseline.head), steps[0].after)
     touched = {path for step in steps for path in _paths(step)}
     touched -= {
         path
@@ -123,22 +109,17 @@ def review_own_work(workspace: Workspace, work: OwnWork, limit: int = LIMIT) -> 
     return reviewer.review(doubts, limit, sure=True)
 
 
-def _has_gone_back(repo: Repo, baseline: SessionBaseline, commit: str | None) -> bool:
-    is_elsewhere = commit != baseline.head and repo.branch() == baseline.branch
-    return bool(is_elsewhere and commit and baseline.head and repo.contains(baseline.head, commit))
-
-
 def _work_of_others(
     repo: Repo, baseline: SessionBaseline, start: str | None, own: Sequence[str]
 ) -> Iterator[Change]:
-    """What a squash merge, a stash or a checkout could have brought, since the reflog records none of those."""
+    """What a squash, a stash or a checkout could have brought, since the reflog records none of those."""
     for stash in filter(repo.find_commit, baseline.stashes):
         base, _, *untracked = repo.recorded_parents(stash)
         yield Change(Tree(repo, base), Tree(repo, stash))
         yield from (Change(Tree(repo, None), Tree(repo, commit)) for commit in untracked)
     fetched = [*unmerged_tips(repo, _MOST_TIPS, "refs/remotes"), repo.find_commit("FETCH_HEAD")]
     for tip in dict.fromkeys(filter(None, [*baseline.tips, *fetched])):
-        if start and tip not in own and (fork := repo.merge_base(start, tip)):
+        if start and tip not in own and (fork := repo.merge_base(start, tip)) and fork != tip:
             yield Change(Tree(repo, fork), Tree(repo, tip))
 
 

@@ -1,15 +1,22 @@
 import asyncio
 import os
+import re
 import sys
 
-from mcp import Client, StdioServerParameters
+import pytest
+from mcp import Client, MCPError, StdioServerParameters
 
 from tests.review import stories
 
 
-def drive(repo, story):
+def drive(repo, story, started_in=None):
     async def connected():
-        server = StdioServerParameters(command="gitmem", args=["mcp"], cwd=repo.root, env=dict(os.environ))
+        server = StdioServerParameters(
+            command="gitmem",
+            args=["mcp"],
+            cwd=started_in or repo.root,
+            env={**os.environ, "WORKSPACE_FOLDER_PATHS": str(repo.root)},
+        )
         async with Client(server, read_timeout_seconds=120) as client:
 
             async def call(name, fails=False, **arguments):
@@ -80,6 +87,11 @@ def test_a_client_reviews_its_change_and_verifies_a_line(repo):
         assert f"{place}: review:" not in await call("review", staged=True)
         assert f"Verified {place}" in await call("verify", id=place)
         assert f"{place}: review:" not in await call("review")
+        order = await call("review", all=True, format="prompt", files=["AGENTS.md"])
+        places = re.findall(r"(?m)^AGENTS.md:\d+", order)
+        assert order.startswith("# ") and len(places) > 1 and place not in places
+        await call("verify", ids=places)
+        assert "AGENTS.md:" not in await call("review", all=True)
         assert "no commit is named" in await call("review", fails=True, base="nowhere")
 
     drive(repo, story)
@@ -98,7 +110,7 @@ def test_without_the_extra_it_says_how_to_get_it_and_is_not_registered(repo, mon
     assert not (repo.root / ".codex/config.toml").exists()
 
 
-def test_a_slip_in_an_arguments_name_is_refused_and_every_failure_has_a_cause(repo):
+def test_a_slip_in_an_arguments_name_is_refused_and_every_failure_has_a_cause(repo, home):
     repo.commit({"AGENTS.md": "Be brief.\n"})
 
     async def story(client, call):
@@ -107,5 +119,8 @@ def test_a_slip_in_an_arguments_name_is_refused_and_every_failure_has_a_cause(re
         assert repo.git("status", "--porcelain") == ""
         assert "Be brief." in await call("load", added_by_the_client=True)
         assert "null" in await call("review", fails=True, base="a\0")
+        with pytest.raises(MCPError, match="Unknown tool") as refusal:
+            await call("recall")
+        assert refusal.value.code == -32602
 
-    drive(repo, story)
+    drive(repo, story, started_in=home)

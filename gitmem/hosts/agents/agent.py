@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import sysconfig
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from gitmem.hosts.agents.payload import Payload
 from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Reply, Target
 from gitmem.hosts.wiring.pieces import Piece
 from gitmem.hosts.wiring.pointer import Pointer
+from gitmem.hosts.wiring.settings import JsonHook
 from gitmem.hosts.wiring.site import Site
 from gitmem.memory.agent_settings import file_names, settings
 from gitmem.memory.config import Notify
@@ -34,6 +35,24 @@ def hook_command(name: str, event: str, redirect: str = "") -> str:
     and hands gitmem three more words, which it ignores.
     """
     return f"gitmem hook {name} {event}{redirect} ; exit 0"
+
+
+def nested_hooks(
+    name: str, path: str, matchers: Mapping[str, str], timeout: int = 30, redirect: str = ""
+) -> Iterator[JsonHook]:
+    """Claude Code's way to list hooks. `matchers` has each event, with the tools that it is for, if not all."""
+    for event, matcher in matchers.items():
+        command = hook_command(name, event, redirect)
+        group: dict[str, object] = {"matcher": matcher} if matcher else {}
+        group["hooks"] = [{"type": "command", "command": command, "timeout": timeout}]
+        yield JsonHook(path, event, command, group, ("hooks", event))
+
+
+def flat_hooks(name: str, path: str, events: Sequence[str], **fields: object) -> Iterator[JsonHook]:
+    """Cursor's and Copilot's way. Each entry has `fields` beside its command."""
+    for event in events:
+        command = hook_command(name, event)
+        yield JsonHook(path, event, command, {"command": command, **fields}, ("hooks", event), {"version": 1})
 
 
 def switched_off(agent: str, key: str, workspace: Workspace, event: str, *, off: bool) -> str:
@@ -124,18 +143,14 @@ class Agent:
         if not (moment and dialect):
             raise GitmemError(f"this gitmem has no {self.name} hook for {event!r}; upgrade it")
         workspace = Workspace(Path(payload.folder), notify)
-        if not self._is_adopted(workspace):
-            if workspace.in_repo and any(
-                map(Site.of_repository(workspace).has, (*self.pieces, *self.personal))
-            ):
-                dialect = replace(dialect, remember=dialect.remember.replace("remember", "remember --local"))
-            elif payload.plugin_folder:  # A guest here: it starts no turn, and suggests no new file.
-                dialect = replace(dialect, remember="", speaks=tuple(set(dialect.speaks) - {"stop"}))
-                if not (
-                    any(file.role in (*LOADED_ROLES, "entry") for file in workspace.files)
-                    or payload.main_session().pins()
-                ):
-                    return ""
+        if workspace.in_repo and workspace.store("local").is_private_install:
+            dialect = replace(dialect, remember=dialect.remember.replace("remember", "remember --local"))
+        elif payload.plugin_folder and not self._is_adopted(workspace):
+            has_memory = any(file.role in (*LOADED_ROLES, "entry") for file in workspace.files)
+            if not (has_memory or payload.main_session().pins()):
+                return ""
+            # A guest starts no turn, and suggests no new file.
+            dialect = replace(dialect, remember="", speaks=tuple(set(dialect.speaks) - {"stop"}))
         text = answer(
             workspace, dialect, payload, moment, f"{route} plugin" if payload.plugin_folder else route
         )
@@ -143,13 +158,15 @@ class Agent:
         return output if isinstance(output, str) else json.dumps(output)
 
     def _is_adopted(self, workspace: Workspace) -> bool:
-        """Whether the team uses gitmem: it has a store, or something that only a shared install writes."""
-        if not workspace.in_repo or os.path.isdir(workspace.repo.root / TEAM_STORE):
-            return workspace.in_repo
-        shared = [piece for piece in self.pieces if not piece.events]
-        files = workspace.readable(file for file in workspace.files if file.role == "instructions")
-        return any(pointer_lines(file.document.lines) for file in files) or any(
-            map(Site.of_repository(workspace).has, shared)
+        """Whether the repository has a team store, or was set up for this agent or another."""
+        if not workspace.in_repo:
+            return False
+        files = workspace.readable(file for file in workspace.files if file.role in ("instructions", "rule"))
+        has_store = (workspace.repo.root / TEAM_STORE).is_dir()
+        return (
+            has_store
+            or self._is_in(self._site(workspace))
+            or any(pointer_lines(f.document.lines) for f in files)
         )
 
     def _pieces(self, workspace: Workspace, *, to_add: bool = False) -> list[Piece]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents import quick, stop_review
 from gitmem.hosts.agents.dialects import Dialect
-from gitmem.hosts.agents.payload import PROJECT, Payload
+from gitmem.hosts.agents.payload import PROJECT, Payload, clone_of
 from gitmem.hosts.agents.quick import COMPACTED, HANDED, HELD, NUDGE
 from gitmem.memory import disk
 from gitmem.memory.banks import find_bank
@@ -146,13 +146,16 @@ class _Answer:
         request = Request(paths, budget=self._room(), unasked=True)
         if not workspace.in_repo:
             return request
-        start, opened = "", paths if self.payload.opens_a_file else ()
+        project, opened = self.payload.project, paths if self.payload.opens_a_file else ()
+        # It has read the same files in another worktree of this clone, and none in another clone.
+        is_bare = self.payload.text("agent_type") in self.dialect.bare_sub_agents or clone_of(
+            project
+        ) != clone_of(str(workspace.folder))
         try:
-            start = workspace.relative(self.payload.project)
-        except GitmemError:  # In a worktree that is not its own, it reads nothing on opening a file.
-            opened = ()
+            start = workspace.relative(project)
+        except GitmemError:
+            start, opened = "", ()
         files = HostFiles(self.dialect.reader, workspace, start)
-        is_bare = self.payload.text("agent_type") in self.dialect.bare_sub_agents
         return replace(
             request, host_files={} if is_bare else files.read(opened), turned_off=files.turned_off()
         )

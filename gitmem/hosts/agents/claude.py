@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from gitmem.hosts.agents import copilot, cursor
-from gitmem.hosts.agents.agent import Agent, switched_off
+from gitmem.hosts.agents.agent import Agent, nested_hooks, switched_off
 from gitmem.hosts.agents.dialects import Dialect, nested
-from gitmem.hosts.agents.nested_config import nested_hooks
 from gitmem.hosts.agents.payload import Payload
 from gitmem.hosts.wiring.pointer import RULE, Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
@@ -46,7 +45,7 @@ HOST = Agent(
         # A new CLAUDE.md could stop it from reading AGENTS.md.
         Pointer("claude", ("CLAUDE.md", ".claude/CLAUDE.md", f".claude/rules/{RULE}")),
     ),
-    personal=nested_hooks("claude", LOCAL_SETTINGS, MATCHERS),
+    personal=tuple(nested_hooks("claude", LOCAL_SETTINGS, MATCHERS)),
     dialect=DIALECT,
     approval="start Claude Code anew, trust this folder, and approve the MCP server if it asks.",
     caller=_caller,

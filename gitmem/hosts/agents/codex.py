@@ -2,9 +2,8 @@
 
 import re
 
-from gitmem.hosts.agents.agent import Agent
+from gitmem.hosts.agents.agent import Agent, nested_hooks
 from gitmem.hosts.agents.dialects import Dialect, blocking
-from gitmem.hosts.agents.nested_config import nested_hooks
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import skills
 from gitmem.hosts.wiring.settings import SERVER, McpServer

@@ -2,12 +2,12 @@
 
 import os
 
-from gitmem.hosts.agents.agent import Agent, hook_command
+from gitmem.hosts.agents.agent import Agent, flat_hooks
 from gitmem.hosts.agents.dialects import Dialect, blocking
 from gitmem.hosts.agents.payload import Payload
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
-from gitmem.hosts.wiring.settings import JsonHook, McpServer
+from gitmem.hosts.wiring.settings import McpServer
 
 #: No hook before a tool: any failure there denies the tool.
 EVENTS = (
@@ -41,17 +41,11 @@ def dialect_of(payload: Payload) -> Dialect:
     return _IN_VS_CODE if in_editor and "hook_event_name" in payload.fields else DIALECT
 
 
-def _hook(event: str) -> JsonHook:
-    command = hook_command("copilot", event)
-    entry = {"type": "command", "command": command}
-    return JsonHook(".github/hooks/gitmem.json", event, command, entry, ("hooks", event), {"version": 1})
-
-
 HOST = Agent(
     "copilot",
     signs=(".github/copilot-instructions.md", ".github/instructions", ".github/prompts", ".github/skills"),
     pieces=(
-        *map(_hook, EVENTS),
+        *flat_hooks("copilot", ".github/hooks/gitmem.json", EVENTS, type="command"),
         *skills(),
         *commands(".github/prompts/{}.prompt.md", "(what the user typed after the command)"),
         McpServer([".mcp.json"]),

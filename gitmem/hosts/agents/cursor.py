@@ -1,10 +1,10 @@
 """Cursor."""
 
-from gitmem.hosts.agents.agent import Agent, hook_command
+from gitmem.hosts.agents.agent import Agent, flat_hooks
 from gitmem.hosts.agents.dialects import Dialect
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
-from gitmem.hosts.wiring.settings import JsonHook, McpServer
+from gitmem.hosts.wiring.settings import McpServer
 
 EVENTS = ("sessionStart", "beforeSubmitPrompt", "postToolUse", "afterAgentResponse", "preCompact", "stop")
 
@@ -17,17 +17,11 @@ def _shape(moment: str, text: str) -> dict[str, object]:
 DIALECT = Dialect("cursor", _shape, speaks=("start", "tool", "stop"), exports_session=False)
 
 
-def _hook(event: str) -> JsonHook:
-    command = hook_command("cursor", event)
-    entry = {"command": command, "timeout": 30}
-    return JsonHook(".cursor/hooks.json", event, command, entry, ("hooks", event), {"version": 1})
-
-
 HOST = Agent(
     "cursor",
     signs=(".cursor", ".cursorrules"),
     pieces=(
-        *map(_hook, EVENTS),
+        *flat_hooks("cursor", ".cursor/hooks.json", EVENTS, timeout=30),
         *skills(),
         *commands(
             ".cursor/commands/{}.md",

@@ -3,9 +3,8 @@
 import re
 from functools import partial
 
-from gitmem.hosts.agents.agent import DROP_ERRORS, Agent, switched_off
+from gitmem.hosts.agents.agent import DROP_ERRORS, Agent, nested_hooks, switched_off
 from gitmem.hosts.agents.dialects import Dialect, blocking
-from gitmem.hosts.agents.nested_config import nested_hooks
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.prompts import commands, skills
 from gitmem.hosts.wiring.settings import McpServer
@@ -14,7 +13,9 @@ from gitmem.memory.untrusted import CLOSE, OPEN
 SETTINGS = ".gemini/settings.json"
 EVENTS = {"start": "SessionStart", "prompt": "BeforeAgent", "tool": "AfterTool", "stop": "AfterAgent"}
 MATCHERS = dict.fromkeys(EVENTS.values(), "") | {
-    "AfterTool": "read_file|write_file|replace|run_shell_command"
+    "AfterTool": "read_file|write_file|replace|run_shell_command",
+    # It sends this before every request too, with the trigger `auto`, whether it then compresses or not.
+    "PreCompress": "manual",
 }
 
 

@@ -1,4 +1,4 @@
-"""OpenCode. It takes no command hooks, so a small plugin calls ours."""
+"""OpenCode, and Kilo Code, which is built on it. They take no command hooks, so a small plugin calls ours."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,8 +11,7 @@ from gitmem.hosts.wiring.prompts import commands, skills
 from gitmem.hosts.wiring.settings import McpServer
 
 
-def with_plugin(name: str, plugin: str, signs: Sequence[str]) -> Agent:
-    """OpenCode, or an agent that is built on it."""
+def _with_plugin(name: str, plugin: str, signs: Sequence[str]) -> Agent:
     source = Path(__file__).with_name("plugin.js").read_text("utf-8").replace("{host}", name)
     configs = (f"{name}.jsonc", f".{name}/{name}.jsonc", f".{name}/{name}.json", f"{name}.json")
     return Agent(
@@ -30,4 +29,5 @@ def with_plugin(name: str, plugin: str, signs: Sequence[str]) -> Agent:
     )
 
 
-HOST = with_plugin("opencode", ".opencode/plugins/gitmem.js", ())
+HOST = _with_plugin("opencode", ".opencode/plugins/gitmem.js", ())
+KILO = _with_plugin("kilo", ".kilo/plugin/gitmem.js", (".kilocode",))

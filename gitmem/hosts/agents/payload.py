@@ -24,7 +24,7 @@ EVENTS = {
     "tool": ("PostToolUse", "AfterTool", "postToolUse", "PreToolUse"),
     "sub-agent": ("SubagentStart", "subagentStart"),
     "reply": ("afterAgentResponse",),
-    "compacting": ("preCompact",),
+    "compacting": ("preCompact", "PreCompress"),
     "stop": ("Stop", "AfterAgent", "agentStop"),
 }
 SESSION_KEYS = ("conversation_id", "session_id", "sessionId")
@@ -106,11 +106,11 @@ class Payload:
     @cached_property
     def folder(self) -> str:
         """The folder whose memory the agent needs: its shell's, unless that has strayed into another clone."""
-        clone, here = _clone_of(self.project), os.path.realpath(self.shell_folder)
+        clone, here = clone_of(self.project), os.path.realpath(self.shell_folder)
         worktree = worktree_of(here)
-        if not clone or _clone_of(here) == clone:
+        if not clone or clone_of(here) == clone:
             return self.shell_folder
-        while worktree and _clone_of(worktree) != clone:  # A submodule, or a clone inside the project.
+        while worktree and clone_of(worktree) != clone:  # A submodule, or a clone inside the project.
             worktree = worktree_of(above) if (above := os.path.dirname(worktree)) != worktree else None
         return worktree or (self.shell_folder if self.moment == "prompt" else self.project)
 
@@ -120,7 +120,7 @@ class Payload:
         own, shells = (worktree_of(os.path.realpath(one)) for one in (self.folder, self.shell_folder))
         for path in self.paths:
             worktree = worktree_of(os.path.realpath(os.path.dirname(path)))
-            is_linked = worktree and worktree != own and _clone_of(worktree) == _clone_of(self.folder)
+            is_linked = worktree and worktree != own and clone_of(worktree) == clone_of(self.folder)
             if not is_linked:
                 found.setdefault(self.folder, []).append(path)
             if worktree and (is_linked or worktree == shells != own):
@@ -195,7 +195,7 @@ class Payload:
         return [path for path in paths if not os.path.isdir(path)][:_PATHS_LIMIT]
 
 
-def _clone_of(folder: str) -> str | None:
+def clone_of(folder: str) -> str | None:
     """The git folder that all worktrees of the folder's repository share."""
     git_dir = git_dir_of(worktree) if (worktree := worktree_of(os.path.realpath(folder))) else None
     is_linked = git_dir and os.path.exists(os.path.join(git_dir, "commondir"))

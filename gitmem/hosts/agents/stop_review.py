@@ -1,5 +1,6 @@
 """What an agent is handed when it stops: the lines that its work may have made false, and one question."""
 
+import json
 import os
 import shlex
 from contextlib import suppress
@@ -40,7 +41,7 @@ def note_baseline(workspace: Workspace, session: Session, *, afresh: bool) -> No
         from gitmem.review.own_work import SessionBaseline
 
         keep_work_stamp(session, stamp_of_work(str(workspace.repo.root)))
-        session.keep(_baseline_name(workspace), str(SessionBaseline.take(workspace)))
+        session.keep(_baseline_name(workspace), json.dumps(SessionBaseline.take(workspace)))
 
 
 def text_for_stop(workspace: Workspace, session: Session, room: int, remember: str) -> str:
@@ -56,9 +57,9 @@ def text_for_stop(workspace: Workspace, session: Session, room: int, remember: s
 
     stamp, baseline = stamp_of_work(str(workspace.repo.root)), None
     with suppress(ValueError, TypeError):
-        baseline = SessionBaseline.parse(session.read(_baseline_name(workspace)) or "")
+        baseline = SessionBaseline(*json.loads(session.read(_baseline_name(workspace)) or ""))
     if baseline is None:
-        session.keep(_baseline_name(workspace), str(SessionBaseline.take(workspace)))
+        session.keep(_baseline_name(workspace), json.dumps(SessionBaseline.take(workspace)))
     parts = []
     try:
         if baseline and (work := own_work(workspace, baseline)):

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gitmem.recall.history.index import consult
-from gitmem.recall.history.queries import Index, is_within
+from gitmem.recall.history.queries import ALSO_STRONG, LEAST_SHARED, RECENT, STRONG, Index, is_within, score
 from gitmem.recall.history.reverts import Revert, standing
-from gitmem.recall.history.scores import ALSO_STRONG, LEAST_SHARED, RECENT, STRONG, score
 from gitmem.repo.changes import Change
 from gitmem.repo.commits import present
 from gitmem.repo.repository import Repo

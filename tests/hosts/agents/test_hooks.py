@@ -261,15 +261,16 @@ def test_sub_agents_with_no_id_each_get_memory_once_and_take_nothing_from_their_
     assert hook(project, "claude", "SubagentStart", agent_id="a", cursor_version="3") == ""
 
 
-def test_a_compaction_that_is_only_foretold_brings_memory_back_at_the_next_hook(project):
-    hook(project, "copilot", "sessionStart")
+@pytest.mark.parametrize(("host", "event"), [("copilot", "preCompact"), ("gemini", "PreCompress")])
+def test_a_compaction_that_is_only_foretold_brings_memory_back_at_the_next_hook(project, host, event):
+    hook(project, host, "start")
     project.gitmem("pin", "Add no dependencies.", "--session", "s")
 
-    assert hook(project, "copilot", "preCompact") == ""
-    after = hook(project, "copilot", "postToolUse")
+    assert hook(project, host, event) == ""
+    after = hook(project, host, "tool")
 
     assert all(text in after for text in (FACT, "Add no dependencies.", "nearly full"))
-    assert hook(project, "copilot", "postToolUse") == ""
+    assert hook(project, host, "tool") == ""
 
 
 def test_two_configs_that_fire_at_once_give_each_text_once(project):
@@ -399,19 +400,25 @@ def installed_command(project, host, path, event):
     return re.search(f'"(gitmem hook {host} {event} [^"]*)"', project.read(path))[1]
 
 
-@pytest.mark.parametrize(
-    ("host", "path"), [("codex", ".codex/hooks.json"), ("gemini", ".gemini/settings.json")]
-)
-def test_a_hooks_command_runs_in_powershell_and_blocks_nobody_there(project, host, path):
+def test_the_hooks_commands_run_in_powershell_and_block_nobody_there(project):
     if not POWERSHELL:
         pytest.skip("PowerShell is missing; scripts/tools installs it with micromamba")
-    command = (POWERSHELL, "-NoProfile", "-Command", installed_command(project, host, path, "SessionStart"))
+    files = {"codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
+    commands = [installed_command(project, host, path, "SessionStart") for host, path in files.items()]
     quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+    # One start of PowerShell runs both, each as a script of its own, which its `exit` ends.
+    project.write({f"../{number}.ps1": command for number, command in enumerate(commands)})
+    run = (
+        POWERSHELL,
+        "-NoProfile",
+        "-Command",
+        "../0.ps1; $first = $LASTEXITCODE; ../1.ps1; exit $first + $LASTEXITCODE",
+    )
 
-    answered = project.spawn(*command, stdin='{"session_id": "s"}', env=quiet)
-    missing = project.spawn(*command, env={**quiet, "PATH": os.defpath})
+    answered = project.spawn(*run, env=quiet)
+    missing = project.spawn(*run, env={**quiet, "PATH": os.defpath})
 
-    assert (answered.code, answered.err, FACT in text_in(answered.json)) == (0, "", True)
+    assert (answered.code, answered.err, answered.out.count(FACT)) == (0, "", 2)
     assert (missing.code, missing.out, project.git("ls-files", "--others", "*null*")) == (0, "", "")
 
 
@@ -516,3 +523,10 @@ def test_a_prompt_that_states_a_lasting_rule_gets_one_offer_and_is_not_stored(pr
 
     assert ["gitmem remember" in text for text in said] == [True] * 3 + [False] * 5
     assert not any(b"quokka" in path.read_bytes() for path in home.parent.rglob("*") if path.is_file())
+
+
+def test_an_agent_that_started_above_the_repository_has_read_none_of_it(project):
+    project.commit({"CLAUDE.md": "Keep handlers thin.\n"})
+    hook(project, "claude", "SessionStart", cwd=str(project.root.parent))
+
+    assert "handlers thin" in hook(project, "claude", "SessionStart", source="compact")

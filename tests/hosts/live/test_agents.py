@@ -40,8 +40,9 @@ class Agent:
         self.name, self.project = name, project
         self.env = {"HOME": str(home), "PATH": os.environ["PATH"], **env}
 
-    def install(self):
-        assert self.project.gitmem("install", self.name).code == 0
+    def install(self, *options):
+        """`--private` writes the hooks alone, which spares the start of an MCP server."""
+        assert self.project.gitmem("install", *options, self.name).code == 0
         return self
 
     def turn(self, *args, steps=(), through=()):
@@ -104,7 +105,7 @@ def test_codex(project, codex):
 
 
 def test_a_sub_agent_of_codex_starts_with_memory(codex):
-    codex.install()
+    codex.install("--private")
     spawn = call("spawn_agent", message="Count the handlers.") | {"namespace": "multi_agent_v1"}
     pause = call("exec_command", cmd="sleep 4")  # so that the parent outlasts the sub-agent's first request
 
@@ -117,7 +118,8 @@ def test_a_sub_agent_of_codex_starts_with_memory(codex):
 @pytest.fixture
 def gemini(project, home):
     env = {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
-    gemini = Agent("gemini", project, home, env)
+    # By default it starts a second Node, to give itself more memory.
+    gemini = Agent("gemini", project, home, env | {"GEMINI_CLI_NO_RELAUNCH": "true"})
     settings = {
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},
@@ -193,13 +195,17 @@ def opencode(project, home):
     model = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{URL}/v1", "apiKey": "dummy"}}
     model["models"] = {"m": {"limit": {"context": 100_000, "output": 1000}}}
     settings = {"autoupdate": False, "share": "disabled", "model": "mock/m", "provider": {"mock": model}}
+    # Titles, snapshots and optimising compilers are work that no test looks at.
+    settings |= {"snapshot": False, "agent": {"title": {"disable": True}}}
+    env |= {"BUN_JSC_useDFGJIT": "0", "OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER": "1"}
     project.write({"opencode.json": json.dumps(settings)})
     return Agent(
         "opencode", project, home, env | {"npm_config_offline": "true", "npm_config_fetch_retries": "0"}
-    ).install()
+    )
 
 
 def test_opencode(project, opencode):
+    opencode.install()
     project.gitmem("install", "claude")  # OpenCode reads its skills too.
     read, pin = (
         call("read", filePath="src/auth.py"),
@@ -209,6 +215,7 @@ def test_opencode(project, opencode):
 
     first = opencode.turn("run", "Cut a release", steps=[read, read, pin, {"output_tokens": 600}])
     project.git("switch", "-qc", "tokens")
+    project.write({"opencode.json": json.dumps(json.loads(project.read("opencode.json")) | {"mcp": {}})})
     steps = [read | {"input_tokens": 85_000}, read, read | {"input_tokens": 99_500}]
     second = opencode.turn("run", "--continue", "--command", "pins", steps=steps)
 
@@ -224,6 +231,7 @@ def test_opencode(project, opencode):
 
 
 def test_opencode_as_a_server_hands_over_the_queue_once(project, opencode):
+    opencode.install("--private")
     project.gitmem("queue", QUEUED)
     script = """
         "$0" serve --port 8138 >~/served &
