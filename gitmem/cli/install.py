@@ -14,7 +14,7 @@ from gitmem.repo.stamps import file_mark
 _WITH_HOOKS = "a session gets the memory that it lacks, and at its end the lines that its work made doubtful"
 _WITHOUT_HOOKS = "the agent is told to run `gitmem load` itself"
 _BENEFITS = {
-    "git": "stops a commit that would make a line of memory false",
+    "git": "stops a commit that would make a line of memory false, and reviews each push",
     "pre-commit": "gives every teammate the check, with nothing to install",
     "action": "checks each pull request on GitHub",
 }

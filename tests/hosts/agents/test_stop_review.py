@@ -8,7 +8,7 @@ from tests.hosts.agents.test_hooks import hook, text_in
 from tests.review.stories import FILES, MEMORY, PARALLEL, PARSED
 
 SENTENCE = f"AGENTS.md:{PARSED}: - Files are parsed sequentially"
-STALE = "STALE: upload_batch"
+STALE = "STALE: src/uploader.py"
 
 
 @pytest.fixture
