@@ -81,8 +81,7 @@ def drifted(
     blame_once = cache(blame)
     by_commit: dict[str, dict[AnyClaim, set[str]]] = defaultdict(dict)
     for claim in claims:
-        is_in_git = not readings[claim.place.file].file.personal
-        if is_in_git and (homes := set(rule(claim.rule).homes(claim.subject, claim.place, now))):
+        if homes := set(rule(claim.rule).homes(claim.subject, claim.place, now)):
             blamed = blame_once(repo, claim.place.file)
             if origin := next((origin for _, origin in blamed[claim.line - 1 : claim.line]), None):
                 by_commit[origin.commit][claim] = homes

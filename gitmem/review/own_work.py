@@ -14,7 +14,6 @@ from gitmem.repo.branches import unmerged_tips
 from gitmem.repo.changes import Change
 from gitmem.repo.commits import messages
 from gitmem.repo.reflog import made_since, read_reflog, reflog_mark
-from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree, WorkTree
 from gitmem.repo.stamps import file_mark
 from gitmem.review.edits import MOST_FILES, ROWS_PER_FILE, is_worth_reading, read_diff
@@ -85,7 +84,7 @@ def own_work(workspace: Workspace, baseline: SessionBaseline) -> OwnWork | None:
     commits = [commit for _, commit in made]
     keys = {key for step in steps for key in _keys(step)}
     own = keys.difference(baseline.rows)
-    for source in _work_of_others(repo, baseline, whole.before.commit, commits):
+    for source in _work_of_others(baseline, whole, commits):
         paths = _paths(source)
         is_brought = _holds_most(_paths(whole), paths) and _holds_most(keys, theirs := _keys(source))
         own -= theirs if is_brought else set()
@@ -109,18 +108,24 @@ def review_own_work(workspace: Workspace, work: OwnWork, limit: int = LIMIT) -> 
     return reviewer.review(doubts, limit, sure=True)
 
 
-def _work_of_others(
-    repo: Repo, baseline: SessionBaseline, start: str | None, own: Sequence[str]
-) -> Iterator[Change]:
-    """What a squash, a stash or a checkout could have brought, since the reflog records none of those."""
+def _work_of_others(baseline: SessionBaseline, whole: Change, own: Sequence[str]) -> Iterator[Change]:
+    """What a squash, a stash, `cherry-pick -n` or a checkout could have brought. The reflog records none of those."""
+    repo, start = whole.repo, whole.before.commit
     for stash in filter(repo.find_commit, baseline.stashes):
         base, _, *untracked = repo.recorded_parents(stash)
         yield Change(Tree(repo, base), Tree(repo, stash))
         yield from (Change(Tree(repo, None), Tree(repo, commit)) for commit in untracked)
     fetched = [*unmerged_tips(repo, _MOST_TIPS, "refs/remotes"), repo.find_commit("FETCH_HEAD")]
-    for tip in dict.fromkeys(filter(None, [*baseline.tips, *fetched])):
-        if start and tip not in own and (fork := repo.merge_base(start, tip)) and fork != tip:
-            yield Change(Tree(repo, fork), Tree(repo, tip))
+    elsewhere = set(unmerged_tips(repo, _MOST_TIPS, "refs/heads")) - {
+        move.commit for move in read_reflog(repo)
+    }
+    tips = {tip for tip in (*baseline.tips, *fetched, *elsewhere) if tip and tip not in own}
+    forks = {tip: fork for tip in tips if start and (fork := repo.merge_base(start, tip)) and fork != tip}
+    yield from (Change(Tree(repo, fork), Tree(repo, tip)) for tip, fork in forks.items())
+    selection = (f"--max-count={_MOST_TIPS}", "--no-merges", *forks, f"^{start}")
+    for commit in messages(repo, *selection, paths=sorted(_paths(whole))[:_MOST_TIPS]) if forks else ():
+        if commit.id not in own:
+            yield Change(Tree(repo, repo.find_commit(f"{commit.id}^")), Tree(repo, commit.id))
 
 
 def _holds_most(whole: Set[str], part: Set[str]) -> bool:

@@ -6,6 +6,7 @@ import pytest
 
 from tests.hosts.agents.test_hooks import hook, text_in
 from tests.review.stories import FILES, MEMORY, PARALLEL, PARSED
+from tests.scratch import ScratchRepo
 
 SENTENCE = f"AGENTS.md:{PARSED}: - Files are parsed sequentially"
 STALE = "STALE: src/uploader.py"
@@ -225,3 +226,19 @@ def test_it_is_asked_once_what_large_work_a_new_folder_or_a_revert_taught(projec
 
     assert (f"--path '{path}'" in text and "good answer" in text) if path else "cost time" not in text
     assert "cost time" not in stop(project)
+
+
+def test_one_commit_picked_from_a_branch_that_another_worktree_made_meanwhile_is_not_its_work(
+    project, tmp_path
+):
+    start(project)
+    project.git("worktree", "add", "-q", "-b", "mate", str(tmp_path / "mate"))
+    mate = ScratchRepo(tmp_path / "mate")
+    picked = mate.commit({"src/uploader.py": None})
+    mate.commit(modules("src", 3))
+    project.git("cherry-pick", "-n", picked)
+    project.write({"src/parser.py": PARALLEL})
+
+    text = stop(project)
+
+    assert (SENTENCE in text, STALE in text) == (True, False)
