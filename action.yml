@@ -75,8 +75,15 @@ runs:
           echo "libraries=$LD_LIBRARY_PATH" >>"$GITHUB_OUTPUT"
         fi
         venv="$RUNNER_TEMP/gitmem-venv"
-        "$PYTHON" -I -m venv --clear "$venv"
-        "$venv/$BIN/python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
+        # Giving the environment a pip of its own takes as long as the rest of the install.
+        if "$PYTHON" -I -m pip --version >/dev/null 2>&1; then
+          "$PYTHON" -I -m venv --clear --without-pip "$venv"
+          set -- "$PYTHON" -I -m pip --python "$venv/$BIN/python"
+        else
+          "$PYTHON" -I -m venv --clear "$venv"
+          set -- "$venv/$BIN/python" -I -m pip
+        fi
+        "$@" install --quiet --disable-pip-version-check --no-compile \
           --constraint "$GITHUB_ACTION_PATH/requirements-dev.txt" "$GITHUB_ACTION_PATH"
         echo "python=$venv/$BIN/python" >>"$GITHUB_OUTPUT"
 

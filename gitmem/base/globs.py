@@ -18,13 +18,11 @@ _BRACKET = re.compile(r"(?<!\\)[\[\]]")
 _ROUTE_FOLDER = re.compile(r"(?<![^/])\[(?!(?:\w-\w)+\]|[!^])\[?[^/\[\]]+\]\]?(?=/)")
 
 
-def matches(glob: str, path: str) -> bool:
-    """Whether the glob spells the whole path. `*` stays inside a folder, and `**` crosses any number."""
-    return bool(matching(glob, [path]))
-
-
 def matching(glob: str, paths: Iterable[str], *, anywhere: bool = False) -> list[str]:
-    """The paths that the glob spells: whole or, with `anywhere`, from any of their folders on."""
+    """The paths that the glob spells: whole or, with `anywhere`, from any of their folders on.
+
+    `*` stays inside a folder, and `**` crosses any number.
+    """
     return _select(f"**/{glob}" if anywhere else glob, paths, slashes=True)
 
 

@@ -1,16 +1,15 @@
 """Which commit wrote each line."""
 
-import os
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from gitmem.base.decoding import path_text
-from gitmem.repo.commits import present
 from gitmem.repo.git import failure
 from gitmem.repo.repository import Repo
 
 _OPTIONS = ("--line-porcelain", "-w", "-M", "-C", "--no-root", "--no-textconv", "--no-ignore-revs-file")
+_NOT_COMMITTED = ("no such path", "no such ref", "outside repository", "Cannot lstat")
 _HEADER = re.compile(r"([0-9a-f]{40,64}) \d+ \d+")
 
 
@@ -26,14 +25,7 @@ def blame(repo: Repo, path: str) -> list[tuple[str, Origin | None]]:
     A line has no origin if it is uncommitted, or if a shallow clone hides it. An untracked file has no lines.
     """
     status, out, err = repo.git.attempt("blame", *_OPTIONS, "--", path)
-    is_outside = os.path.isabs(path)
-    if (
-        status
-        and repo.head
-        and not is_outside
-        and present(repo, repo.head, [path])
-        and (repo.root / path).exists()
-    ):
+    if status and not any(words in err for words in _NOT_COMMITTED):
         with repo.noting_gaps(path):
             raise failure(err)
     lines: list[tuple[str, Origin | None]] = []

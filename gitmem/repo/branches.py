@@ -1,9 +1,12 @@
-"""Branches, and whether their work has landed on another. Only local refs are asked."""
+"""Branches, and whether their work has landed on another or would merge with it. Only local refs are asked."""
 
+import json
+import os
+import tempfile
 from collections.abc import Sequence
 
 from gitmem.base.decoding import path_text
-from gitmem.repo.git import literal
+from gitmem.repo.git import failure, literal
 from gitmem.repo.repository import Repo
 
 _PATCH = ("-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--full-index")
@@ -51,6 +54,20 @@ def has_landed(repo: Repo, tip: str, target: str) -> bool:
             each = _patch_ids(repo, _patches(repo, base, tip))
             return any(ids and ids <= arrived for ids in (whole, each))
     return False
+
+
+def conflicts(repo: Repo, ours: str, theirs: str) -> set[str]:
+    """The files at which a trial merge stops. It leaves nothing behind. Empty where git cannot tell, as before 2.38."""
+    with tempfile.TemporaryDirectory() as scratch:
+        # Git stores what it merges, so it gets a store of its own that borrows from the real one.
+        borrowed = json.dumps(os.fspath(repo.common_dir / "objects"), ensure_ascii=False)
+        env = {"GIT_OBJECT_DIRECTORY": scratch, "GIT_ALTERNATE_OBJECT_DIRECTORIES": borrowed}
+        command = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
+        status, out, err = repo.git.attempt(*command, env=env)
+    if status not in (0, 1) and repo.git_version >= (2, 38) and repo.merge_base(ours, theirs):
+        with repo.noting_gaps():
+            raise failure(err)
+    return set(path_text(out).split("\0")[1:-1]) if status == 1 else set()
 
 
 def _patches(repo: Repo, base: str, tip: str, paths: Sequence[str] = ()) -> bytes:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gitmem.base.decoding import path_text, source_text
-from gitmem.repo.git import MissingObjectError, failure, fit_one_run, literal, runs_of
+from gitmem.repo.git import MissingObjectError, fit_one_run, literal, runs_of
 from gitmem.repo.patches import Patch, Row, parse_patches
 from gitmem.repo.snapshots import READ_LIMIT, SUBMODULE, Index, Snapshot, Tree, WorkTree
 
@@ -152,10 +152,9 @@ class Change:
 
     def _parsed(self, paths: Sequence[str], most_rows: int, *options: str) -> Iterator[Patch]:
         command = self.command(*PATCH, "-M", "--src-prefix=a/", "--dst-prefix=b/", *options, paths=paths)
-        status, out, err = self.repo.git.attempt(*SKIP_LARGE, "-c", "core.quotePath=true", *command)
-        if status:
-            with self.repo.noting_gaps():
-                raise failure(err)
+        out, is_cut = self.repo.git.partly(*SKIP_LARGE, "-c", "core.quotePath=true", *command)
+        if is_cut:
+            self.repo.gaps.add("")
         return parse_patches(out, most_rows)
 
     def _is_large_on_disk(self, file: FileChange) -> bool:
@@ -190,7 +189,7 @@ class Change:
         return files
 
     def _raw(self, *options: str) -> list[FileChange]:
-        return list(parse_raw(iter(path_text(self.repo.git.run(*self.command(*RAW, *options))).split("\0"))))
+        return files_by_commit(b"\0" + self.repo.git.run(*self.command(*RAW, *options)))[0]
 
     def _with_untracked(self, files: list[FileChange], work_tree: WorkTree) -> list[FileChange]:
         deleted = {file.old_id: file for file in files if not file.new}
@@ -201,14 +200,6 @@ class Change:
             else:
                 files.append(FileChange("", path, "", ""))
         return files
-
-
-def parse_raw(fields: Iterator[str]) -> Iterator[FileChange]:
-    """Reads `--raw -z` records until the fields end or one is not a record."""
-    for field in fields:
-        if not field.startswith(":"):
-            return
-        yield _raw_record(field, fields)
 
 
 def files_by_commit(out: bytes) -> list[list[FileChange]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gitmem.base.decoding import path_text, source_text
 from gitmem.base.errors import GitmemError
 from gitmem.repo.changes import RAW, Change, FileChange, files_by_commit
-from gitmem.repo.git import MissingObjectError, failure, literal, runs_of
+from gitmem.repo.git import literal, runs_of
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
 
@@ -56,15 +56,13 @@ def read_log(repo: Repo, ids: Sequence[str]) -> Iterator[Commit]:
     """These commits, with git's guess at their renames. It ends early where a partial clone lacks trees."""
     for start in range(0, len(ids), _BATCH):
         batch = ids[start : start + _BATCH]
-        status, out, err = repo.git.attempt(*_FILES, "-M", f"-l{_RENAME_LIMIT}", stdin=_feed(batch))
-        if status:  # A partial clone lacks the blobs that inexact renames are found by.
-            status, out, err = repo.git.attempt(*_FILES, stdin=_feed(batch))
-        if status and not isinstance(error := failure(err), MissingObjectError):
-            raise error
-        files = files_by_commit(out)[: -1 if status else None]
+        out, is_cut = repo.git.partly(*_FILES, "-M", f"-l{_RENAME_LIMIT}", stdin=_feed(batch))
+        if is_cut:  # A partial clone lacks the blobs that inexact renames are found by.
+            out, is_cut = repo.git.partly(*_FILES, stdin=_feed(batch))
+        files = files_by_commit(out)[: -1 if is_cut else None]
         for commit, changed in zip(messages(repo, ids=batch), files, strict=False):
             yield replace(commit, files=tuple(changed))
-        if status:
+        if is_cut:
             return
 
 

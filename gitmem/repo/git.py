@@ -26,8 +26,9 @@ _STEADY = {
     "LANGUAGE": "C",
     "LC_ALL": "C",  # Complaints are read in English, and grep matches bytes.
 }
-# A partial clone fetches what it lacks on demand. Git before 2.45 heeds only the second variable.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+# A partial clone fetches what it lacks on demand. Git before 2.45 heeds only the second variable,
+# whose value must be no name that the clone could give a remote helper through an alias.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "!"}
 _SETTINGS = (
     *("-c", "i18n.logOutputEncoding=UTF-8"),  # A user's choice would re-encode commit ids too.
     *("-c", "core.fsmonitor="),  # Git before 2.36 would run `false` as a command.
@@ -104,6 +105,13 @@ class Git:
         if status:
             raise failure(err)
         return out
+
+    def partly(self, *args: str, stdin: bytes = b"") -> tuple[bytes, bool]:
+        """The output, and whether git stopped at an object that this clone lacks. Any other failure raises."""
+        status, out, err = self.attempt(*args, stdin=stdin)
+        if status and not isinstance(error := failure(err), MissingObjectError):
+            raise error
+        return out, bool(status)
 
     def text(self, *args: str) -> str:
         return path_text(self.run(*args)).removesuffix("\n")

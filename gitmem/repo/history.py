@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gitmem.base.decoding import path_text
 from gitmem.base.globs import matching_names
 from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit
-from gitmem.repo.git import MissingObjectError, failure, fit_one_run, literal, runs_of
+from gitmem.repo.git import fit_one_run, literal, runs_of
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import READ_LIMIT, Tree
 
@@ -131,7 +131,7 @@ def _patched_groups(
 def _merged_files(repo: Repo, merges: Sequence[Step]) -> dict[str, dict[str, list[str]]]:
     """For each merge, the files that differ from every parent, with the parents' blob ids and then its own."""
     command = ["diff-tree", "--stdin", "--always", "-r", "-c", "--raw", "-z", "--no-abbrev", "--no-renames"]
-    fields = iter(path_text(_diff(repo, command, merges)[1]).split("\0")[:-1] if merges else ())
+    fields = iter(path_text(_diff(repo, command, merges)[0]).split("\0")[:-1])
     found: dict[str, dict[str, list[str]]] = {}
     files: dict[str, list[str]] = {}
     for field in fields:
@@ -159,36 +159,26 @@ def _merge(
     return Change(Tree(repo, step[1]), Tree(repo, step[0]), files), lost
 
 
-def _diff(repo: Repo, command: Sequence[str], steps: Sequence[Step]) -> tuple[int, bytes]:
-    """Git diffs on one core, so a long batch is shared out. The output ends where a part failed."""
-    size = max(-(-len(steps) // min(os.cpu_count() or 1, _PROCESSES)), _FIRST_BATCH)
-    if len(steps) <= size:
-        return _diff_part(repo, command, steps)
+def _diff(repo: Repo, command: Sequence[str], steps: Sequence[Step]) -> tuple[bytes, bool]:
+    """As `Git.partly`. Git diffs on one core, so a long batch is shared out."""
     from concurrent.futures import ThreadPoolExecutor
 
-    parts = [steps[start : start + size] for start in range(0, len(steps), size)]
-    outs = []
-    with ThreadPoolExecutor(len(parts)) as pool:
-        for status, out in pool.map(lambda part: _diff_part(repo, command, part), parts):
+    size = max(-(-len(steps) // min(os.cpu_count() or 1, _PROCESSES)), _FIRST_BATCH)
+    lines = [f"{' '.join(step)}\n".encode() for step in steps]
+    feeds = [b"".join(lines[start : start + size]) for start in range(0, len(steps), size)]
+    outs, is_cut = [], False
+    with ThreadPoolExecutor(_PROCESSES) as pool:
+        for out, is_cut in pool.map(lambda feed: repo.git.partly(*command, stdin=feed), feeds):
             outs.append(out)
-            if status:
+            if is_cut:
                 break
-    return status, b"".join(outs)
-
-
-def _diff_part(repo: Repo, command: Sequence[str], steps: Sequence[Step]) -> tuple[int, bytes]:
-    status, out, err = repo.git.attempt(
-        *command, stdin="".join(" ".join(step) + "\n" for step in steps).encode()
-    )
-    if status and not isinstance(error := failure(err), MissingObjectError):
-        raise error
-    return status, out
+    return b"".join(outs), is_cut
 
 
 def _raw(repo: Repo, steps: Sequence[Step]) -> list[list[FileChange]]:
     """The files of each step, up to the first whose trees this clone lacks."""
-    status, out = _diff(repo, ["diff-tree", "--stdin", "--always", "-r", *RAW, "-l1"], steps)
-    if status:
+    out, is_cut = _diff(repo, ["diff-tree", "--stdin", "--always", "-r", *RAW, "-l1"], steps)
+    if is_cut:
         repo.gaps.add("")
     return files_by_commit(out)
 
@@ -215,13 +205,13 @@ def _patches(repo: Repo, edits: dict[Step, list[FileChange]], exclude: Sequence[
     are_few = len(paths) <= 50 and fit_one_run(paths)
     pathspecs = literal(paths) if are_few else [f":(exclude){glob}" for glob in exclude]
     command = [*SKIP_LARGE, "diff-tree", "--stdin", "--always", "-r", *PATCH, "--diff-filter=a", "--"]
-    status, out = _diff(repo, [*command, *pathspecs], steps)
-    if status:
+    out, is_cut = _diff(repo, [*command, *pathspecs], steps)
+    if is_cut:
         absent = _absent_blobs(repo, steps)
         lacking = {f.old for files in edits.values() for f in files if {f.old_id, f.new_id} & absent}
         repo.gaps.update(lacking)
         if readable := [path for path in paths if path not in lacking][:_FILES_PER_PATCH]:
-            outs = [_diff(repo, [*command, *literal(run)], steps)[1] for run in runs_of(readable)]
+            outs = [_diff(repo, [*command, *literal(run)], steps)[0] for run in runs_of(readable)]
             by_step = zip_longest(*(_COMMIT_LINE.split(out)[1:] for out in outs), fillvalue=b"")
             return dict(zip(steps, map(b"".join, by_step), strict=False))
     return dict(zip(steps, _COMMIT_LINE.split(out)[1:], strict=False))

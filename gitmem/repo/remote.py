@@ -40,7 +40,7 @@ def obtain(repo: Repo, name: str) -> str:
     wanted = name if _COMMIT_ID.fullmatch(name) else remote_id(repo, name.removeprefix("origin/"))
     if wanted and not repo.find_commit(wanted):
         # --depth would make a full clone shallow.
-        _run(repo, *_FETCH, *(["--depth=1"] if repo.shallow else []), "origin", wanted)
+        _run(repo, *_FETCH, *(["--depth=1"] if repo.shallow_ends() else []), "origin", wanted)
     return repo.commit(wanted or name)
 
 

@@ -8,8 +8,7 @@ from functools import cache, cached_property
 from itertools import accumulate, filterfalse
 from typing import Any, TypeVar, cast
 
-from gitmem.base.decoding import path_text, source_text
-from gitmem.repo.filters import cleaned, filtered
+from gitmem.base.decoding import path_bytes, path_text, source_text
 from gitmem.repo.grep import Grep, Haystack
 from gitmem.repo.links import text_link_target
 from gitmem.repo.repository import Repo
@@ -18,6 +17,7 @@ LINK, SUBMODULE, PLAIN = "120000", "160000", "100644"
 READ_LIMIT = 2 * 1024 * 1024
 _LINK_HOPS = 8
 _NAMED_UNTRACKED = 400
+_ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
 
 T = TypeVar("T")
 
@@ -251,16 +251,27 @@ class WorkTree(Index):
 
     def stored(self, path: str) -> bytes | None:
         if path in self._filtered:
-            return cleaned(self.repo, path, READ_LIMIT)
+            return self._cleaned(path)
         is_staged = not self.files.get(path, "-").endswith("-")
         return super().read(path) if is_staged else self.read(path)
 
     @cached_property
     def _filtered(self) -> set[str]:
-        """The files with unstaged content that git would convert."""
-        return filtered(
-            self.repo, [path for path in self.uncommitted if self.files.get(path) == f"{PLAIN} -"]
-        )
+        """The files with unstaged content that git would convert, other than in their line endings."""
+        names = "".join(f"{path}\0" for path in self.uncommitted if self.files.get(path) == f"{PLAIN} -")
+        command = ("check-attr", "-z", "--stdin", *_ATTRIBUTES)
+        fields = path_text(self.repo.git.run(*command, stdin=path_bytes(names))).split("\0") if names else []
+        values = zip(fields[::3], fields[2::3], strict=False)
+        return {path for path, value in values if value not in ("unspecified", "unset")}
+
+    def _cleaned(self, path: str) -> bytes:
+        """What `git add` would store, as it turns an LFS file into a pointer."""
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory(prefix="gitmem-") as objects:  # The repository may be read-only.
+            elsewhere = {"GIT_OBJECT_DIRECTORY": objects}
+            blob = path_text(self.repo.git.run("hash-object", "-w", "--", path, env=elsewhere)).strip()
+            return self.repo.git.run("cat-file", "blob", blob, env=elsewhere)[: READ_LIMIT + 1]
 
     def content_id(self, path: str) -> str:
         return self.repo.object_id(self.read(path) or b"")

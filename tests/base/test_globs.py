@@ -2,10 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitmem.base.globs import covers, matches, matching, matching_names
+from gitmem.base.globs import covers, matching, matching_names
 from gitmem.repo.ignores import patterns
 
 ROUTES = ["[user-id]", "[id]", "[...slug]", "[[...slug]]", "(shop)/[z-a]", "[a]-[b]", "[unclosed"]
+
+
+def matches(glob, path):
+    return bool(matching(glob, [path]))
 
 
 @pytest.mark.parametrize(

@@ -198,10 +198,17 @@ def test_a_folder_that_becomes_a_submodule_breaks_nothing(repo, tmp_path):
         assert [each for each in repo.check(*mode) if each.level == "stale"] == []
 
 
-@pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
+def check_out_only(repo, *folders, sparse_index="false"):
+    """As git 2.31 spells it too. It has no sparse index."""
+    repo.git("sparse-checkout", "init", "--cone")
+    repo.git("config", "--worktree", "index.sparse", sparse_index)
+    repo.git("sparse-checkout", "set", *folders)
+
+
+@pytest.mark.parametrize("index", ["true", "false"])
 def test_a_sparse_checkout(repo, index):
     broke = shop.build(repo)
-    repo.git("sparse-checkout", "set", "--cone", index, "src", ".gitmem")
+    check_out_only(repo, "src", ".gitmem", sparse_index=index)
     assert not (repo.root / "billing").exists()
 
     tell_the_story(repo, broke)
@@ -211,7 +218,7 @@ def test_a_sparse_checkout_without_the_store(repo):
     repo.write({".gitmem/bank/tasks.md": "## Deploy\n\n1. Push.\n", ".gitmem/bank/tech.md": "We use npm.\n"})
     repo.write({".gitmem/config.toml": 'ignore = ["refund_card"]\n'})
     shop.build(repo)
-    repo.git("sparse-checkout", "set", "--cone", "src")
+    check_out_only(repo, "src")
 
     assert [each for each in repo.check() if each.level == "stale"] == []
     assert "The gateway retries" in repo.gitmem("load").out
@@ -231,7 +238,7 @@ def test_code_that_git_would_overlook_still_counts(repo, how):
     repo.commit({"old.py": shop.BILLING, "lib/cards.py": f"import os\n{shop.BILLING}", "AGENTS.md": memory})
     repo.commit({"old.py": None, ".gitattributes": "lib/* -diff\n" * (how == "marked binary")})
     if how == "sparse":
-        repo.git("sparse-checkout", "set", "--cone", "src")
+        check_out_only(repo, "src")
     elif how == "ignored":
         repo.write({".git/info/exclude": "lib/\n"})
     elif how == "untracked":

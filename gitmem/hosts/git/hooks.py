@@ -13,7 +13,7 @@ from gitmem.repo.hooks import config_hooks, has_global_hooks, hooks_folder
 from gitmem.repo.repository import Repo
 
 if TYPE_CHECKING:
-    from gitmem.hosts.git.lefthook import Config
+    from gitmem.hosts.git.lefthook import LefthookConfig
 
 #: A clean merge runs pre-merge-commit, and not pre-commit.
 CHECK_EVENTS = ("pre-commit", "pre-merge-commit")
@@ -46,10 +46,10 @@ class Hooks:
         return config_hooks(self.repo)
 
     @cached_property
-    def lefthook(self) -> "Config":
-        from gitmem.hosts.git.lefthook import Config
+    def lefthook(self) -> "LefthookConfig":
+        from gitmem.hosts.git.lefthook import LefthookConfig
 
-        return Config(self.repo.root)
+        return LefthookConfig(self.repo.root)
 
     @property
     def husky(self) -> bool:

@@ -59,7 +59,7 @@ def uninstall(workspace: Workspace) -> list[str]:
         if remove_config_hook(hooks.repo, _config_name(event)):
             lines.append(f"{event}: removed from git's config")
     names = filter(None, (hooks.lefthook.shared, hooks.lefthook.local))
-    commands = [lefthook.Command(name, event) for name in names for event in EVENTS]
+    commands = [lefthook.LefthookCommand(name, event) for name in names for event in EVENTS]
     return [*lines, *Site.of_repository(workspace).remove(commands)]
 
 

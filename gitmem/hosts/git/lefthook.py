@@ -33,7 +33,7 @@ _OUR_RUN = re.compile(
 
 
 @dataclass(frozen=True)
-class Command:
+class LefthookCommand:
     """gitmem's command in one of lefthook's hooks."""
 
     path: str
@@ -77,7 +77,7 @@ class Command:
         return at(config_files.loads(self.path, text), (self.event, "commands", "gitmem"))
 
 
-class Config:
+class LefthookConfig:
     """What lefthook would run here, as far as the repository's own files tell."""
 
     def __init__(self, root: Path) -> None:
@@ -101,14 +101,14 @@ class Config:
     def has_hook(self, event: str) -> bool:
         return any(event in settings for settings in self._files.values())
 
-    def command(self, path: str, event: str) -> Command:
+    def command(self, path: str, event: str) -> LefthookCommand:
         hooks = [settings.get(event) for settings in self._files.values()]
         if event != "pre-push":
-            return Command(
+            return LefthookCommand(
                 path, event, any(at(hook, [key]) for hook in hooks for key in ("files", "exclude"))
             )
         is_read = any(job.get("use_stdin") for hook in hooks for name, job in _jobs(hook) if name != "gitmem")
-        return Command(path, event, True, is_read and any(at(hook, ["parallel"]) for hook in hooks))
+        return LefthookCommand(path, event, True, is_read and any(at(hook, ["parallel"]) for hook in hooks))
 
     def commands(self, event: str) -> Iterator[tuple[str, str, bool]]:
         """For each command of a hook: its file, its text, and whether it is switched off."""

@@ -33,7 +33,7 @@ def main() -> int:
         repo = _open(job)
         folder = Path(tempfile.mkdtemp(prefix="gitmem-", dir=runner("RUNNER_TEMP")))
         summary = _check(job, repo)
-        _publish(summary, folder / "report.json")
+        _publish(summary, repo, folder / "report.json")
         blocks = summary.report.blocks(job.fail_on) and not _is_excused(summary, repo)
         left = _repair(job, repo) if repair.is_due(job, repo) else None
         review = left or summary.review or _review(job)
@@ -101,7 +101,7 @@ def _open(job: Job) -> Repo:
     return repo
 
 
-def _publish(summary: Summary, path: Path) -> None:
+def _publish(summary: Summary, repo: Repo, path: Path) -> None:
     job, report = summary.job, summary.report
     path.write_text(render(report, "json"), "utf-8")
     append(
@@ -111,7 +111,7 @@ def _publish(summary: Summary, path: Path) -> None:
     print(github.render(report))
     if job.sarif_file:
         job.sarif_file.parent.mkdir(parents=True, exist_ok=True)
-        job.sarif_file.write_text(render(_open_alerts(summary), "sarif"), "utf-8")
+        job.sarif_file.write_text(render(_open_alerts(summary, repo), "sarif"), "utf-8")
     if job.comment and (number := job.told("pull_request.number")):
         try:
             comment.publish(summary, number)
@@ -143,13 +143,13 @@ def _repair(job: Job, repo: Repo) -> Review | None:
     return work.to_read
 
 
-def _open_alerts(summary: Summary) -> Report:
+def _open_alerts(summary: Summary, repo: Repo) -> Report:
     """Code scanning closes each alert that a branch's next upload lacks, so that holds all that is still true."""
     job, report = summary.job, summary.report
     if job.told("pull_request") or job.event_name == "merge_group" or report.mode == "audit":
         return report
     try:
-        remote.unshallow(Repo.open(job.folder, online=True))
+        remote.unshallow(repo)
     except GitmemError as error:
         raise GitmemError(
             f"cannot get the history that the SARIF report needs: {error}. Set `fetch-depth: 0` on actions/checkout"

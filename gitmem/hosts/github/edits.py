@@ -12,7 +12,7 @@ from gitmem.repo.snapshots import Tree
 
 
 @dataclass(frozen=True)
-class Edit:
+class MemoryEdit:
     path: str
     verb: str  # added, changed or removed
     lines: tuple[str, ...] = ()  # each starts with + or -
@@ -23,7 +23,7 @@ class Edit:
         return self.verb != "removed" and (bool(self.withheld) or any(line[0] == "+" for line in self.lines))
 
 
-def memory_edits(before: Tree, after: Tree, notify: Notify) -> list[Edit]:
+def memory_edits(before: Tree, after: Tree, notify: Notify) -> list[MemoryEdit]:
     old, new = _memory(before, lambda _: None), _memory(after, notify)
     edits = [
         _edit(path, old.get(path), new.get(path))
@@ -38,14 +38,14 @@ def _memory(tree: Tree, notify: Notify) -> dict[str, MemoryFile]:
     return {file.path: file for file in files if file.role != "archive"}
 
 
-def _edit(path: str, old: MemoryFile | None, new: MemoryFile | None) -> Edit:
+def _edit(path: str, old: MemoryFile | None, new: MemoryFile | None) -> MemoryEdit:
     verb = "changed" if old and new else "added" if new else "removed"
     try:
         earlier, later = (file.document.lines if file else () for file in (old, new))
     except UnreadableError:
-        return Edit(path, verb, withheld="it cannot be read, before or after the change")
+        return MemoryEdit(path, verb, withheld="it cannot be read, before or after the change")
     # The whole file, since a private key runs on past the line that gives it away.
     if secret_in("\n".join([*earlier, *later])):
-        return Edit(path, verb, withheld="it holds a secret, or did")
+        return MemoryEdit(path, verb, withheld="it holds a secret, or did")
     rows = list(unified_diff(earlier, later, n=0, lineterm=""))[2:]
-    return Edit(path, verb, tuple(f"{row[0]} {row[1:]}" for row in rows if row[0] != "@"))
+    return MemoryEdit(path, verb, tuple(f"{row[0]} {row[1:]}" for row in rows if row[0] != "@"))

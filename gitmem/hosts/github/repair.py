@@ -20,6 +20,7 @@ from gitmem.repo.changes import PATCH, Change
 from gitmem.repo.git import GitError
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
+from gitmem.reports.published import shared
 from gitmem.review.result import Review
 from gitmem.review.reviewing import Request, review_work_tree
 from gitmem.upkeep.drafts.outcome import fix_key
@@ -79,16 +80,12 @@ class Repair:
         """The commit, if there is anything to repair, and the pull request's text."""
         remote.unshallow(self._repo)
         tip = remote.remote_id(self._repo, f"refs/heads/{self._trunk}") or self._trunk
-        with remote.checked_out(
-            self._repo, remote.obtain(Repo.open(self._repo.root, online=True), tip)
-        ) as root:
+        with remote.checked_out(self._repo, remote.obtain(self._repo, tip)) as root:
             workspace = Workspace(root, self._notify, online=True)
             review = review_work_tree(workspace, Request())
             outcome = update(workspace, apply=True, declined=declined, on_trunk=True)
             workspace.repo.blobs.close()
-            left = [
-                f for f in review.findings if not (fix_key(f) in outcome.causes or fix_key(f) in declined)
-            ]
+            left = [f for f in shared(review) if not (fix_key(f) in outcome.causes or fix_key(f) in declined)]
             self.to_read = replace(review, findings=left)
             # The block of recent commits has no cause, so alone it opens nothing.
             edits = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gitmem.check.findings import Finding, Report
-from gitmem.hosts.github.edits import Edit
+from gitmem.hosts.github.edits import MemoryEdit
 from gitmem.hosts.github.job import Job
 from gitmem.reports import markdown
 from gitmem.reports.markdown import FOLD_LIMIT, fold
@@ -23,7 +23,7 @@ class Summary:
     job: Job
     report: Report
     head: str
-    edits: Sequence[Edit] = ()
+    edits: Sequence[MemoryEdit] = ()
     review: Review | None = None
 
     def text(self, limit: int) -> str:
@@ -38,7 +38,7 @@ class Summary:
         opening = [findings, "### What agents will be told differently"]
         return markdown.fit(opening, [self._edit(edit) for edit in self.edits], "memory file", limit)
 
-    def _edit(self, edit: Edit) -> str:
+    def _edit(self, edit: MemoryEdit) -> str:
         commit = (self.report.base or self.head) if edit.verb == "removed" else self.head
         title = (
             f"**{edit.verb.capitalize()}** [{markdown.code(edit.path)}]({self.job.link(commit, edit.path)})"

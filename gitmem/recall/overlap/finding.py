@@ -12,7 +12,7 @@ from gitmem.recall.overlap.names import Break, breaks
 from gitmem.recall.overlap.sides import Sides
 from gitmem.recall.overlap.work import Side, Work
 from gitmem.recall.relevance import Targets
-from gitmem.repo.merging import conflicts
+from gitmem.repo.branches import conflicts
 from gitmem.text.differences import Difference, differences
 
 Kind = Literal["removed-name", "moved", "conflict", "edit"]
