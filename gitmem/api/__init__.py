@@ -13,7 +13,7 @@ from gitmem.base.errors import GitmemError
 from gitmem.memory.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gitmem.api.checking import Progress, Report
+    from gitmem.api.checking import Early, Progress, Report
     from gitmem.api.entries import Entries, Forgotten, Remembered
     from gitmem.api.loading import Loaded
     from gitmem.api.reviewing import Review
@@ -55,13 +55,14 @@ class Memory:
         fail_on: str | None = None,
         fix: bool = False,
         progress: Progress | None = None,
+        early: Early | None = None,
     ) -> Report:
         """Find stale memory. With neither `staged` nor `base`, audit the work tree against history."""
         from gitmem.api import checking
 
         with self._workspace(auto_memory=not staged and base is None) as workspace:
             scope = checking.Scope(_relative(workspace, files), staged, base, head)
-            return checking.check(workspace, scope, fail_on, fix=fix, progress=progress)
+            return checking.check(workspace, scope, fail_on, fix=fix, progress=progress, early=early)
 
     def fix(
         self, files: Names = (), *, staged: bool = False, base: str | None = None, fail_on: str | None = None

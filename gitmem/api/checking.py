@@ -39,6 +39,10 @@ class Finding:
     score: float | None = None  # the chance that the line is false, where that is not proved
 
 
+#: Gets each finding of a long audit as it turns up. The report has them all again.
+Early = Callable[[Finding], None]
+
+
 @dataclass(frozen=True)
 class Report:
     findings: tuple[Finding, ...]
@@ -79,12 +83,18 @@ class Scope:
 
 
 def check(
-    workspace: Workspace, scope: Scope, fail_on: str | None, *, fix: bool, progress: Progress | None
+    workspace: Workspace,
+    scope: Scope,
+    fail_on: str | None,
+    *,
+    fix: bool,
+    progress: Progress | None,
+    early: Early | None,
 ) -> Report:
     fail_on = fail_on and chosen("fail_on", fail_on, FAIL_ON)
     workspace.require_repo()
     is_audit = not scope.staged and scope.base is None
-    report = _audit(workspace, scope.only, progress) if is_audit else _of_change(workspace, scope)
+    report = _audit(workspace, scope.only, progress, early) if is_audit else _of_change(workspace, scope)
     if fix:
         from gitmem.check.fixes import fixed
 
@@ -103,15 +113,22 @@ def _of_change(workspace: Workspace, scope: Scope) -> inner.Report:
     return modes.check_range(workspace, scope.base, scope.head, scope.only)
 
 
-def _audit(workspace: Workspace, only: Sequence[str], progress: Progress | None) -> inner.Report:
+def _audit(
+    workspace: Workspace, only: Sequence[str], progress: Progress | None, early: Early | None
+) -> inner.Report:
+    def tell(found: inner.Report) -> None:
+        for each in found.findings:
+            if early:
+                early(Finding(**fields_of(each)))
+
     if only:
         from gitmem.check.modes import audit
 
-        report = audit(workspace, only, progress=progress)
+        report = audit(workspace, only, progress=progress, early=early and tell)
     else:
         from gitmem.recall.verdicts import whole_audit
 
-        report = whole_audit(workspace, progress)
+        report = whole_audit(workspace, progress, early and tell)
     # No report may advise `--fix` for what it will leave alone.
     read_only = {file.path for file in workspace.files if file.is_auto_memory}
     findings = [replace(each, editable=False) if each.file in read_only else each for each in report.findings]

@@ -7,22 +7,21 @@ from itertools import takewhile
 from gitmem.check.claims import AnyClaim
 from gitmem.check.collecting import error, finding, is_proved_by_other_rule
 from gitmem.check.findings import Finding
-from gitmem.check.history_walk import Outcome, Search
+from gitmem.check.history_walk import KnownDistances, Outcome, Search
 from gitmem.check.mentions import RECENT, dated, memory_text
 from gitmem.check.progress import Progress
-from gitmem.check.reading import Reading, wanted
+from gitmem.check.reading import Reading, urgency, wanted
 from gitmem.check.rules import rule
 from gitmem.check.watches import watch_findings
 from gitmem.facts.diff import Diff
 from gitmem.facts.view import Facts
 from gitmem.facts.words import words
 from gitmem.memory.config import Config
-from gitmem.memory.memo import Memo
 from gitmem.repo.changes import Change
 from gitmem.repo.history import Step, ancestry
 from gitmem.repo.snapshots import Tree, WorkTree
 
-_SECONDS_BETWEEN_SAVES = 5
+_SECONDS_BETWEEN_SAVES = 3
 ShowProgress = Callable[[int, int], None]
 
 
@@ -32,8 +31,8 @@ class Audit:
     ) -> None:
         self.now, self.repo, self.config, self._deadline = now, now.repo, config, deadline
         self.readings = {reading.file.path: reading for reading in readings}
-        self._vouchers = Memo("vouchers", self.repo.root, spare=2000)
-        self.search = Search(now.derive(Facts), self._vouchers)
+        self._known, self._saved_at = KnownDistances(now), time.monotonic()
+        self.search = Search(now.derive(Facts), self._known)
         self.cut_short = False
         self._witnessed: list[AnyClaim] = []
 
@@ -44,15 +43,18 @@ class Audit:
         return len({(c.place.file, c.line, c.column) for c in claims if not rule(c.rule).is_fallback})
 
     def run(self, show_progress: ShowProgress | None) -> Iterator[Finding]:
-        readings = list(self.readings.values())
+        readings = sorted(self.readings.values(), key=lambda reading: urgency(reading.file))
         yield from (error(fault, reading) for reading in readings for fault in reading.faults)
         yield from watch_findings(readings, self.now)
+        if self._is_out_of_time():
+            return
         claims = wanted((claim for each in readings for claim in each.claims()), self.config)
         try:
-            if any(self._is_out_of_time() for _ in self.search.add(claims)):
-                return
+            for _ in self.search.add(claims):
+                if self._is_out_of_time(self._known.save):
+                    return
         finally:
-            self._vouchers.save()
+            self._known.save()
         if self.repo.head and self.search.open:
             uncommitted = Diff(Change(Tree(self.repo, self.repo.head), self.now), self.search.now)
             yield from self._findings(self.search.consider(uncommitted), None, recent=True)
@@ -71,7 +73,7 @@ class Audit:
         search, (steps, mainline) = self.search, ancestry(self.repo, head)
         progress = Progress(self.repo, head, steps, search.open)
         places = {step: at for at, step in enumerate(steps)}
-        done, saved_at = 0, time.monotonic()
+        done = 0
 
         def save() -> None:
             for number in search.open:
@@ -81,20 +83,15 @@ class Audit:
         try:
             for stretch in _stretches(steps, mainline):
                 unread = progress.unread(stretch, search.open)
-                for step, outcome in search.along(unread):
+                for step, outcome in search.along(unread, progress.needs):
                     done = places[step] + 1
                     for number in outcome.answered:
                         progress.note(number, done - 1, witnessed=True)
                     yield from self._findings(outcome, step[0], recent=done <= RECENT)
                     if show_progress:
                         show_progress(done, len(steps))
-                    if done < len(steps) and self._is_out_of_time():
+                    if done < len(steps) and self._is_out_of_time(save):
                         return
-                    if (
-                        time.monotonic() > saved_at + _SECONDS_BETWEEN_SAVES
-                    ):  # A kill gives no chance to save.
-                        save()
-                        saved_at = time.monotonic()
                 if not search.open or (unread and done <= places[unread[-1]]):
                     return
                 done = places[stretch[-1]] + 1
@@ -106,7 +103,11 @@ class Audit:
         finally:
             save()
 
-    def _is_out_of_time(self) -> bool:
+    def _is_out_of_time(self, save: Callable[[], None] = lambda: None) -> bool:
+        """It also saves now and then, since a kill gives no chance to."""
+        if time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
+            save()
+            self._saved_at = time.monotonic()
         self.cut_short = self._deadline is not None and time.monotonic() > self._deadline
         return self.cut_short
 

@@ -1,18 +1,21 @@
 """Walks history, newest first, for the commit at which each open claim broke."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from gitmem.check.claims import AnyClaim, Verdict
+from gitmem.check.claims import AnyClaim, Match, Verdict
 from gitmem.check.judge import NO_MATCH, applies, nearest_now, prefetch, verdict, witness
 from gitmem.check.rules import rule
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
 from gitmem.facts.files import SKIPPED_GLOBS
 from gitmem.facts.view import Facts
-from gitmem.memory.memo import Memo
+from gitmem.memory.memo import Memo, digest
 from gitmem.repo.history import Step, walk
+from gitmem.repo.snapshots import WorkTree
+from gitmem.repo.stamps import file_mark
 
 
 class Question(NamedTuple):
@@ -30,12 +33,35 @@ class Outcome(NamedTuple):
     broken: list[tuple[AnyClaim, Verdict]]
 
 
+class KnownDistances:
+    """How near each name's nearest match was at earlier audits, for as long as that must still be so."""
+
+    def __init__(self, now: WorkTree) -> None:
+        self._files, self._memo = now.files, Memo("distances", now.repo.root, spare=2000)
+        edits = (f"{path} {file_mark(str(now.repo.root / path))}" for path in now.uncommitted)
+        self._state = digest(now.repo.head or "", repr(now.ignored), now.repo.history_stamp(), *edits)
+
+    def find(self, claim: AnyClaim) -> int | None:
+        path, version, distance = self._memo.find(repr(claim.question)) or ("", "", None)
+        return distance if version == (self._files.get(path) if path else self._state) else None
+
+    def put(self, claim: AnyClaim, match: Match | None) -> None:
+        """A name holds while the file that has it is unchanged. Any other answer lasts until the next edit."""
+        if sought := list(rule(claim.rule).sought(claim.subject)):
+            path = match.fact.path if match and not match.distance and match.fact.name in sought else ""
+            version = self._files.get(path, "-")  # A file with unstaged edits has no id.
+            where = ("", self._state) if version.endswith("-") else (path, version)
+            self._memo.put(repr(claim.question), (*where, match.distance if match else NO_MATCH))
+
+    def save(self) -> None:
+        self._memo.save()
+
+
 class Search:
     """A question stays open until a commit witnesses it, or the caller closes it."""
 
-    def __init__(self, now: Facts, vouchers: Memo | None = None) -> None:
-        """`vouchers` keeps, between runs, the file in which each name was last seen to hold. The caller saves it."""
-        self.now, self._vouchers = now, vouchers
+    def __init__(self, now: Facts, known: KnownDistances | None = None) -> None:
+        self.now, self._known = now, known
         self.open: dict[int, Question] = {}
         self.holding: list[AnyClaim] = []  # the claims that have a match today
         self._by_sign: dict[str, set[int]] = defaultdict(set)
@@ -46,11 +72,13 @@ class Search:
         for claim in claims:
             if rule(claim.rule).in_audit and applies(claim, self.now):
                 groups[claim.question].append(claim)
-        vouched = {question for question, same in groups.items() if self._is_vouched_for(same[0])}
-        asked = (same[0] for question, same in groups.items() if question not in vouched)
+        kept = {
+            question: self._known.find(same[0]) if self._known else None for question, same in groups.items()
+        }
+        asked = (same[0] for question, same in groups.items() if kept[question] is None)
         prefetch((claim for claim in asked if not rule(claim.rule).is_judged_late), self.now)
         for number, (question, same) in enumerate(groups.items()):
-            distance = 0 if question in vouched else self._distance(same[0])
+            distance = self._distance(same[0]) if (known := kept[question]) is None else known
             self.holding += same if distance < NO_MATCH else ()
             if distance:
                 self.open[number] = Question(tuple(same), distance)
@@ -58,18 +86,12 @@ class Search:
                     self._by_sign[sign].add(number)
             yield
 
-    def _is_vouched_for(self, claim: AnyClaim) -> bool:
-        """Whether the file that had its name at an earlier run is unchanged."""
-        kept = self._vouchers and self._vouchers.find(repr(claim.question))
-        return bool(kept and self.now.snapshot.files.get(kept[0]) == kept[1])
-
     def _distance(self, claim: AnyClaim) -> int:
-        by = rule(claim.rule)
-        match = None if by.is_judged_late else nearest_now(claim, self.now)
-        if match and self._vouchers and match.distance == 0 and match.fact.name in by.sought(claim.subject):
-            version = self.now.snapshot.files.get(match.fact.path, "-")
-            if not version.endswith("-"):  # A file with unstaged edits has no id.
-                self._vouchers.put(repr(claim.question), (match.fact.path, version))
+        if rule(claim.rule).is_judged_late:
+            return NO_MATCH
+        match = nearest_now(claim, self.now)
+        if self._known:
+            self._known.put(claim, match)
         return match.distance if match else NO_MATCH
 
     def close(self, number: int) -> None:
@@ -78,7 +100,7 @@ class Search:
             if not self._by_sign[sign]:
                 del self._by_sign[sign]
 
-    def consider(self, diff: Diff) -> Outcome:
+    def consider(self, diff: Diff, is_asked: Callable[[int], bool] = lambda _: True) -> Outcome:
         outcome = Outcome(diff, [], [])
         changed = diff.new_names.keys()
         for number in sorted(
@@ -89,7 +111,7 @@ class Search:
             is_own = first.triggers == (triggers.OWN_FILE,)
             if not (first.place.file in changed if is_own else triggers.fires(first.triggers, diff.signs)):
                 continue
-            if was := witness(first, diff, distance):
+            if is_asked(number) and (was := witness(first, diff, distance)):
                 self.close(number)
                 outcome.answered.append(number)
                 outcome.broken.extend(
@@ -97,14 +119,16 @@ class Search:
                 )
         return outcome
 
-    def along(self, steps: Sequence[Step]) -> Iterator[tuple[Step, Outcome]]:
+    def along(
+        self, steps: Sequence[Step], needs: Callable[[Step, int], bool] = lambda *_: True
+    ) -> Iterator[tuple[Step, Outcome]]:
         """It ends early when no question is open, or this clone has no more history."""
         # Diffing is most of the cost, and claims about paths need little of it. Only a lost word has no prefix.
         needs_code = any(":" not in sign for sign in self._by_sign)
         wanted = triggers.has_lines_that_count if needs_code else triggers.is_read_as_manifest
         changes = walk(self.now.snapshot.repo, steps, wanted, SKIPPED_GLOBS) if self.open and steps else ()
         for step, (change, lines) in zip(steps, changes, strict=False):
-            yield step, self.consider(Diff(change, self.now, lines))
+            yield step, self.consider(Diff(change, self.now, lines), partial(needs, step))
             change.before.forget_derived()
             change.after.forget_derived()
             if not self.open:

@@ -41,8 +41,12 @@ def dated(
 
 
 def memory_text(tree: Snapshot, include: tuple[str, ...]) -> str:
+    from gitmem.text.stance import is_record
+
     files = discover(tree, Config(include=include), lambda _: None)
-    text = "\n".join(line for file in files if file.role != "archive" for line in lines_of(file))
+    text = "\n".join(
+        line for file in files if file.role != "archive" and not is_record(file) for line in lines_of(file)
+    )
     return re.sub(r"-D(\w+)", r"\g<0> \1", text)  # `-DNAME=1` says NAME too.
 
 

@@ -9,13 +9,16 @@ from gitmem.base.printable import count
 from gitmem.check.collecting import deduplicated, finding, is_proved_by_other_rule
 from gitmem.check.comparison import Comparison
 from gitmem.check.findings import Finding, Report
-from gitmem.check.reading import Reading
+from gitmem.check.reading import Reading, urgency
 from gitmem.check.rules import IDS
 from gitmem.check.staged import Staged, memory_of, readings_of
 from gitmem.memory.config import Config
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Snapshot, Tree
+
+#: An audit speaks after this long. With more than a few files, it first gives that long to those at the root.
+_EARLY_SECONDS, _FEW_FILES = 2.5, 20
 
 
 def check_staged(workspace: Workspace, only: Sequence[str] = ()) -> Report:
@@ -89,21 +92,74 @@ def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Seque
     return _report(workspace, Report("range", findings, base=start), readings, config, after)
 
 
+def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
+    """What is stale here because HEAD came from `start`, judged as one diff.
+
+    Only the lines that came with the jump need its commits, and only that search can be cut short.
+    """
+    from gitmem.check.history_walk import Search
+    from gitmem.check.mentions import dated
+    from gitmem.check.rules import rule
+    from gitmem.repo.history import range_steps
+
+    deadline, repo, config, now = (
+        time.monotonic() + seconds,
+        workspace.repo,
+        workspace.config,
+        workspace.work_tree,
+    )
+    files = [file for file in workspace.files if file.store != "global"]
+    readings = readings_of(workspace, now, files, (), deadline)
+    jump = Comparison(workspace, Change(Tree(repo, start), now), readings, config)
+    search, cut_short = Search(jump.diff.now), len(readings) < len(files)
+    findings = [found for _, found in jump.broken()]
+    list(search.add(claim for claim in jump.new_claims if rule(claim.rule).level == "stale"))
+    steps = range_steps(repo, start, repo.head) if repo.head and search.open else []
+    for step, outcome in search.along(steps):
+        for claim, verdict in outcome.broken:
+            reading, change = jump.readings[claim.place.file], outcome.diff.change
+            said = dated(claim, verdict, reading, [change.before], change.after, config)
+            if said and not is_proved_by_other_rule(claim, reading, search.now):
+                findings.append(finding(claim, said, reading, step[0]))
+        if cut_short := cut_short or (step != steps[-1] and time.monotonic() > deadline):
+            break
+    return _report(workspace, Report("audit", findings, cut_short=cut_short), readings, config, now)
+
+
 def audit(
     workspace: Workspace,
     only: Sequence[str] = (),
     *,
     seconds: float | None = None,
     progress: Callable[[int, int], None] | None = None,
+    early: Callable[[Report], None] | None = None,
 ) -> Report:
-    """What is false in the work tree's memory, by the witness of history, within `seconds` if given."""
+    """What is false in the work tree's memory, by the witness of history, within `seconds` if given.
+
+    `early` gets what a long audit has found so far, starting with the instruction files at the root.
+    """
     from gitmem.check.audit import Audit
 
-    deadline = None if seconds is None else time.monotonic() + seconds
-    files = [file for file in workspace.files if file.store != "global"]
-    readings = readings_of(workspace, workspace.work_tree, files, only)
-    run = Audit(workspace.work_tree, readings, workspace.config, deadline)
-    findings = _with_subjects(workspace, list(run.run(progress)))
+    started = time.monotonic()
+    deadline = None if seconds is None else started + seconds
+    tree, files = workspace.work_tree, [file for file in workspace.files if file.store != "global"]
+    first = [file.path for file in files if not urgency(file)]
+    if early and first and not only and len(files) - len(first) > _FEW_FILES:
+        early(audit(workspace, first, seconds=_EARLY_SECONDS))
+    readings = readings_of(workspace, tree, files, only, deadline)
+    run, findings, told = Audit(tree, readings, workspace.config, deadline), list[Finding](), 0
+
+    def show(done: int, total: int) -> None:
+        nonlocal told
+        if early and findings[told:] and time.monotonic() > started + _EARLY_SECONDS:
+            early(_report(workspace, Report("audit", findings[told:]), readings, workspace.config, tree))
+            told = len(findings)
+        if progress:
+            progress(done, total)
+
+    findings.extend(run.run(show))
+    findings = _with_subjects(workspace, findings)
+    run.cut_short |= not only and sum(not each.is_link for each in readings) < len(files)
     if not run.cut_short and "contradiction" not in workspace.config.disable:
         from gitmem.check.contradictions import contradictions
 

@@ -46,6 +46,11 @@ class Progress:
             )
         return [step for step in steps if step in needed]
 
+    def needs(self, step: Step, number: int) -> bool:
+        """Whether no earlier audit has cleared this step for this question."""
+        tip, cleared, _ = self._records[number] or (self._head, 0, False)
+        return bool(self._order(tip).get(step[0], cleared) >= cleared)
+
     def note(self, number: int, cleared: int, *, witnessed: bool = False) -> None:
         record, earlier = [self._head, cleared, witnessed], self._records[number]
         # An audit that was cut short must not undo a longer one.

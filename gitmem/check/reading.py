@@ -46,7 +46,7 @@ class Reading(_Reading):
 
     def claims(self, signs: Set[str] | None = None) -> list[AnyClaim]:
         """All of them, or those that a change with these signs triggers."""
-        rows = self._rows if signs is None else self._fired(signs)
+        rows = self._rows() if signs is None else self._fired(signs)
         # The cache can know a blob that this clone has lost.
         return list(map(self._unpacked, rows)) if rows and self.lines else []
 
@@ -68,7 +68,6 @@ class Reading(_Reading):
     def lines(self) -> list[str]:
         return lines_of(self.file)
 
-    @cached_property
     def _rows(self) -> list[list[Any]]:
         return _parsed(self.packed.split("\n"))
 
@@ -83,7 +82,7 @@ class Reading(_Reading):
 
     @cached_property
     def _rows_by_line(self) -> dict[int, list[list[Any]]]:
-        return {line: list(rows) for line, rows in groupby(self._rows, itemgetter(1))}
+        return {line: list(rows) for line, rows in groupby(self._rows(), itemgetter(1))}
 
     def _unpacked(self, row: list[Any]) -> AnyClaim:
         name, line, column, token, values, triggers, label, hedged = row

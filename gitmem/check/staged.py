@@ -49,9 +49,13 @@ def memory_of(workspace: Workspace, snapshot: Snapshot, only: Sequence[str]) -> 
 
 
 def readings_of(
-    workspace: Workspace, snapshot: Snapshot, files: list[MemoryFile], only: Sequence[str]
+    workspace: Workspace,
+    snapshot: Snapshot,
+    files: list[MemoryFile],
+    only: Sequence[str],
+    deadline: float | None = None,
 ) -> list[Reading]:
-    return [*read(workspace, _chosen(files, only)), *(() if only else dangling_links(snapshot))]
+    return [*read(workspace, _chosen(files, only), deadline), *(() if only else dangling_links(snapshot))]
 
 
 def _chosen(files: list[MemoryFile], only: Sequence[str]) -> list[MemoryFile]:

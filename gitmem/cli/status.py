@@ -12,7 +12,6 @@ from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.untrusted import one_line
 from gitmem.recall.failures import last_failure
 from gitmem.recall.status import FileStatus, Status, status
-from gitmem.recall.verdicts import CUT_SHORT
 from gitmem.upkeep.notes.waiting import notes_waiting
 
 #: Files of these roles are many and small, so they are summed unless one needs attention.
@@ -90,9 +89,10 @@ def _health(found: Status, notes: int) -> Iterator[str]:
     over = "; the oldest are left out" if found.entry_characters > found.memory_budget else ""
     yield f"Entries  {found.entry_characters:,} characters for a budget of {found.memory_budget:,}{over}"
     counts = ", ".join(_counts(found))
-    yield f"Check    {counts}; `gitmem check` shows them" if counts else "Check    0 stale, 0 suspect"
     if found.cut_short:
-        yield f"         {CUT_SHORT}"
+        yield f"Check    not finished{f', with {counts} so far' if counts else ''}; `gitmem check` finishes it"
+    else:
+        yield f"Check    {counts}; `gitmem check` shows them" if counts else "Check    0 stale, 0 suspect"
     yield f"Notes    {notes} waiting; `gitmem notes` files them" if notes else "Notes    none waiting"
     yield "Dream    due; `gitmem dream` shows what it would do" if found.dream_due else "Dream    not due"
 

@@ -122,6 +122,7 @@ class _Side(Facts):
         self.diff: Diff = weakref.proxy(diff)
         self.change = diff.change
         self._letters: dict[str, bytes] = {}
+        self._removed: dict[tuple[str, str], list[Sighting]] = {}
 
     @property
     def now(self) -> Facts:
@@ -232,7 +233,9 @@ class _Lost(_Side):
 
     def valued(self, value: str, where: Where) -> Iterator[Fact]:
         for path in self.files_with(value):
-            if any(map(where, sightings(value, self.diff.lines[path]))):
+            if (value, path) not in self._removed:  # Many lines of memory give the same number.
+                self._removed[value, path] = list(sightings(value, self.diff.lines[path]))
+            if any(map(where, self._removed[value, path])):
                 yield from self.source(path).valued(value, where)
 
     def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:

@@ -11,6 +11,7 @@ _WORD_BYTES = frozenset(range(256)).difference(_NOT_ALPHANUMERIC).union(b"_")
 _LOWER_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256)).lower()
 #: Lines above this length are minified.
 _LINE_LIMIT = 1000
+_SHORT_NAME = 6
 _BRACKETS = re.compile(rb"[^(\n]{0,100}\(((?:[^()]|\([^()]*\))*+)")
 
 
@@ -54,6 +55,9 @@ def composed(name: str) -> str:
 
 def positions(name: bytes, text: bytes) -> Iterator[range]:
     """Where the name stands in the text, but not as a piece of a longer word."""
+    if len(name) < _SHORT_NAME < len(text) // 1000 and name.isalnum():  # It is inside many other words.
+        yield from (range(*found.span()) for found in re.finditer(rb"%s\b(?<!\w%s)" % (name, name), text))
+        return
     at = text.find(name) if name else -1
     while at >= 0:
         end = at + len(name)

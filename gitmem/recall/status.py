@@ -58,7 +58,7 @@ class Status:
 
 
 def status(workspace: Workspace) -> Status:
-    config, checked = workspace.config, verdicts(workspace, _CHECK_SECONDS)
+    config, checked = workspace.config, verdicts(workspace, _CHECK_SECONDS, resume=True)
     branch = workspace.branch()
     general = [e for e in entries(workspace) if e.branch in (None, branch) and (e.always or not e.paths)]
     readable = list(

@@ -12,7 +12,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo.stamps import file_mark
 
 SECONDS = 3.0
-CUT_SHORT = "The check for stale lines was cut short, so some may be unmarked; `gitmem check` runs it whole."
+CUT_SHORT = "The check for stale lines was cut short, so some may be unmarked; `gitmem check` finishes it."
 #: With more uncommitted files than this, their sizes and times stand for their content.
 _READ_LIMIT = 200
 
@@ -38,13 +38,13 @@ class Verdicts:
         return len({(finding.file, finding.line) for finding in findings if finding.level == level})
 
 
-def verdicts(workspace: Workspace, seconds: float = SECONDS) -> Verdicts:
-    """A check that was cut short is tried again only by a caller that gives it more time."""
+def verdicts(workspace: Workspace, seconds: float = SECONDS, *, resume: bool = False) -> Verdicts:
+    """An audit that was cut short goes on from where it stopped if asked to, or if given more time."""
     if not workspace.in_repo or all(file.store == "global" for file in workspace.files):
         return Verdicts()
     memo, key = _place(workspace)
     kept = memo.find(key)
-    if kept and (not kept["cut_short"] or kept["seconds"] >= seconds):
+    if kept and (not kept["cut_short"] or (kept["seconds"] >= seconds and not resume)):
         findings = map(Finding.from_json, kept["findings"])
         return Verdicts(tuple(findings), kept["cut_short"])
 
@@ -63,7 +63,11 @@ def verdicts(workspace: Workspace, seconds: float = SECONDS) -> Verdicts:
     return Verdicts(tuple(report.findings), report.cut_short)
 
 
-def whole_audit(workspace: Workspace, progress: Callable[[int, int], None] | None = None) -> Report:
+def whole_audit(
+    workspace: Workspace,
+    progress: Callable[[int, int], None] | None = None,
+    early: Callable[[Report], None] | None = None,
+) -> Report:
     """The audit with no time limit. Its findings take the place of any that were cut short."""
     memo, key = _place(workspace)
     kept = memo.find(key)
@@ -76,7 +80,7 @@ def whole_audit(workspace: Workspace, progress: Callable[[int, int], None] | Non
     from gitmem.check.modes import audit
 
     said = len(workspace.notices)
-    report = audit(workspace, progress=progress)
+    report = audit(workspace, progress=progress, early=early)
     _keep(memo, key, report, None, workspace.notices[said:])
     if notes := {file.path for file in workspace.files if file.is_auto_memory}:
         # What agents are given has no auto memory, so its verdicts are kept under a key of their own.

@@ -167,6 +167,27 @@ def test_progress_shows_only_on_a_terminal(repo, monkeypatch, capsys, terminal):
     assert ("Reading history: 25 of 26" in capsys.readouterr().err) == terminal
 
 
+def test_a_long_audit_tells_of_the_root_file_first_and_keeps_its_report_whole(repo, monkeypatch):
+    monkeypatch.setattr("gitmem.check.modes._FEW_FILES", 0)
+    repo.commit({"a/x.py": "", "a/AGENTS.md": "See `a/x.py`.\n", "CLAUDE.md": "Start at `a/x.py`.\n"})
+    repo.commit({"a/x.py": None})
+
+    result = repo.gitmem("check")
+
+    assert "so far: CLAUDE.md:1: stale path" in result.err.splitlines()[0]
+    assert "CLAUDE.md:1" in result.out and "a/AGENTS.md:1" in result.out
+
+
+def test_a_status_that_ran_out_of_time_never_says_none_is_stale(repo, monkeypatch):
+    repo.commit(PROJECT)
+    repo.commit(MOVE)
+    with monkeypatch.context() as patched:
+        patched.setattr("gitmem.recall.status._CHECK_SECONDS", 0)
+        assert "Check    not finished; `gitmem check`" in repo.gitmem("status").out
+
+    assert "Check    1 stale" in repo.gitmem("status").out
+
+
 def test_a_half_fixed_line_stays_stale(repo):
     repo.commit(
         {"AGENTS.md": "We use Python 3.11 and Node 20.\n", ".nvmrc": "20\n", ".python-version": "3.11\n"}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.check.claims import Claim, Excuse, Loss, Match, Place, Rule, Subject, Verdict
@@ -178,10 +179,10 @@ class LabelledValueRule(SettingRule[Labelled]):
     def matches(self, subject: Labelled, place: Place, facts: Facts) -> Iterator[Match]:
         near = set(subject.words)
 
-        def shares_a_word(seen: Sighting) -> bool:
-            return any(word in seen.before.lower() for word in near) and not seen.before.startswith("FROM ")
+        def follows_its_name(seen: Sighting) -> bool:
+            return any(map(near.issuperset, _names_in(seen.before))) and not seen.before.startswith("FROM ")
 
-        for fact in facts.valued(subject.value, shares_a_word):
+        for fact in facts.valued(subject.value, follows_its_name):
             words = _words(fact.name)
             # A single digit stands in too many lines for one word to tell whose it is.
             is_told = len(subject.value) > 1 or len(words) > 1 or subject.follows_label
@@ -219,6 +220,12 @@ def _trigger(setting: Setting) -> str:
 
 def _words(text: str) -> set[str]:
     return {word.removesuffix("s") for word in word_parts(text) if word not in FILLER and len(word) > 1}
+
+
+@lru_cache(maxsize=1 << 14)
+def _names_in(code: str) -> list[set[str]]:
+    """Returns the words of each name in a piece of code."""
+    return list(filter(None, map(_words, set(re.findall(r"\w+", code)))))
 
 
 def _as_match(fact: Fact, place: Place) -> Match:

@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from gitmem.base.printable import count
+from gitmem.check.findings import Report
 from gitmem.memory.entries import entries
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.untrusted import CLOSE, OPEN, one_line
 from gitmem.recall.load.items import size
 from gitmem.recall.remind.moves import Move
-from gitmem.recall.verdicts import verdicts
+from gitmem.recall.verdicts import Verdicts, verdicts
 from gitmem.repo.snapshots import Tree
 from gitmem.text.differences import Difference, changed_memory, differences
 
-AUDIT_SECONDS = 1.5
+AUDIT_SECONDS, _MOST_TRIES = 1.2, 5
+#: The session's record of how often the search for stale lines has run out of time since the last jump.
+UNFINISHED, _TOLD = "unfinished-search", "stale-told"
 CHANGE_BYTES = 2000
 _NAMES_SHOWN, _LINES_SHOWN, _LINE_LENGTH = 4, 3, 240
 
@@ -81,15 +84,29 @@ def branch_entries(move: Move) -> Iterator[str]:
 
 
 def stale_lines(move: Move) -> Iterator[str]:
-    if not (move.entered and move.now.head):
+    """Yields the lines that a jump made stale. A search that ran out of time goes on at the next few prompts."""
+    workspace, session = move.workspace, move.session
+    tries = int(session.read(UNFINISHED) or 0)
+    if not (move.now.head and (move.entered or tries)):
         return
-    report = verdicts(move.workspace, AUDIT_SECONDS)
-    stale = [finding for finding in report.findings if finding.level == "stale"]
-    if stale:
-        lines = report.count("stale")
-        yield f"{count(lines, 'line')} of memory {'is' if lines == 1 else 'are'} stale here:"
-        yield from _bullets([f"{each.file}:{each.line}: {each.message}" for each in stale], "gitmem check")
-    if report.cut_short:
+    start = move.jumped_from or (move.before and move.before.head)
+    report: Report | Verdicts
+    if move.entered and start and workspace.repo.find_commit(start):
+        from gitmem.check.modes import check_jump
+
+        session.clear(_TOLD)
+        report, tries = check_jump(workspace, start, AUDIT_SECONDS), 0
+    else:
+        report = verdicts(workspace, AUDIT_SECONDS, resume=True)
+    places = {f"{each.file}:{each.line}": each for each in reversed(report.findings) if each.level == "stale"}
+    if new := [
+        f"{at}: {each.message}" for at, each in reversed(places.items()) if session.first_time(at, _TOLD)
+    ]:
+        yield f"{count(len(new), 'line')} of memory {'are' if new[1:] else 'is'} stale here:"
+        yield from _bullets(new, "gitmem check")
+    goes_on = report.cut_short and tries + 1 < _MOST_TRIES
+    session.keep(UNFINISHED, str(tries + 1) if goes_on else "")
+    if report.cut_short and not goes_on:
         yield "The search for stale memory was cut short; `gitmem check` finishes it."
 
 

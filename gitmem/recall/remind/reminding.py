@@ -68,7 +68,8 @@ def remind(
     if lines and not session.first_time(f"{serial} {now} {lines}", "reminders"):
         lines = []
     if session.keep(_RECORD, json.dumps([serial + 1, asdict(now)])):
-        keep_stamp(session, stamp, files)
+        # With no stamp, the next prompt gets a full run.
+        keep_stamp(session, "" if session.read(memory.UNFINISHED) else stamp, files)
     return lines
 
 

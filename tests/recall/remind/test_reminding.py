@@ -148,13 +148,25 @@ def test_a_switch_names_the_lines_that_are_stale_there(told):
     assert "1 line of memory is stale here:\n- AGENTS.md:1: src/a.py moved to src/b.py" in remind(told)
 
 
-def test_it_says_when_the_search_for_stale_lines_was_cut_short(told, monkeypatch):
-    monkeypatch.setattr(memory, "AUDIT_SECONDS", 1e-9)
-    told.git("switch", "-qc", "moved")
-    told.commit({"src/a.py": None})
-    told.commit({"b.py": ""})
+def test_a_pull_names_what_it_broke_even_in_a_line_that_it_brought(told, tmp_path):
+    clone = told.clone(tmp_path / "clone")
+    remind(clone)
+    told.commit({"src/c.py": "c = 1\n", "CLAUDE.md": "See `src/c.py`.\n"})
+    told.commit({"src/c.py": None, "src/a.py": None, "src/z.py": ""})
+    clone.git("pull", "-q")
 
-    assert "cut short" in told.gitmem("remind").out
+    assert re.search(r"2 lines of memory are stale here:\n- AGENTS.md:1: .*\n- CLAUDE.md:1: ", remind(clone))
+
+
+def test_a_search_for_stale_lines_that_ran_out_of_time_goes_on_at_the_next_prompt(told, monkeypatch):
+    told.git("switch", "-qc", "moved")
+    told.commit({"src/a.py": None, "AGENTS.md": "Start at `src/a.py`.\n\nBe brief.\n"})
+    with monkeypatch.context() as patched:
+        patched.setattr(memory, "AUDIT_SECONDS", 1e-9)
+        assert "stale" not in told.gitmem("remind").out
+
+    assert "1 line of memory is stale here:" in remind(told)
+    assert remind(told) == ""
 
 
 @pytest.mark.parametrize(
