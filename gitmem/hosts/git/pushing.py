@@ -3,10 +3,11 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from gitmem.check.findings import Finding
 from gitmem.hosts.git import pre_commit
 from gitmem.hosts.git.hooks import Hooks
 from gitmem.hosts.protocol import Reply
@@ -18,6 +19,7 @@ from gitmem.repo.trunk import push_base
 
 _SECONDS = 1.8  # With Python's start, two.
 _HOOK = "git pre-push"
+_OPENING = "gitmem: this push may leave memory out of date. gitmem does not stop it."
 
 
 def review_push(notify: Notify, *, from_stdin: bool) -> Reply:
@@ -38,28 +40,30 @@ def review_push(notify: Notify, *, from_stdin: bool) -> Reply:
     worker.join(_SECONDS)
     if worker.is_alive():
         notify("this push is too large to review in two seconds; `gitmem review --base REF` has no limit")
-    return Reply("\n".join(texts))
+    return Reply("\n".join([_OPENING, *texts]) if texts else "")
 
 
 def _reviews(workspace: Workspace, from_stdin: bool) -> Iterator[str]:
-    from gitmem.reports import render_review
+    """The check comes first, so that its findings are shown even if the time then runs out."""
+    from gitmem.check.modes import check_range
+    from gitmem.reports import render, render_review
     from gitmem.review.reviewing import Request, review_range
 
     repo, session = workspace.repo, Session.of_git_hooks(workspace.repo.root)
+
+    def untold(findings: Sequence[Finding]) -> list[Finding]:
+        return [f for f in findings if session.first_time(repr((f.file, f.text, f.token, f.message)), "push")]
+
     rows = [line.split()[-3:] for line in sys.stdin] if from_stdin else [pre_commit.pushed_ref()]
-    is_checked = Hooks(repo).framework_checks("pre-push")  # That hook prints the findings, and blocks.
     for new, ref, old in rows:
         tip = repo.find_commit(new) if ref.startswith("refs/heads/") else None  # A deletion has none.
         base = tip and push_base(repo, workspace.config.trunk, ref, old, tip)
         if not tip or not base or base == tip:
             continue
-        report = review_range(workspace, base, tip, Request(sure=True))
-        wanted = (found for found in report.findings if found.level == "review" or not is_checked)
-        untold = [
-            found
-            for found in wanted
-            if session.first_time(repr((found.file, found.text, found.token, found.evidence[:1])), "push")
-        ]
-        if untold:
-            yield "gitmem: this push may leave memory out of date. gitmem does not stop it."
-            yield render_review(replace(report, findings=untold), "text").rstrip("\n")
+        report = check_range(workspace, base, tip)
+        # Where the framework runs the check at a push, that prints the findings.
+        if (findings := untold(report.findings)) and not Hooks(repo).framework_checks("pre-push"):
+            yield render(replace(report, findings=findings), "text")
+        review = review_range(workspace, base, tip, Request(sure=True, report=report))
+        if findings := untold(review.to_read):
+            yield render_review(replace(review, findings=findings), "text")
