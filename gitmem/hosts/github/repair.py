@@ -85,7 +85,8 @@ class Repair:
             review = review_work_tree(workspace, Request())
             outcome = update(workspace, apply=True, declined=declined, on_trunk=True)
             workspace.repo.blobs.close()
-            left = [f for f in shared(review) if not (fix_key(f) in outcome.causes or fix_key(f) in declined)]
+            keys = dict.fromkeys(outcome.causes.values())
+            left = [f for f in shared(review) if not (fix_key(f) in keys or fix_key(f) in declined)]
             self.to_read = replace(review, findings=left)
             # The block of recent commits has no cause, so alone it opens nothing.
             edits = [
@@ -96,8 +97,8 @@ class Repair:
             paths = [workspace.repo.relative(workspace.locate(edit.path)) for edit in edits]
             commit = remote.commit(workspace.repo, paths, _TITLE, _NAME, _EMAIL)
         self.patch = source_text(self._repo.git.run(*self._change(commit).command(*PATCH, "-U3")))
-        keys = f"<!-- gitmem:repair {' '.join(list(outcome.causes)[:_MOST_KEYS])} -->\n"
-        return commit, keys + repair_text(self._job, self._trunk, outcome, left, BODY_LIMIT - len(keys))
+        mark = f"<!-- gitmem:repair {' '.join(list(keys)[:_MOST_KEYS])} -->\n"
+        return commit, mark + repair_text(self._job, self._trunk, outcome, left, BODY_LIMIT - len(mark))
 
     def _offer(self, old: str | None, commit: str, body: str) -> None:
         # A push dismisses approvals, so the branch stays where it is while its edits are the same.

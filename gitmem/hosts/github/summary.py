@@ -62,7 +62,7 @@ def repair_text(job: Job, trunk: str, outcome: Outcome, to_read: Sequence[Findin
             else "the trunk"
         )
 
-    causes = outcome.causes.values()
+    causes = outcome.causes
     fixes = [
         f"- {place(f)}: {code(f.token or '')} is now {code(f.replacement or '')}, since {origin(f.commit, f.commit_subject)}"
         for f in causes

@@ -21,7 +21,7 @@ def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> tuple[list[Fin
         if draft.read(fix.file.path) == fix.old:
             draft.write(fix.file, fix.new)
             fixed.update(fix.findings)
-            draft.causes |= {fix_key(finding): finding for finding in fix.findings}
+            draft.causes |= {finding: fix_key(finding) for finding in fix.findings}
             draft.summary += [f"{f.file}:{f.line}: {f.token} → {f.replacement}" for f in fix.findings]
     return [finding for finding in findings if finding not in fixed], report
 

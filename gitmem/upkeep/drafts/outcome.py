@@ -37,7 +37,7 @@ class Outcome:
     summary: Sequence[str]
     edits: Sequence[Edit]
     work_order: Sequence[Chore]
-    causes: Mapping[str, EditCause]
+    causes: Mapping[EditCause, str]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -77,8 +77,8 @@ class Draft(Plan):
         self.store = store
         self.summary: list[str] = []
         self.work_order: list[Chore] = []
-        #: By a key that names the same edit in every run. Those of `declined` are not made.
-        self.causes: dict[str, EditCause] = {}
+        #: Each with a key that names the same edit in every run. Those of `declined` are not made.
+        self.causes: dict[EditCause, str] = {}
         self.declined: Container[str] = ()
         #: Runs once the plan is written, still under the lock.
         self.finish: Callable[[], None] = lambda: None

@@ -46,7 +46,7 @@ def take_decisions(draft: Draft, head: str) -> None:
         except GitmemError as error:
             workspace.notify(f"a trailer of commit {commit.id[:7]}: {error}")
         else:
-            draft.causes[key] = commit, text
+            draft.causes[commit, text] = key
             draft.summary.append(f"{path}: taken from a trailer of commit {commit.id[:7]}")
 
 

@@ -37,7 +37,9 @@ def test_one_pull_request_is_opened_updated_and_closed(origin, hub):
     origin.commit(
         {"CLAUDE.md": "Start at `src/app.py`.\n\nLimits are in `limits.toml`.\n", "limits.toml": "a = 1\n"}
     )
-    before = origin.commit({"limits.toml": None})
+    before = origin.commit(
+        {"limits.toml": None, "AGENTS.md": PROJECT["AGENTS.md"] + "\nTest `src/auth.py` well.\n"}
+    )
     moved = origin.commit(MOVE, "Rename auth\n\nGotcha: The gateway retries twice, @all.")
 
     result = repair(origin, hub, push(before, moved))
@@ -47,6 +49,7 @@ def test_one_pull_request_is_opened_updated_and_closed(origin, hub):
     assert (result.code, result.outputs["pull-request"], pull["base"]) == (1, "100", "main")
     assert f"`The gateway retries twice, @all.`, by `Test` in commit {moved[:12]}" in entries
     assert f"`src/auth.py` is now `src/tokens.py`, since commit {moved[:12]} `Rename auth`" in fixes
+    assert "AGENTS.md:3" in fixes and "AGENTS.md:5" in fixes
     assert "- [ ] [`CLAUDE.md:3`]" in to_read
     order = Path(result.outputs["work-order"]).read_text()
     assert "limits.toml" in order and "src/auth.py" not in order
