@@ -35,7 +35,7 @@ def dated(
         return verdict.lowered("written-with-loss") if verdict.level == "stale" else None
     if verdict.level != "stale" or rule(claim.rule).is_fallback:
         return None
-    if isinstance(after, Tree) and _was_written_meanwhile(claim, line, after):
+    if isinstance(after, Tree) and not reading.file.personal and _was_written_meanwhile(claim, line, after):
         return verdict
     return None if claim.label else verdict.softened("written-after-loss")
 

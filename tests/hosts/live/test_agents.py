@@ -195,9 +195,9 @@ def opencode(project, home):
     model = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{URL}/v1", "apiKey": "dummy"}}
     model["models"] = {"m": {"limit": {"context": 100_000, "output": 1000}}}
     settings = {"autoupdate": False, "share": "disabled", "model": "mock/m", "provider": {"mock": model}}
-    # Titles, snapshots and optimising compilers are work that no test looks at.
+    # Titles, snapshots and watching files are work that no test looks at.
     settings |= {"snapshot": False, "agent": {"title": {"disable": True}}}
-    env |= {"BUN_JSC_useDFGJIT": "0", "OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER": "1"}
+    env |= {"OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER": "1"}
     project.write({"opencode.json": json.dumps(settings)})
     return Agent(
         "opencode", project, home, env | {"npm_config_offline": "true", "npm_config_fetch_retries": "0"}
