@@ -20,7 +20,7 @@ def jumps(source: Path, root: Path, env: dict[str, str], program: str):
     run("git", "clone", "-q", "--shared", "--no-checkout", str(source), ".")
     line = run("git", "rev-list", "--first-parent", f"--max-count={START + 1}", "HEAD").split()
     run("git", "checkout", "-qfB", "work", line[-1])
-    run(program, "check", "--staged")  # Of a first audit's caches, a jump needs only the claims.
+    run(program, "check")
     run(program, "remind")
     for number, (kind, back) in enumerate(JUMPS):
         target = line[min(back, len(line) - 1)]
@@ -32,9 +32,7 @@ def jumps(source: Path, root: Path, env: dict[str, str], program: str):
         before = sum(os.times()[2:4])
         said = run(program, "remind")
         seconds = sum(os.times()[2:4]) - before
-        is_whole = not any(
-            path.read_text() for path in Path(env["XDG_STATE_HOME"]).rglob("unfinished-search")
-        )
+        is_whole = not any(path.read_text() for path in Path(env["HOME"]).rglob("unfinished-search"))
         yield kind, seconds, is_whole, said
 
 

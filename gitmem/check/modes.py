@@ -9,7 +9,7 @@ from gitmem.base.printable import count
 from gitmem.check.collecting import deduplicated, finding, is_proved_by_other_rule
 from gitmem.check.comparison import Comparison
 from gitmem.check.findings import Finding, Report
-from gitmem.check.reading import Reading, urgency
+from gitmem.check.reading import Reading, urgency, wanted
 from gitmem.check.rules import IDS
 from gitmem.check.staged import Staged, memory_of, readings_of
 from gitmem.memory.config import Config
@@ -97,32 +97,41 @@ def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
 
     Only the lines that came with the jump need its commits, and only that search can be cut short.
     """
-    from gitmem.check.history_walk import Search
+    from gitmem.check.history_walk import KnownDistances, Outcome, Search
     from gitmem.check.mentions import dated
     from gitmem.check.rules import rule
     from gitmem.repo.history import range_steps
 
-    deadline, repo, config, now = (
-        time.monotonic() + seconds,
-        workspace.repo,
-        workspace.config,
-        workspace.work_tree,
-    )
+    deadline = time.monotonic() + seconds
+    repo, config, now = workspace.repo, workspace.config, workspace.work_tree
     files = [file for file in workspace.files if file.store != "global"]
     readings = readings_of(workspace, now, files, (), deadline)
     jump = Comparison(workspace, Change(Tree(repo, start), now), readings, config)
-    search, cut_short = Search(jump.diff.now), len(readings) < len(files)
-    findings = [found for _, found in jump.broken()]
-    list(search.add(claim for claim in jump.new_claims if rule(claim.rule).level == "stale"))
-    steps = range_steps(repo, start, repo.head) if repo.head and search.open else []
-    for step, outcome in search.along(steps):
+    search, findings = Search(jump.diff.now, known := KnownDistances(now)), list[Finding]()
+
+    def collect(outcome: Outcome, commit: str | None) -> None:
         for claim, verdict in outcome.broken:
             reading, change = jump.readings[claim.place.file], outcome.diff.change
             said = dated(claim, verdict, reading, [change.before], change.after, config)
             if said and not is_proved_by_other_rule(claim, reading, search.now):
-                findings.append(finding(claim, said, reading, step[0]))
+                findings.append(finding(claim, said, reading, commit))
+
+    # So large a diff fires most claims, and to see that one still holds is cheaper than to parse both sides.
+    fired = wanted((claim for each in readings for claim in each.claims(jump.diff.signs)), config)
+    list(search.add(c for c in dict.fromkeys([*fired, *jump.new_claims]) if rule(c.rule).level == "stale"))
+    known.save()
+    new = set(jump.new_claims)
+    old = {number for number, each in search.open.items() if not new.issuperset(each.claims)}
+    collect(search.consider(jump.diff, old.__contains__), None)
+    for number in search.open.keys() & old:
+        search.close(number)
+    cut_short = len(readings) < len(files)
+    steps = range_steps(repo, start, repo.head) if repo.head and search.open else []
+    for step, outcome in search.along(steps):
+        collect(outcome, step[0])
         if cut_short := cut_short or (step != steps[-1] and time.monotonic() > deadline):
             break
+    collect(search.consider(jump.diff), None)  # A line that was only reworded, on a jump back.
     return _report(workspace, Report("audit", findings, cut_short=cut_short), readings, config, now)
 
 

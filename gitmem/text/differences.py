@@ -24,7 +24,7 @@ from gitmem.text.stance import Stance, is_record, of_heading
 from gitmem.text.terms import keywords
 
 #: The share of their words that two lines have in common if one is a rewording of the other.
-_ALIKE = 0.4
+_ALIKE = 0.55
 _ROLES = ("entry", "instructions", "rule", "bank", "notes")
 _LEAST_WORDS = 3
 _MOST_PAIRED, _SHOWN = 300, 200
@@ -76,19 +76,19 @@ def differences(workspace: Workspace, before: Snapshot, after: Snapshot) -> list
     earlier, later = changed_memory(workspace, before, after), changed_memory(workspace, after, before)
     old, new = list(_said(earlier, later, memo)), list(_said(later, earlier, memo))
     memo.save()
-    had, has = ({sentence for each in side for sentence in _sentences(each.new)} for side in (old, new))
-    gone = [each for each in old if not has.issuperset(_sentences(each.new))]
+    had, has = (
+        {_plain(sentence) for each in side for sentence in _sentences(each.new)} for side in (old, new)
+    )
+    gone, found = _without(old, has), []
     words = {each: keywords(each.new) for each in gone[:_MOST_PAIRED]}
-    found = []
-    for each in (each for each in new if not had.issuperset(_sentences(each.new))):
+    for each in _without(new, had):
         own = keywords(each.new)
-        alike = {other: len(own & theirs) / (len(own | theirs) or 1) for other, theirs in words.items()}
-        best = max(alike, key=lambda other: (alike[other], other.file.path == each.file.path), default=None)
-        if best and alike[best] >= _ALIKE:
+        best = max(words, key=lambda other: _likeness(own, words[other]), default=None)
+        if best and _likeness(own, words[best]) >= _ALIKE:
             gone = [other for other in gone if other.new != best.new]
-            each = each._replace(old=_without(best.new, has), new=_without(each.new, had))
+            each = each._replace(old=best.new)
         found.append(each)
-    found += [each._replace(old=_without(each.new, has), new="") for each in gone]
+    found += [each._replace(old=each.new, new="") for each in gone]
     # Teams keep a copy of their instructions for each agent.
     distinct = {(each.old, each.new): each for each in sorted(found, key=lambda each: each.rank)[::-1]}
     return sorted(distinct.values(), key=lambda each: (each.rank, each.file.path, each.line))
@@ -148,5 +148,16 @@ def _sentences(text: str) -> list[str]:
     return re.split(r"(?<=[.!?。])\s+", text)
 
 
-def _without(text: str, kept: set[str]) -> str:
-    return " ".join(sentence for sentence in _sentences(text) if sentence not in kept)
+def _plain(sentence: str) -> str:
+    return re.sub(r"(?<!\w)[*_]+|[*_]+(?!\w)", "", sentence).removesuffix(".")
+
+
+def _without(said: Sequence[Difference], kept: set[str]) -> list[Difference]:
+    """Returns what is left of each statement without the sentences that both versions have."""
+    rests = (" ".join(one for one in _sentences(each.new) if _plain(one) not in kept) for each in said)
+    return [each._replace(new=rest) for each, rest in zip(said, rests, strict=True) if rest]
+
+
+def _likeness(one: set[str], other: set[str]) -> float:
+    """Returns the share of the words of each that the other has, on average."""
+    return len(one & other) * (1 / len(one) + 1 / len(other)) / 2 if one and other else 0
