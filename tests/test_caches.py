@@ -180,6 +180,26 @@ def test_a_deepened_clone_finds_the_witness_that_it_lacked(broken, tmp_path, fir
     assert shallow != answers(clone) == first_run(clone)
 
 
+@pytest.mark.parametrize("how", ["replace", "grafts"])
+def test_history_that_is_joined_on_and_taken_away_again_counts_at_once(repo, how):
+    old = repo.commit({"src/a.py": "a = 1\n", "src/b.py": "", "AGENTS.md": "See `src/a.py`.\n"})
+    repo.git("checkout", "-q", "--orphan", "fresh")
+    new = repo.commit({"src/a.py": None})
+    codes = [repo.gitmem("check").code]
+
+    if how == "replace":
+        repo.git("replace", "--graft", new, old)
+    else:
+        repo.write({".git/info/grafts": f"{new} {old}\n"})
+    codes.append(repo.gitmem("check").code)
+    if how == "replace":
+        repo.git("config", "core.useReplaceRefs", "false")
+    else:
+        repo.write({".git/info/grafts": None})
+
+    assert [*codes, repo.gitmem("check").code] == [0, 1, 0]
+
+
 def test_an_audit_reads_no_commit_twice_but_for_witnesses(broken):
     broken.commit()
     for number in range(5):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import gitmem
+from gitmem.base.decoding import path_text
 from gitmem.base.printable import printable, runner_safe, runner_safe_json
 from gitmem.cli.running import notice as notice
 
@@ -73,7 +74,7 @@ def text_argument(typed: str) -> str:
     from gitmem.memory.document import FILE_LIMIT
 
     if typed == "-":
-        return sys.stdin.buffer.read(FILE_LIMIT).decode("utf-8-sig", "surrogateescape")
+        return path_text(sys.stdin.buffer.read(FILE_LIMIT)).removeprefix("\ufeff")
     if typed == "-h":
         print(click.get_current_context().get_help())
         raise click.exceptions.Exit

@@ -179,6 +179,8 @@ class Hooks:
                 "another tool moved it aside" if script.suffix else "core.hooksPath has git look elsewhere"
             )
             return f"{cause}; run `gitmem install git`"
+        if self.husky and not (self.folder / event).exists():  # Early releases of 9 lack pre-merge-commit.
+            return "this Husky does not run that hook; upgrade it"
         if script not in self.running(event):
             return "it is not executable; run `gitmem install git`"
         if not _is_on_path() and not hook_scripts.names_folder(text, commands_folder()):

@@ -97,6 +97,15 @@ def test_status_tells_whether_lefthook_would_run_a_command_written_by_hand(proje
     assert ("skips it" in hooks(project)[0][1], break_memory(project).code) == (True, 0)
 
 
+def test_status_knows_that_an_excluded_tag_turns_the_check_off(project):
+    project.commit({"lefthook.yml": THEIRS})
+    project.gitmem("install")
+    project.write({"lefthook-local.yml": "pre-commit:\n  exclude_tags: [gitmem]\n"})
+    lefthook(project, "install")
+
+    assert ("skips it" in hooks(project)[0][1], break_memory(project).code) == (True, 0)
+
+
 def test_status_says_when_lefthook_has_moved_a_plain_hook_aside(project):
     project.gitmem("install")
     project.commit({"lefthook.yml": THEIRS})
