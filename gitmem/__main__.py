@@ -19,7 +19,7 @@ def main() -> None:
 
     # Imports and listings make many objects and little garbage, and none needs collecting at the exit.
     gc.set_threshold(100_000)
-    if args[:1] == ["check"] or args[:2] == ["hook", "git"]:
+    if args[:1] in (["check"], ["load"]) or args[:2] == ["hook", "git"]:
         from gitmem.cli import fast_path
 
         if (code := fast_path.run(args)) is not None:

@@ -63,7 +63,7 @@ class Options(NamedTuple):
 
 
 def remember(workspace: Workspace, text: str, store: StoreName, options: Options) -> Remembered:
-    from gitmem.recall.search.near import near_notice
+    from gitmem.recall.search.queries import near_notice
 
     fingerprints = {}
     if options.watch:

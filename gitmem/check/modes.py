@@ -93,10 +93,7 @@ def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Seque
 
 
 def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
-    """What is stale here because HEAD came from `start`, judged as one diff.
-
-    Only the lines that came with the jump need its commits, and only that search can be cut short.
-    """
+    """What is stale here because HEAD came from `start`, judged as one diff. Only new lines need its commits."""
     from gitmem.check.history_walk import KnownDistances, Outcome, Search
     from gitmem.check.mentions import dated
     from gitmem.check.rules import rule
@@ -118,20 +115,23 @@ def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
 
     # So large a diff fires most claims, and to see that one still holds is cheaper than to parse both sides.
     fired = wanted((claim for each in readings for claim in each.claims(jump.diff.signs)), config)
-    list(search.add(c for c in dict.fromkeys([*fired, *jump.new_claims]) if rule(c.rule).level == "stale"))
+    asked = (
+        claim for claim in dict.fromkeys([*fired, *jump.new_claims]) if rule(claim.rule).level == "stale"
+    )
+    cut_short = any(time.monotonic() > deadline for _ in search.add(asked)) or len(readings) < len(files)
     known.save()
     new = set(jump.new_claims)
     old = {number for number, each in search.open.items() if not new.issuperset(each.claims)}
     collect(search.consider(jump.diff, old.__contains__), None)
     for number in search.open.keys() & old:
         search.close(number)
-    cut_short = len(readings) < len(files)
-    steps = range_steps(repo, start, repo.head) if repo.head and search.open else []
+    steps = range_steps(repo, start, repo.head) if repo.head and search.open and not cut_short else []
     for step, outcome in search.along(steps):
         collect(outcome, step[0])
-        if cut_short := cut_short or (step != steps[-1] and time.monotonic() > deadline):
+        if cut_short := step != steps[-1] and time.monotonic() > deadline:
             break
-    collect(search.consider(jump.diff), None)  # A line that was only reworded, on a jump back.
+    if not cut_short:
+        collect(search.consider(jump.diff), None)  # A line that was only reworded, on a jump back.
     return _report(workspace, Report("audit", findings, cut_short=cut_short), readings, config, now)
 
 

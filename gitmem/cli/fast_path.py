@@ -1,4 +1,4 @@
-"""The commit's check and the push's review without click, which takes longer to import than it takes to run.
+"""The commit's check, the push's review and `load` without click, which takes longer to import than it takes to run.
 
 It has the same judge as the full way. Any other spelling of these commands goes to click.
 """
@@ -21,6 +21,8 @@ def run(args: Sequence[str]) -> int | None:
             job = partial(_check, _FORMS[tuple(rest)])
         case ["hook", "git", event] if event in _EVENTS:
             job = partial(_hook, event)
+        case ["load", *paths] if not any(path.startswith("-") for path in paths):
+            job = partial(_load, paths)
         case _:
             return None
     return exit_code(job)
@@ -47,6 +49,14 @@ def _check(form: str) -> int:
     if text:
         print(text)
     return int(blocks)
+
+
+def _load(paths: Sequence[str]) -> int:
+    import gitmem
+    from gitmem.base.printable import printable, runner_safe
+
+    print(runner_safe(printable(gitmem.open(Path.cwd(), notify=notice).load(paths).text)))
+    return 0
 
 
 def _hook(event: str) -> int:

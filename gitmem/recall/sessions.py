@@ -5,13 +5,22 @@ The per-prompt reminder imports this, so all but the lightest modules are import
 """
 
 import os
+import sys
 import time
-from collections.abc import Callable
-from hashlib import sha256
 
 from gitmem.base import places
 from gitmem.base.errors import GitmemError
 from gitmem.repo.stamps import worktree_of
+
+TYPE_CHECKING = False  # `typing`, `collections` and OpenSSL would each add a tenth to a silent reminder.
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from hashlib import sha256 as sha256
+else:
+    try:
+        sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+    except ImportError:
+        from hashlib import sha256
 
 #: The first that is set names the session. All but ours are what agent hosts export to their shell tools.
 ID_VARIABLES = (
@@ -171,7 +180,7 @@ def _listing(folder: str) -> list[str]:
         return []
 
 
-def _quietly(action: Callable[[str], object], path: str) -> bool:
+def _quietly(action: "Callable[[str], object]", path: str) -> bool:
     try:
         action(path)
     except OSError:

@@ -8,10 +8,9 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from hashlib import blake2b
 
 from gitmem.base.decoding import source_text
-from gitmem.recall.sessions import Session
+from gitmem.recall.sessions import Session, sha256
 from gitmem.repo.stamps import file_mark, stamp
 from gitmem.text.terms import code_names
 
@@ -78,7 +77,7 @@ class Sieve:
         found += [file_mark(os.path.join(self.root, path)) for piece in self.watched if piece in f"/{path}"]
         copies = (os.path.join(worktree, path) for worktree in self.worktrees)
         found += [(copy, file_mark(copy)) for copy in copies if _read(copy) != data]
-        return blake2b(ascii(found).encode(), digest_size=8).hexdigest() if found else ""
+        return sha256(ascii(found).encode()).hexdigest()[:16] if found else ""
 
     def _relative(self, path: str) -> str | None:
         inside = (

@@ -1,5 +1,7 @@
-"""What upkeep does about contradictions: it settles those that are plain, and lists the others."""
+"""Statements that repeat or contradict another: upkeep settles the plain cases, and lists the others."""
 
+import posixpath
+import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import chain
@@ -11,9 +13,16 @@ from gitmem.text.sentences import paragraphs, sentences, setting_in, values_in_p
 from gitmem.text.stance import is_record
 from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
 from gitmem.upkeep.dream.ages import Ages
-from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, normalized
+from gitmem.upkeep.dream.dates import RELATIVE
+from gitmem.upkeep.statements import Statement, is_kept_by_gitmem, normalized, standing
 
 _SHOWN, _LINE_LENGTH = 6, 200
+#: Fewer words make a label or a member of a list, which means something else in each list.
+_SENTENCE_WORDS = 4
+#: These lean on the text before them.
+_LEANING = re.compile(
+    r"(?i)(it|its|this|that|these|those|they|then|also|see|same|otherwise|but|and|so)\b|\[[ x]\]"
+)
 
 
 def overruled(draft: Draft, found: Sequence[Statement], ages: Ages) -> Iterator[tuple[Statement, Statement]]:
@@ -77,3 +86,47 @@ def _whole(draft: Draft, said: Said) -> str:
     """Returns the sentence's line, if that is short and holds all of it, and else the sentence."""
     line = draft.document(said.file).lines[said.sentence.line - 1]
     return line if said.sentence.text in line[:_LINE_LENGTH] else said.sentence.text
+
+
+def duplicates(draft: Draft, found: Sequence[Statement]) -> Iterator[tuple[Statement, Statement]]:
+    """Each spare copy, with the one that stays."""
+    kept: dict[tuple[str, ...], list[Statement]] = {}
+    for one in sorted(
+        found, key=lambda s: (standing(s.file), len(s.reach), not _is_pinned(draft, s), s.file.path)
+    ):
+        if not one.free or RELATIVE.search(one.text) or not (one.is_entry or _is_sentence(one.text)):
+            continue
+        # A relative link means another file in another folder.
+        folder = posixpath.dirname(one.file.path) if "](" in one.text else ""
+        copies = kept.setdefault((normalized(one.text), folder, *one.topic), [])
+        keeper = next((copy for copy in copies if _covers(draft, copy, one)), None)
+        if keeper and is_kept_by_gitmem(one.file) and draft.may_edit(one.file):
+            yield one, keeper
+        else:
+            copies.append(one)
+
+
+def _is_sentence(text: str) -> bool:
+    words = len(text.split()) + len(re.findall("[\u3040-\u9fff]", text)) // 3
+    return words >= _SENTENCE_WORDS and not _LEANING.match(text)
+
+
+def _covers(draft: Draft, keeper: Statement, spare: Statement) -> bool:
+    if keeper.reach not in ((), spare.reach) or (spare.reach and keeper.is_entry and not keeper.reach):
+        return False  # an entry with no paths may age out of the budget, where one with paths is delivered
+    if keeper.file.role == "rule":
+        return False  # its host decides when it is loaded
+    if not spare.is_entry:
+        return is_kept_by_gitmem(keeper.file)
+    # Front matter that only the spare one has, such as a watch, would be lost.
+    theirs = draft.document(keeper.file).meta
+    carried = ("created", "paths", "branch")
+    return all(
+        theirs.get(key) == value
+        for key, value in draft.document(spare.file).meta.items()
+        if key not in carried
+    )
+
+
+def _is_pinned(draft: Draft, statement: Statement) -> bool:
+    return statement.is_entry and bool({"always", "watch"} & draft.document(statement.file).meta.keys())

@@ -14,8 +14,7 @@ from gitmem.memory.names import PERSONA_FILES, is_local_form
 from gitmem.memory.untrusted import inert, one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import first_line_past
-from gitmem.recall.load.entry_items import crowded_out, entry_item
-from gitmem.recall.load.history_items import history_items
+from gitmem.recall.load.entry_items import crowded_out, entry_item, history_items
 from gitmem.recall.load.items import Item, Layer, Place, Rank, Request, size
 from gitmem.recall.load.parts import Parts
 from gitmem.recall.load.scopes import LOADED_ROLES, conditions, globs_of, is_general, says_something

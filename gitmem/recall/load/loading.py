@@ -9,20 +9,22 @@ from gitmem.memory import dream_clock
 from gitmem.memory.entries import entries
 from gitmem.memory.untrusted import CLOSE, OPEN, one_line
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.load.contents import contents
 from gitmem.recall.load.fitting import choose
 from gitmem.recall.load.gathering import gather, pin_items
 from gitmem.recall.load.given import Given
 from gitmem.recall.load.items import Item, Rank, Request, size
-from gitmem.recall.load.page import ACTIVE, MISSING, Frame, left_out
+from gitmem.recall.load.page import ACTIVE, MISSING, Frame, left_out, table_of_contents
+from gitmem.recall.load.scopes import LOADED_ROLES
 from gitmem.recall.sessions import Session
-from gitmem.recall.verdicts import CUT_SHORT, Verdicts, verdicts
+from gitmem.recall.verdicts import CUT_SHORT, SECONDS, Verdicts, verdicts
 from gitmem.repo.commits import messages
+from gitmem.text.stance import is_record
 
 #: Below this budget, the frame gives up its explanations to leave room for notes.
 _TERSE_BELOW = 1500
 _CONTENTS_SHARE = 0.17
 _RECENT_COMMITS = 5
+_BYTES_A_SECOND = 400_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,11 @@ def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
     request, checked = replace(request, budget=budget), Verdicts()
     gathered = gather(workspace, request, checked, branch) if request.only_new else None
     if gathered is None or _worth_a_check(workspace, session, gathered.items):
-        checked = verdicts(workspace)
+        loaded = workspace.readable(f for f in workspace.files if f.role in LOADED_ROLES and not is_record(f))
+        # Very much memory takes a part of the check's time to lay out.
+        checked = verdicts(
+            workspace, max(SECONDS - sum(len(f.content) for f in loaded) // _BYTES_A_SECOND, 0.5)
+        )
         gathered = gather(workspace, request, checked, branch)
     terse = budget < _TERSE_BELOW and not request.everything
     notices = [CUT_SHORT] if checked.cut_short else []
@@ -104,14 +110,16 @@ def _fit(
         # The table of contents takes its room from the sections, never from what is kept first.
         room -= size(left_out(left, terse=frame.terse))
         first = sum(size(item.text) + size(item.label) for item in chosen if item.rank <= Rank.MATCH)
-        reserve = min(size(contents(left, int(budget * _CONTENTS_SHARE))), max(room - first, 0))
+        reserve = min(size(table_of_contents(left, int(budget * _CONTENTS_SHARE))), max(room - first, 0))
         chosen = choose(items, room - reserve, memory_budget)
     # The choice rests on estimates. The page itself has the last word.
     while True:
         shown, left = _parted(items, chosen)
         bare = frame.page(shown, left, "")
         if size(bare) <= budget:
-            page = frame.page(shown, left, contents(left, budget - size(bare) - size(OPEN) - size(CLOSE)))
+            page = frame.page(
+                shown, left, table_of_contents(left, budget - size(bare) - size(OPEN) - size(CLOSE))
+            )
             return page, shown, left
         if not chosen:
             lines = [frame.marker, left_out(left, terse=True), *bare.split("\n")[1:2]]

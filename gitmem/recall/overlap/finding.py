@@ -7,10 +7,9 @@ from typing import Literal
 from gitmem.memory.entries import watched
 from gitmem.memory.names import CANDIDATE_ENDINGS, is_local_form
 from gitmem.memory.untrusted import one_line
-from gitmem.recall.overlap.folders import stranded
 from gitmem.recall.overlap.names import Break, breaks
 from gitmem.recall.overlap.sides import Sides
-from gitmem.recall.overlap.work import Side, Work
+from gitmem.recall.overlap.work import Side, Work, stranded
 from gitmem.recall.relevance import Targets
 from gitmem.repo.branches import conflicts
 from gitmem.text.differences import Difference, differences

@@ -15,8 +15,8 @@ from gitmem.recall.verdicts import Verdicts, verdicts
 from gitmem.repo.snapshots import Tree
 from gitmem.text.differences import Difference, changed_memory, differences
 
-AUDIT_SECONDS, _MOST_TRIES = 1.2, 5
-#: The session's record of how often the search for stale lines has run out of time since the last jump.
+AUDIT_SECONDS, _MOST_TRIES = 1.3, 3
+#: The session's record of a search that ran out of time: where the jump started, and how often it was tried.
 UNFINISHED, _TOLD = "unfinished-search", "stale-told"
 CHANGE_BYTES = 2000
 _NAMES_SHOWN, _LINES_SHOWN, _LINE_LENGTH = 4, 3, 240
@@ -86,26 +86,28 @@ def branch_entries(move: Move) -> Iterator[str]:
 def stale_lines(move: Move) -> Iterator[str]:
     """Yields the lines that a jump made stale. A search that ran out of time goes on at the next few prompts."""
     workspace, session = move.workspace, move.session
-    tries = int(session.read(UNFINISHED) or 0)
-    if not (move.now.head and (move.entered or tries)):
+    unfinished, _, tried = (session.read(UNFINISHED) or "").partition(" ")
+    if not (move.now.head and (move.entered or unfinished)):
         return
-    start = move.jumped_from or (move.before and move.before.head)
+    start = unfinished or move.jumped_from or (move.before and move.before.head)
+    tries = 1 if move.entered else int(tried) + 1
+    if move.entered:
+        session.clear(_TOLD)
     report: Report | Verdicts
-    if move.entered and start and workspace.repo.find_commit(start):
+    if start := start and workspace.repo.find_commit(start):
         from gitmem.check.modes import check_jump
 
-        session.clear(_TOLD)
-        report, tries = check_jump(workspace, start, AUDIT_SECONDS), 0
-    else:
-        report = verdicts(workspace, AUDIT_SECONDS, resume=True)
+        report = check_jump(workspace, start, AUDIT_SECONDS * tries)
+    else:  # The session came from another repository.
+        report = verdicts(workspace, AUDIT_SECONDS)
     places = {f"{each.file}:{each.line}": each for each in reversed(report.findings) if each.level == "stale"}
     if new := [
         f"{at}: {each.message}" for at, each in reversed(places.items()) if session.first_time(at, _TOLD)
     ]:
         yield f"{count(len(new), 'line')} of memory {'are' if new[1:] else 'is'} stale here:"
         yield from _bullets(new, "gitmem check")
-    goes_on = report.cut_short and tries + 1 < _MOST_TRIES
-    session.keep(UNFINISHED, str(tries + 1) if goes_on else "")
+    goes_on = start and report.cut_short and tries < _MOST_TRIES
+    session.keep(UNFINISHED, f"{start} {tries}" if goes_on else "")
     if report.cut_short and not goes_on:
         yield "The search for stale memory was cut short; `gitmem check` finishes it."
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from gitmem.base.errors import GitmemError
 from gitmem.check.findings import Finding
-from gitmem.memory.entries import read_entry
+from gitmem.memory.entries import entry_id, read_entry
+from gitmem.memory.remembering import Remembered
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.search import index, ranking
 from gitmem.recall.search.ranking import Hit
@@ -23,6 +24,7 @@ _QUERY_LENGTH = 4000
 _NEAREST = 3
 #: A passage is near a fact if it has this share of the fact's words, and at least two.
 _NEAR_SHARE = 0.5
+_SHOWN_LENGTH = 160
 
 
 def search(workspace: Workspace, query: str, *, limit: int = LIMIT, archive: bool = False) -> list[Hit]:
@@ -107,3 +109,22 @@ def _model(workspace: Workspace) -> "Model | None":
         cause = str(error)
     workspace.notify(f"searching by keywords alone, as {cause}")
     return None
+
+
+def near_notice(workspace: Workspace, text: str, kept: Remembered) -> list[str]:
+    """Lines for stderr; none if nothing is near."""
+    entries = {file.path: entry_id(workspace, file) for file in workspace.files if file.role == "entry"}
+    try:
+        hits = nearest(workspace, text, apart_from=[path for path, id_ in entries.items() if id_ == kept.id])
+    except GitmemError:  # The fact is kept, so the command has not failed.
+        return []
+    lines = [
+        f"near {entries.get(hit.file) or f'{hit.file}:{hit.line}'}: "
+        + " ".join(hit.text.split())[:_SHOWN_LENGTH]
+        for hit in hits
+    ]
+    if any(hit.file in entries for hit in hits):
+        lines.append("if the new fact supersedes one of these entries, repeat the command with --replaces ID")
+    elif hits:
+        lines.append("if the new fact supersedes one of these lines, edit it there")
+    return lines

@@ -10,7 +10,7 @@ from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.search.queries import rebuild_index
-from gitmem.upkeep.disputes import disputes, overruled
+from gitmem.upkeep.disputes import disputes, duplicates, overruled
 from gitmem.upkeep.drafts.catalogue import write_index
 from gitmem.upkeep.drafts.lines_to_read import lines_to_read
 from gitmem.upkeep.drafts.links import mend_links
@@ -19,7 +19,6 @@ from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.dream import dates
 from gitmem.upkeep.dream.ages import Ages
 from gitmem.upkeep.dream.archiving import drop
-from gitmem.upkeep.dream.duplicates import duplicates
 from gitmem.upkeep.dream.records import drop_spent_records
 from gitmem.upkeep.dream.retiring import retire
 from gitmem.upkeep.dream.shrinking import shrink

@@ -24,10 +24,17 @@ from gitmem.upkeep.drafts.filing import file_entry, today
 from gitmem.upkeep.drafts.links import href
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.notes.categories import Categories
-from gitmem.upkeep.notes.questions import QUESTIONS_TITLE, as_inbox_lines, is_question
 from gitmem.upkeep.notes.related import Names
 
 INBOX_TITLES = re.compile(r"(?i)\W*(?:\w+ )?(?:notes?|inbox|scratch(?:pad)?)\W*")
+QUESTIONS_TITLE = re.compile(r"(?i)\W*(?:open |unanswered )?questions?\W*")
+_LABEL, _ANSWER = r"(?i)\W*(?:Q|(?:open )?question)\W{0,2}[:\]]", r"(?i)(?:^|\s)\W{0,4}(?:A|answer)\W{0,2}:"
+_CODE = r"(?s)```.*?```|`[^`\n]*`|<!--.*?-->"
+#: What may follow the question mark without being an answer: tags, an aside, or a plan to find out.
+_NO_ANSWER = (
+    r"(?i)[\s*_)!]*(?:\([^()]*\)|(?:ask|find out|check with|not sure|unsure|no idea|tbd|todo)\b[^\n]*)?"
+    r"(?:\s+#[\w/-]+)*\s*"
+)
 
 
 @dataclass(frozen=True)
@@ -167,3 +174,18 @@ def _file(draft: Draft, store: Store, source: MemoryFile, found: Sequence[Note])
 
 def _said(text: str) -> tuple[str, ...]:
     return tuple(re.sub(r"\n\nRelated: \[.*\)\Z", "", text).split())
+
+
+def is_question(text: str) -> bool:
+    if re.match(_LABEL, text):
+        return not re.search(_ANSWER, text)
+    prose = re.sub(_CODE, lambda code: "" if "\n" in code[0] or code[0][0] == "<" else "code", text)
+    last = max(map(prose.rfind, "?？؟"))
+    return last >= 0 and bool(re.fullmatch(_NO_ANSWER, prose[last + 1 :][:500]))
+
+
+def as_inbox_lines(text: str) -> list[str]:
+    """One list item that still reads as a question. A heading would take in the notes that are added later."""
+    text = re.sub(r"(?m)\A#+ +|\A[-*+] +", "", text)
+    item = textwrap.indent(text if is_question(text) else f"Question: {text}", "  ")
+    return f"- {item.lstrip()}".split("\n")

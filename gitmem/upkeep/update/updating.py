@@ -1,12 +1,13 @@
 """Asks what has happened since memory last changed, does the mechanical part, and orders the rest."""
 
 import posixpath
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count, printable
 from gitmem.check.findings import Finding
-from gitmem.facts.ecosystems import dependencies
+from gitmem.facts.ecosystems import dependencies, manifests
 from gitmem.facts.files import within
 from gitmem.facts.significance import Reason, reasons
 from gitmem.memory import marked
@@ -22,9 +23,9 @@ from gitmem.upkeep.disputes import disputes
 from gitmem.upkeep.drafts.lines_to_read import lines_to_read
 from gitmem.upkeep.drafts.mending import evidence, make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
+from gitmem.upkeep.init.survey import command_line
 from gitmem.upkeep.statements import is_memory_file
 from gitmem.upkeep.update import recent
-from gitmem.upkeep.update.sources import source_chore
 from gitmem.upkeep.update.trailers import take_decisions
 
 #: The sorts of change that bear on each part of a bank. On any other file, they all do.
@@ -39,6 +40,7 @@ MOST_COMMITS = 500
 _COMMITS_SHOWN = 10
 
 Weighed = Mapping[Commit, Sequence[Reason]]
+_LINES_SHOWN = 20
 
 
 def update(
@@ -183,3 +185,23 @@ def _disagreements(draft: Draft, files: Sequence[MemoryFile]) -> list[Chore]:
     )
     names = {declared.name.lower() for declared in dependencies(workspace.work_tree)}
     return list(disputes(draft, [*files, *others], names))
+
+
+def source_chore(draft: Draft, source: str, files: Sequence[MemoryFile]) -> Chore:
+    tree = draft.workspace.work_tree
+    declared: dict[str, str] = {}
+    if found := next((manifest for manifest in manifests(tree) if manifest.path == source), None):
+        declared = {one.name: f"{one.name} {one.spec}".strip() for one in found.declared}
+        declared |= {line: line for task in found.tasks if (line := command_line(task, tree))}
+    lines = [(f"{f.path}:{n}", line) for f in files for n, line in enumerate(draft.document(f).lines, 1)]
+    text = "\n".join(line for _, line in lines)
+    missing = [shown for name, shown in declared.items() if not _names(text, name)]
+    names = [posixpath.basename(source), *declared]
+    about = [f"{place}: {quote(line)}" for place, line in lines if any(_names(line, name) for name in names)]
+    evidence = [f"not in memory: {quote(shown)}" for shown in missing[:_LINES_SHOWN]] + about[:_LINES_SHOWN]
+    ask = "read it, add to memory what an agent would need from it, and check what memory says of it"
+    return Chore(source, ask, evidence)
+
+
+def _names(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w:-])", text))
