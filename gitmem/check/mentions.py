@@ -31,6 +31,8 @@ def dated(
     if earlier := [text for snapshot in before for text in _lines_saying(claim, line, snapshot, config)]:
         is_aware = line not in earlier and _tells_of_loss(claim, verdict, line, earlier)
         return verdict.lowered("written-with-loss") if is_aware else verdict
+    if not is_committed and claim.place.file in after.repo.gaps:
+        return verdict  # This clone lacks what the file said before, which is no sign that the line is new.
     if not is_committed or _lines_saying(claim, line, after, config):
         return verdict.lowered("written-with-loss") if verdict.level == "stale" else None
     if verdict.level != "stale" or rule(claim.rule).is_fallback:

@@ -38,7 +38,11 @@ _SETTINGS = (
 #: The commands that pass files through the filters and merge drivers that the config names.
 _CONVERTING = frozenset({"status", "diff-index", "blame", "hash-object", "merge-tree"})
 _DRIVERS = r"^(filter\..*\.(clean|smudge|process)|merge\..*\.driver|lfs\.extension\..*)$"
-_LACKING = ("promisor remote", "unable to read", "bad object", "bad tree object", "missing blob")
+#: How git's commands say that an object is not in the clone.
+_LACKING = (
+    *("promisor remote", "unable to read", "Cannot read blob", "error: Could not read", "missing blob"),
+    *("bad object", "bad tree object", "not a tree object"),
+)
 _NO_GIT = "git was not found; install it, or put it on PATH"
 #: Windows allows a command 32,767 characters. The rest is for options and for the globs that exclude files.
 _ROOM_FOR_PATHS = 24_000
