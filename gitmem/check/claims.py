@@ -176,7 +176,7 @@ class Rule(ABC, Generic[Subject]):
         """False if the claim is plainly about something outside the repository, so that history need not be asked."""
         return True
 
-    def sought(self, subject: Subject) -> Iterable[str]:
+    def grep_terms(self, subject: Subject) -> Iterable[str]:
         """The texts that `matches` will look for in the code, so that one scan serves many claims."""
         return ()
 

@@ -87,14 +87,8 @@ def deduplicated(
             if (found.token, found.replacement) == (other.token, other.replacement) and found.token:
                 beside[index] = replace(other, repeats=(*other.repeats, found.column))
                 break
-            is_same_loss = (found.rule, found.cause, found.evidence) == (
-                other.rule,
-                other.cause,
-                other.evidence,
-            )
-            if (
-                is_same_loss and found.rule == "path" and not found.replacement
-            ):  # a link's text, and its target
+            is_same_path = found.rule == other.rule == "path" and found.evidence == other.evidence
+            if is_same_path and not found.replacement:  # a link's text, and its target
                 break
         else:
             beside.append(found)
@@ -115,11 +109,8 @@ def _without_half_fixes(line: Sequence[Finding]) -> Iterator[Finding]:
         for column in (found.column, *found.repeats):
             rest = rest[:column] + "\0" * len(found.token or "") + rest[column + len(found.token or "") :]
     for found in line:
-        yield (
-            replace(found, replacement=None)
-            if found.replacement and still_says(found.token or "", found.kind, rest)
-            else found
-        )
+        is_half = found.replacement and still_says(found, rest)
+        yield replace(found, replacement=None) if is_half else found
 
 
 def _precedence(found: Finding) -> tuple[int, int, int, int]:

@@ -47,7 +47,7 @@ class KnownDistances:
 
     def put(self, claim: AnyClaim, match: Match | None) -> None:
         """A name holds while the file that has it is unchanged. Any other answer lasts until the next edit."""
-        if sought := list(rule(claim.rule).sought(claim.subject)):
+        if sought := list(rule(claim.rule).grep_terms(claim.subject)):
             path = match.fact.path if match and not match.distance and match.fact.name in sought else ""
             version = self._files.get(path, "-")  # A file with unstaged edits has no id.
             where = ("", self._state) if version.endswith("-") else (path, version)

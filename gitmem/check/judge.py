@@ -16,6 +16,8 @@ from gitmem.repo.snapshots import SUBMODULE
 
 #: The distance of a claim that has no match at all.
 NO_MATCH = 1_000_000
+#: How many lines above a name its heading or lead-in is sought.
+_LEAD_IN_REACH = 8
 
 
 def judge(claims: Iterable[AnyClaim], diff: Diff) -> Iterator[tuple[AnyClaim, Verdict]]:
@@ -91,7 +93,7 @@ def is_proved(claim: AnyClaim, now: Facts) -> bool:
 
 
 def prefetch(claims: Iterable[AnyClaim], now: Facts) -> None:
-    now.prefetch(text for claim in claims for text in rule(claim.rule).sought(claim.subject))
+    now.prefetch(text for claim in claims for text in rule(claim.rule).grep_terms(claim.subject))
 
 
 def _matches(claim: AnyClaim, facts: Facts) -> Iterable[Match]:
@@ -115,17 +117,29 @@ def called_deprecated(loss: Loss[Any]) -> bool:
     return loss.claim.hedged
 
 
+def shows_a_style(loss: Loss[Any]) -> bool:
+    """Under "Functions are snake_case:", a name shows how to spell one, whether or not the code has it."""
+    from gitmem.text.stance import teaches_a_style
+
+    above = loss.now.snapshot.text(loss.place.file).split("\n")[: loss.claim.line - 1][-_LEAD_IN_REACH:]
+    lead_in = next(
+        (line for line in reversed(above) if line.startswith("#") or line.rstrip("*\r").endswith(":")), ""
+    )
+    is_name = loss.rule.kind == "symbol" or (loss.rule.kind == "path" and "/" not in loss.token)
+    return is_name and teaches_a_style(f"{lead_in} {loss.line}")
+
+
 def partial_clone(loss: Loss[Any]) -> bool:
     unread = loss.now.snapshot.unread
-    return any(loss.rule.sought(loss.subject)) and any(not path or is_code(path) for path in unread)
+    return any(loss.rule.grep_terms(loss.subject)) and any(not path or is_code(path) for path in unread)
 
 
 def new_submodule(loss: Loss[Any]) -> str:
     """Code that leaves as a submodule arrives may have moved into it."""
-    added = loss.diff.change.added if any(loss.rule.sought(loss.subject)) and not loss.successor else ()
+    added = loss.diff.change.added if any(loss.rule.grep_terms(loss.subject)) and not loss.successor else ()
     return min((path for path in added if loss.now.snapshot.mode(path) == SUBMODULE), default="")
 
 
 #: The excuses of every rule.
 DROPS: Sequence[Excuse] = (memory_makes_file,)
-LOWERS: Sequence[Excuse] = (called_deprecated, partial_clone, new_submodule)
+LOWERS: Sequence[Excuse] = (called_deprecated, shows_a_style, partial_clone, new_submodule)

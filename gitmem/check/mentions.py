@@ -28,7 +28,7 @@ def dated(
     is_committed = isinstance(after, Tree) and after.commit
     if reading.is_link or (reading.file.personal and not is_committed):
         return verdict
-    if earlier := [text for snapshot in before for text in _lines_saying(claim, line, snapshot, config)]:
+    if earlier := next(filter(None, (_lines_saying(claim, line, each, config) for each in before)), []):
         is_aware = line not in earlier and _tells_of_loss(claim, verdict, line, earlier)
         return verdict.lowered("written-with-loss") if is_aware else verdict
     if not is_committed and claim.place.file in after.repo.gaps:
@@ -54,6 +54,8 @@ def memory_text(tree: Snapshot, include: tuple[str, ...]) -> str:
 
 def _lines_saying(claim: AnyClaim, line: str, snapshot: Snapshot, config: Config) -> list[str]:
     """Returns the lines that have the mention: in its own file, or else in any, since a line may move."""
+    if snapshot.read(claim.place.file) is None and claim.place.file in snapshot.files:
+        return [line]  # This clone lacks the file's content, which is no sign that the line was not there.
     words = set(re.findall(r"[^\W\d]{4,}", line))
 
     def saying(text: str) -> list[str]:
@@ -86,11 +88,8 @@ def _tells_of_loss(claim: AnyClaim, verdict: Verdict, line: str, earlier: Sequen
         return True
     new = verdict.replacement or ""
     is_half_fixed = _count(claim.token, line) < max(_count(claim.token, each) for each in earlier)
-    return (
-        bool(new and _count(new, line))
-        and not is_half_fixed
-        and not any(_count(new, each) for each in earlier)
-    )
+    gained_successor = new and _count(new, line) and not any(_count(new, each) for each in earlier)
+    return bool(gained_successor) and not is_half_fixed
 
 
 def _was_written_meanwhile(claim: AnyClaim, line: str, after: Tree) -> bool:

@@ -16,7 +16,7 @@ from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
 from gitmem.facts.files import within
 from gitmem.facts.view import Facts
-from gitmem.repo.changes import Change
+from gitmem.repo.changes import Change, FileChange
 from gitmem.repo.history import Step, removals
 from gitmem.repo.snapshots import Tree
 from gitmem.text.stance import tells_to_create
@@ -38,9 +38,8 @@ def missing(
     absent: dict[AnyClaim, Verdict] = {}
     for claim in claims:
         lead = readings[claim.place.file].lines[claim.line - 1][max(claim.column - 60, 0) : claim.column]
-        if (verdict := rule(claim.rule).absence(claim, now)) and not (
-            claim.rule == "path" and tells_to_create(lead)
-        ):
+        verdict = rule(claim.rule).absence(claim, now)
+        if verdict and not (claim.rule == "path" and tells_to_create(lead)):
             absent[claim] = verdict.lowered(reason) if reason else verdict
     paths = [claim for claim in absent if claim.rule == "path"]
     places = {posixpath.join(base, claim.subject.tail) for claim in paths for base in (claim.place.scope, "")}
@@ -53,21 +52,12 @@ def lost_earlier(
     claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts, steps: Sequence[Step]
 ) -> Iterator[tuple[AnyClaim, Finding]]:
     """Yields the claims that these commits, which are older than their lines, would have made stale."""
-    search = Search(now)
-    list(
-        search.add(
-            claim for claim in claims if steps and not claim.label and not rule(claim.rule).is_fallback
-        )
-    )
+    search, names = Search(now), (c for c in claims if not c.label and not rule(c.rule).is_fallback)
+    list(search.add(names if steps else ()))
     for step, outcome in search.along(steps):
-        for claim, verdict in outcome.broken:
-            if verdict.level == "stale":
-                yield (
-                    claim,
-                    finding(
-                        claim, verdict.softened("written-after-loss"), readings[claim.place.file], step[0]
-                    ),
-                )
+        for claim, verdict in (each for each in outcome.broken if each[1].level == "stale"):
+            suspect = verdict.softened("written-after-loss")
+            yield claim, finding(claim, suspect, readings[claim.place.file], step[0])
 
 
 def drifted(
@@ -88,12 +78,15 @@ def drifted(
         yield None
     for commit, homes_of in by_commit.items():
         whole, homes = Change(Tree(repo, commit), now.snapshot), set().union(*homes_of.values())
-        in_folders = (file for file in whole.files if file.old != file.new)
-        files = [file for file in whole.files if file.old == file.new and file.old in homes]
-        files += [
-            file for file in in_folders if any(within(home, path) for home in homes for path in file[:2])
-        ]
+        files = [file for file in whole.files if _bears_on(file, homes)]
         for claim, verdict in judge(homes_of, Diff(Change(whole.before, whole.after, files), now)):
             if verdict.evidence[0].path in homes_of[claim]:
                 yield finding(claim, verdict.lowered("since-written"), readings[claim.place.file])
         yield None
+
+
+def _bears_on(file: FileChange, homes: set[str]) -> bool:
+    """Whether it is one of these files, or came to or left one of these folders."""
+    if file.old == file.new:
+        return file.old in homes
+    return any(within(home, path) for home in homes for path in (file.old, file.new))

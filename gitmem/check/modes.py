@@ -1,7 +1,7 @@
 """The three ways to run the check. `only` holds paths of memory files, or of folders above them."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gitmem.base.errors import GitmemError
@@ -45,11 +45,6 @@ def check_change(workspace: Workspace, change: Change) -> Report:
 
 def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Sequence[str] = ()) -> Report:
     """What the commits from `base` to `head` broke."""
-    from gitmem.check.history_walk import Search
-    from gitmem.check.mentions import RECENT, dated
-    from gitmem.check.missing import lost_earlier
-    from gitmem.repo.history import ancestry, range_steps
-
     repo = workspace.repo
     if not repo.head:
         raise GitmemError("this branch has no commit yet; use --staged to check the first one")
@@ -61,34 +56,11 @@ def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Seque
     after = Tree(repo, tip)
     config, readings = memory_of(workspace, after, only)
     comparison = Comparison(workspace, Change(Tree(repo, start), after), readings, config)
-    broken = {claim: replace(found, commit=tip) for claim, found in comparison.broken()}
-    # The branch's own commits witness its new lines, and tell which commit broke the others.
-    search = Search(comparison.diff.now)
-    list(search.add(dict.fromkeys([*broken, *comparison.new_claims])))
-    for step, outcome in search.along(range_steps(repo, start, tip)):
-        parents = (
-            [Tree(repo, each) for each in (start, *repo.recorded_parents(step[0]))] if outcome.broken else []
-        )
-        for claim, verdict in outcome.broken:
-            reading, overall = comparison.readings[claim.place.file], broken.pop(claim, None)
-            said = dated(claim, verdict, reading, parents, outcome.diff.change.after, config)
-            if (
-                said
-                and (overall or verdict.level == "stale")
-                and not is_proved_by_other_rule(claim, reading, search.now)
-            ):
-                # The commit that moved a file knows more of where it went than the whole range does.
-                fresh = finding(claim, said, reading, step[0])
-                is_better = not overall or fresh.fixable or fresh.reasons != overall.reasons
-                broken[claim] = fresh if is_better or not overall else replace(overall, commit=step[0])
-    # A rebase puts the trunk's changes before the branch's lines.
-    if unwitnessed := [
-        claim for each in search.open.values() for claim in each.claims if claim not in broken
-    ]:
-        broken.update(
-            lost_earlier(unwitnessed, comparison.readings, search.now, ancestry(repo, start)[0][:RECENT])
-        )
-    findings = [*broken.values(), *_beside_rules(comparison), *_contradictions([comparison])]
+    findings = [
+        *_broken_in_range(comparison, start, tip),
+        *_beside_rules(comparison),
+        *_contradictions([comparison]),
+    ]
     return _report(workspace, Report("range", findings, base=start), readings, config, after)
 
 
@@ -133,6 +105,34 @@ def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
     if not cut_short:
         collect(search.consider(jump.diff), None)  # A line that was only reworded, on a jump back.
     return _report(workspace, Report("audit", findings, cut_short=cut_short), readings, config, now)
+
+
+def _broken_in_range(comparison: Comparison, start: str, tip: str) -> Iterable[Finding]:
+    """The range's own commits witness its new lines, and tell which commit broke the others."""
+    from gitmem.check.history_walk import Search
+    from gitmem.check.mentions import RECENT, dated
+    from gitmem.check.missing import lost_earlier
+    from gitmem.repo.history import ancestry, range_steps
+
+    repo, now, readings = comparison.change.repo, comparison.diff.now, comparison.readings
+    broken = {claim: replace(found, commit=tip) for claim, found in comparison.broken()}
+    search = Search(now)
+    list(search.add(dict.fromkeys([*broken, *comparison.new_claims])))
+    for (commit, _), outcome in search.along(range_steps(repo, start, tip)):
+        for claim, verdict in outcome.broken:
+            reading, overall = readings[claim.place.file], broken.pop(claim, None)
+            if not overall and (verdict.level != "stale" or is_proved_by_other_rule(claim, reading, now)):
+                continue
+            before = [comparison.change.before, *(Tree(repo, each) for each in repo.recorded_parents(commit))]
+            if said := dated(claim, verdict, reading, before, outcome.diff.change.after, comparison.config):
+                broken[claim] = own = finding(claim, said, reading, commit)
+                # A commit that moved a file knows where it went. Otherwise the whole range knows more.
+                if overall and not own.fixable and own.reasons == overall.reasons:
+                    broken[claim] = replace(overall, commit=commit)
+    # A rebase puts the trunk's changes before the branch's lines.
+    if unseen := [claim for each in search.open.values() for claim in each.claims if claim not in broken]:
+        broken.update(lost_earlier(unseen, readings, now, ancestry(repo, start)[0][:RECENT]))
+    return broken.values()
 
 
 def audit(

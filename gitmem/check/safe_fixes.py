@@ -3,6 +3,7 @@
 import re
 
 from gitmem.check.claims import AnyClaim
+from gitmem.check.findings import Finding
 
 _REACH = 200
 _WORD_END = r"(?![\w-]|\.\w)"
@@ -32,11 +33,19 @@ def blames(line: str, claim: AnyClaim) -> bool:
     return bool(_BLAMES.search(re.sub(r"(?<=\s)`[^`]*`", "", sentence)))
 
 
-def still_says(token: str, kind: str, rest: str) -> bool:
+def still_says(found: Finding, rest: str) -> bool:
     """Whether the rest of a fixed line has the old value, as "Go 1.23.0" does in `-go=1.23.0` or `golang:1.23`."""
+    token, rest = (
+        found.token or "",
+        re.sub(r"\[[^\]]*\]\((mdc:)?\0", "", rest),
+    )  # A link's text follows its target.
     if number := re.fullmatch(r"v?(\d+(?:\.\d+)?)[\d.]*", token):
-        no_measure = "(?! ?[a-z%])" if kind == "version" and token.isdigit() else ""  # "Node 20 takes 20 s"
-        return bool(re.search(rf"(?<![\d.]){re.escape(number[1])}(?!\d){no_measure}", rest))
+        if (
+            found.kind == "version" and token.isdigit()
+        ):  # Not in "Pest 4, Livewire 4" or "Node 20 takes 20 s".
+            own = re.escape("".join(re.findall(r"(\w+)\W*v?$", found.text[: found.column])) or "\0")
+            rest = re.sub(rf"\d+ ?[a-z%]|\b(?!{own})[A-Z][\w.]*\W{{1,3}}v?\d+", "", rest)
+        return bool(re.search(rf"(?<![\d.]){re.escape(number[1])}(?!\d)", rest))
     if token.isalpha() and token.islower():  # Outside backticks it is a word: "run `make lint` to lint".
         rest = " ".join(rest.split("`")[1::2])
     start = r"(?<![\w.-])" if "." in token else r"(?<![\w/-])"

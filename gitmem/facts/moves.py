@@ -55,9 +55,11 @@ def moved_to(path: str, change: Change) -> str | None:
 
 
 def plays_same_part(old: str, new: str) -> bool:
-    """False if it became, or ceased to be, a test, a fixture, an example or part of an archive."""
-    parts = (is_put_away, is_test, lambda path: is_sample(path.replace("template", "")))
-    return all(is_such(old) == is_such(new) for is_such in parts)
+    """False if it became a fixture, an example or part of an archive, or a test where it was none, or the reverse."""
+    was_aside, is_aside = (
+        is_put_away(path) or is_sample(path.replace("template", "")) for path in (old, new)
+    )
+    return is_test(old) == is_test(new) and (was_aside or not is_aside)
 
 
 def _file(path: str, change: Change) -> str | None:

@@ -16,7 +16,7 @@ from gitmem.repo.commits import Commit
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import READ_LIMIT
 
-Sort = Literal["breaking", "revert", "modules", "dependencies", "commands", "ci", "migrations"]
+ChangeKind = Literal["breaking", "revert", "modules", "dependencies", "commands", "ci", "migrations"]
 
 #: The endings of a product's own code, with their language's name.
 LANGUAGES = {
@@ -38,7 +38,7 @@ _NAMES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Reason:
-    sort: Sort
+    sort: ChangeKind
     detail: str = ""
 
     def __str__(self) -> str:
@@ -54,7 +54,7 @@ def reasons(repo: Repo, commit: Commit) -> list[Reason]:
         found.append(Reason("revert"))
     files = [file for file in commit.files if not is_test(file.new or file.old)]
     own = [file for file in files if not ASIDE.search(file.new or file.old)]
-    changes: dict[Sort, list[str]] = {}
+    changes: dict[ChangeKind, list[str]] = {}
     for sort, change in (*_modules(own), *(pair for file in own for pair in _declarations(repo, file))):
         changes.setdefault(sort, []).append(change)
     for file in commit.files:
@@ -63,7 +63,7 @@ def reasons(repo: Repo, commit: Commit) -> list[Reason]:
     return found + [Reason(sort, _listed(names)) for sort, names in changes.items()]
 
 
-def _modules(files: Sequence[FileChange]) -> Iterator[tuple[Sort, str]]:
+def _modules(files: Sequence[FileChange]) -> Iterator[tuple[ChangeKind, str]]:
     for file in files:
         path = file.new or file.old
         if file.old == file.new:
@@ -77,7 +77,7 @@ def _modules(files: Sequence[FileChange]) -> Iterator[tuple[Sort, str]]:
             )
 
 
-def _declarations(repo: Repo, file: FileChange) -> Iterator[tuple[Sort, str]]:
+def _declarations(repo: Repo, file: FileChange) -> Iterator[tuple[ChangeKind, str]]:
     path = file.new or file.old
     ecosystem = ecosystem_of(path)
     if ecosystem in (None, "deployment"):  # Images and workflows count as CI.
@@ -93,9 +93,9 @@ def _declarations(repo: Repo, file: FileChange) -> Iterator[tuple[Sort, str]]:
             yield key[0], f"{key[1]} {old[key]} → {new[key]}"
 
 
-def _major_versions(manifest: Manifest) -> dict[tuple[Sort, str], str]:
+def _major_versions(manifest: Manifest) -> dict[tuple[ChangeKind, str], str]:
     """Each package with its major version, and each task with none."""
-    found: dict[tuple[Sort, str], str] = {
+    found: dict[tuple[ChangeKind, str], str] = {
         ("dependencies", one.name): next((str(floor[0]) for floor in floors(one.spec)), "")
         for one in manifest.declared
         if one.role != "own"

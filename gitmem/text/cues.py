@@ -13,6 +13,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 - `disfavoured`: its clause still says that a path is there, but may outlive it.
 - `pivot`: starts a new clause, as "use" does in "never call X, use Y".
 - `creates`: the path that follows is yet to be made. `output`: something is written to it.
+- `style`: the names nearby show how to spell one.
 - `prescribes`: the line tells people what to choose. `other_project`: § is a project to go and look at.
 - `not_yet`: the line says that something is missing, or is still to come.
 - `guidance`: the line tells its reader how to work, and so says nothing that code could make false.
@@ -61,7 +62,7 @@ ENGLISH = {
     r"|^\W*(next|plans?|later|pending)\W*$",
     "forbid_heading": r"\b(forbidden|prohibited|banned|anti-?patterns?)\b|❌|🚫|(do not|don'?t|never) use"
     r"|^\W*(bad|wrong|incorrect|avoid|don'?t|not this)\W*($|\(|examples?|patterns?|usage)|\bto avoid\W*$",
-    "example_heading": r"\bexamples?\b|\bnaming\b|\bsamples?\b|\btemplate\W*$|\be\.g\.\W*$",
+    "example_heading": r"\bexamples?\b|\bsamples?\b|\btemplate\W*$|\be\.g\.\W*$",
     "sentence": rf"^\W*(we |i )?(also |recently |just |successfully )?({_DONE})\b(?!-| (by|when|on|at|via|if|for)\b)"
     r"|^\W*(next|todo|planned|plan|future|later|idea|recent(ly)?( changes?)?|history|previous(ly)?|before|old|done"
     r"|was|formerly|deprecated|bad|wrong|incorrect|avoid|next steps?)\W{0,3}:|^\W*(❌|🚫)",
@@ -69,6 +70,7 @@ ENGLISH = {
     rf"|§ ({_ENDED}) (to|from|into|in|as)\b|\b({_ENDED}) (§|from\b|away\b|the (old|legacy))"
     r"|\b(no longer|not any ?more|any ?more|previously|formerly|originally|historically)\b"
     r"|\bused to (be|live|have|use|call|run|exist|hold|do)\b|\b(we|i|it|they) used to\b"
+    r"|\b(commit|tag|branch|revision|release)s? (that|which) (still )?(contains?|has|have)\b"
     r"|\b(is|are) \**(now )?\**(gone|history)\b"
     rf"|\b(is|are) (now|being) ({_ENDED})\b|\b(is|are) (replaced|superseded) (by|with) §"
     rf"|\b(will|to|should|may|might|could) (\w+ly |soon )?be ({_DONE})\b|\b(plan|plans|planning|going|intend) to\b"
@@ -89,12 +91,12 @@ ENGLISH = {
     "example": r"\be\.g\b|\beg[.:,]|\b(for (example|instance)|such as|something like"
     r"|examples?( \w+)?\W{0,2}:)|\blike\W{1,3}(§|\w+[_./]\w)"
     r"|\bnaming( conventions?| style| pattern|\W{0,2}:)"
-    r"|\b(suppose|imagine|hypothetical)\b|^\W*[✅✓]\W*((good|correct|right|do|yes)\W+)?§[§,\s]*$"
-    r"|\b(snake|camel|pascal|kebab)[ _-]?case\W{1,4}§",
+    r"|\b(suppose|imagine|hypothetical)\b|^\W*[✅✓]\W*((good|correct|right|do|yes)\W+)?§[§,\s]*$",
     "tag": rf"{_ENDED}|deprecated|obsolete|legacy|gone|planned|todo|future|proposed|optional|if present",
     "disfavoured": r"\b(deprecated|obsolete|(is|are) (now )?dead)\b",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",
     "creates": r"\b(creat|generat|writ|output|produc|sav|publish|emit)\w*\b[^.]*$|\badd (a|an|new|`)",
+    "style": r"\b(snake|camel|pascal|kebab|upper|train)[ _-]?case|\bnaming (conventions?|styles?|rules?)\b",
     "output": r"\b(writ\w+|sav\w+|outputs?|export\w*|dump\w*|log(s|ged)|cach(es|ed)|download\w*|generate[sd])"
     r" (\w+ ){0,2}(to|into|at) \W?$",
     "prescribes": r"\b(use|prefer\w*|always|must|should|only|conventions?|stick|pick|choose|go with|give|apply)\b",

@@ -18,6 +18,8 @@ _NUMBER = re.compile(
 _ROUND_PORT = re.compile(r"(?i)(?:localhost:|\.\d:|\bport:? [`*]*)(\d{1,2}000)\b")
 #: A build option or a system property, as CMake and Java take one.
 _DEFINE = re.compile(r"(?<![\w-])-D([A-Za-z]\w*[_.][\w.]+)[=:]")
+#: An option with its value, such as `-count=3`.
+_OPTION_SET = re.compile(r"(?<![^\s`(])(--?[a-z][\w-]+=[\w.]*\w)")
 _URL = re.compile(r"\b[a-z][a-z0-9+]{1,15}://[^\s<>)\]`\"']*[\w/]")
 _QUOTED = re.compile(r"""(?<![\w"])"([^"\n`]{4,80})"(?!\w)|(?<![\w'])'([^'\s`]{4,80})'(?!\w)""")
 #: A hyphenated name that is no English: it has a number in it, as a model's id does, or heads an item in bold.
@@ -56,7 +58,7 @@ def _candidates(passage: Passage) -> Iterator[Span]:
     # A version on a command line is only an argument for the reader to replace.
     numbers = (Span(match.start(1), match[1]) for match in _NUMBER.finditer(text))
     yield from (span for span in numbers if passage.mode != "shell" or span.text.count(".") < 2)
-    for pattern, cue in ((_ROUND_PORT, "000"), (_DEFINE, "-D")):
+    for pattern, cue in ((_ROUND_PORT, "000"), (_DEFINE, "-D"), (_OPTION_SET, "=")):
         yield from (Span(match.start(1), match[1]) for match in pattern.finditer(text if cue in text else ""))
     for span in passage.code:
         if span.text in FOREIGN_PROGRAMS or span.text in RUNNERS or re.fullmatch(r"--[a-z-]+", span.text):

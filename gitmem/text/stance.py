@@ -99,6 +99,10 @@ def tells_of_output(lead: str) -> bool:
     return bool(cue("output").search(folded(lead)))
 
 
+def teaches_a_style(text: str) -> bool:
+    return bool(cue("style").search(folded(text)))
+
+
 def prescribes(line: str) -> bool:
     """Whether the line tells people what to choose, which no change to one place in the code makes false."""
     return bool(cue("prescribes").search(folded(line)))

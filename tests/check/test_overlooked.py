@@ -65,6 +65,14 @@ def test_lines_that_outlive_a_package(repo):
     assert list(stale.values()) == [[], [], [], ["tile-kit"], ["Tile-kit"]]
 
 
+def test_a_name_that_shows_a_style(repo):
+    lines = ["Functions are `snake_case`:\n\n- `load_cart`", "Call these:\n\n- `load_cart`"]
+
+    stale = stale_in_each(repo, lines, {"a.py": "def load_cart():\n    pass\n"}, {"a.py": None})
+
+    assert list(stale.values()) == [[], ["load_cart"]]
+
+
 def test_examples_and_files_that_memory_itself_fetches(repo):
     run = "Set `PAGER_PORT`."
     lines = [

@@ -111,7 +111,15 @@ def test_after_any_fix_the_new_name_resolves_and_no_other_byte_changed(repo, see
     )
 
 
-@pytest.mark.parametrize(("line", "fix"), [("Node 20, Quill 22.", "22"), ("Node 20 and 22.", None)])
+@pytest.mark.parametrize(
+    ("line", "fix"),
+    [
+        ("Node 20, Quill 22.", "22"),
+        ("Node 20, Quill 20.", "22"),
+        ("Node 20 and 22.", None),
+        ("Node 20 (`node:20`).", None),
+    ],
+)
 def test_a_line_that_already_has_the_new_version(repo, line, fix):
     [found] = after_change(repo, line, {".nvmrc": "20\n"}, {".nvmrc": "22\n"})
 

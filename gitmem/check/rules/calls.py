@@ -58,7 +58,7 @@ class ParameterRule(Rule[Parameter]):
                 parameter = Parameter(span.text, call.span.text, every)
                 yield self.claim(passage, span, parameter, triggers.lost(span.text))
 
-    def sought(self, subject: Parameter) -> list[str]:
+    def grep_terms(self, subject: Parameter) -> list[str]:
         return [subject.function]
 
     def matches(self, subject: Parameter, place: Place, facts: Facts) -> Iterator[Match]:
@@ -117,7 +117,7 @@ class CallRule(Rule[Call]):
             ):
                 yield self.claim(passage, span, call, triggers.lost(span.text))
 
-    def sought(self, subject: Call) -> list[str]:
+    def grep_terms(self, subject: Call) -> list[str]:
         return [subject.function]
 
     def matches(self, subject: Call, place: Place, facts: Facts) -> Iterator[Match]:

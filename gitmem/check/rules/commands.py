@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict, missing_from
 from gitmem.check.rules.tasks import (
     GUESSED,
-    Command,
+    TaskCall,
     candidates,
     sole_heir,
     task_matches,
@@ -55,7 +55,7 @@ def manifest_is_broken(loss: Loss[Any]) -> bool:
     return manifest(loss.now.snapshot, loss.was.owner).broken
 
 
-def runs_without_task(loss: Loss[Command]) -> bool:
+def runs_without_task(loss: Loss[TaskCall]) -> bool:
     """pnpm, yarn and bun fall back on a dependency's program, and `npm start` on server.js."""
     command, after = loss.subject, manifest(loss.now.snapshot, loss.was.owner)
     if (command.runner, command.name) == ("npm", "start"):
@@ -64,21 +64,21 @@ def runs_without_task(loss: Loss[Command]) -> bool:
     return command.runner in ("npm", "bin") and command.name in programs
 
 
-def manifest_partly_read(loss: Loss[Command]) -> str:
+def manifest_partly_read(loss: Loss[TaskCall]) -> str:
     near = (each for each, far in candidates(loss.subject, loss.place, loss.now) if far <= loss.distance)
     return next((found.unread.replace("it ", f"{found.path} ", 1) for found in near if found.unread), "")
 
 
-class CommandRule(Rule[Command]):
+class CommandRule(Rule[TaskCall]):
     """A script, target, task, Cargo feature, Python extra or workspace package is defined."""
 
-    id, kind, subject = "command", "command", Command
+    id, kind, subject = "command", "command", TaskCall
     example = "Run `npm run lint`.", "The script is renamed `check`."
     in_examples = True
     drops = manifest_is_broken, runs_without_task
     lowers_unless_renamed = (manifest_partly_read,)
 
-    def claims(self, passage: "Passage") -> Iterator[Claim[Command]]:
+    def claims(self, passage: "Passage") -> Iterator[Claim[TaskCall]]:
         for span, command in written_commands(passage):
             homes = RUNNER_HOMES[command.runner]
             fired_by = [triggers.edited(f"*{home}") for home in homes]
@@ -88,10 +88,10 @@ class CommandRule(Rule[Command]):
                 fired_by.append(triggers.lost(command.name.rpartition(":")[2]))
             yield self.claim(passage, span, command, *fired_by)
 
-    def matches(self, subject: Command, place: Place, facts: Facts) -> Iterator[Match]:
+    def matches(self, subject: TaskCall, place: Place, facts: Facts) -> Iterator[Match]:
         return task_matches(subject, place, facts)
 
-    def describe(self, loss: Loss[Command]) -> Verdict | None:
+    def describe(self, loss: Loss[TaskCall]) -> Verdict | None:
         from gitmem.text.runners import spelled
 
         command, was = loss.subject, loss.was
@@ -108,7 +108,7 @@ class CommandRule(Rule[Command]):
         fix = heir if command.runner == "package" else spelled(heir, command.shorthand)
         return loss.said("renamed", heir, None if " " in loss.token else fix, name=command.name)
 
-    def absence(self, claim: Claim[Command], now: Facts) -> Verdict | None:
+    def absence(self, claim: Claim[TaskCall], now: Facts) -> Verdict | None:
         command = claim.subject
         if command.runner in _OPEN_ENDED or "." in command.name or " " in claim.token:
             return None
@@ -169,10 +169,8 @@ class PackageManagerRule(Rule[Manager]):
             program, *rest = run.wrapper + run.words
             arguments = " ".join(word.text for word in rest)
             if program.text in _LOCKS and rest and not _NOT_FOR_THE_PROJECT.search(arguments):
-                needs_lock, is_portable = (
-                    _NEEDS_LOCK.search(arguments),
-                    program.text in RIVALS[0] and _PORTABLE.fullmatch(arguments),
-                )
+                needs_lock = _NEEDS_LOCK.search(arguments)
+                is_portable = program.text in RIVALS[0] and _PORTABLE.fullmatch(arguments)
                 manager = Manager(program.text, run.folder, bool(needs_lock), bool(is_portable))
                 span = program.column, passage.text[program.column : rest[0].end]
                 yield self.claim(passage, span, manager, *map(triggers.gone, _LOCKS[program.text]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from posixpath import dirname
 from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
@@ -76,7 +77,9 @@ def own_name(loss: Loss[Package]) -> bool:
 
 def tool_still_in_use(loss: Loss[Package]) -> bool:
     """A command of memory runs it, and it is still configured or named, so it comes from somewhere else."""
-    return loss.subject.is_run and (bool(still_configured(loss)) or still_in_code(loss))
+    if not loss.subject.is_run or _lost_its_config(loss):
+        return False
+    return bool(_configs(loss, loss.now.paths.files) or still_configured(loss) or still_in_code(loss))
 
 
 def plain_english(loss: Loss[Package]) -> bool:
@@ -90,7 +93,8 @@ def still_configured(loss: Loss[Package]) -> str:
     tasks = (
         task.path for task in manifest(loss.now.snapshot, loss.was.owner).tasks if runs.search(task.body)
     )
-    return "" if _lost_its_config(loss) else next(chain(_configs(loss, loss.now.paths.files), tasks), "")
+    beside = (path for path in _configs(loss, loss.now.paths.files) if dirname(path) == dirname(loss.path))
+    return "" if _lost_its_config(loss) else next(chain(beside, tasks), "")
 
 
 def still_in_code(loss: Loss[Package]) -> bool:

@@ -45,10 +45,7 @@ class CitationRule(DescribedRule[Citation]):
     """A `file:line` citation points at the name beside it."""
 
     id, kind, subject, in_skills = "citation", "path", Citation, True
-    example = (
-        "`verify_token` (`auth.py:12`)",
-        "The name moves over 20 lines away, or the file gets shorter than that.",
-    )
+    example = "`verify_token` (`auth.py:12`)", "The name moves over 20 lines away, or the file shrinks."
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Citation]]:
         from gitmem.text.names import written_names
@@ -107,7 +104,7 @@ class SnippetRule(DescribedRule[CopiedLine]):
             span = (passage.text.index(text), text)
             yield self.claim(passage, span, CopiedLine(text, neighbours), triggers.lost(text))
 
-    def sought(self, subject: CopiedLine) -> list[str]:
+    def grep_terms(self, subject: CopiedLine) -> list[str]:
         return [subject.text]
 
     def matches(self, subject: CopiedLine, place: Place, facts: Facts) -> Iterator[Match]:
@@ -159,11 +156,11 @@ class ProductRule(DescribedRule[Product]):
             name = match[0]
             yield self.claim(passage, (match.start(), name), Product(name), triggers.lost(name))
 
-    def sought(self, subject: Product) -> list[str]:
+    def grep_terms(self, subject: Product) -> list[str]:
         return list(dict.fromkeys([subject.name, subject.name.lower(), subject.name.upper()]))
 
     def matches(self, subject: Product, place: Place, facts: Facts) -> Iterator[Match]:
-        for fact in (fact for each in self.sought(subject) for fact in facts.quoting(each, tests=False)):
+        for fact in (fact for each in self.grep_terms(subject) for fact in facts.quoting(each, tests=False)):
             if is_production(fact.path, place.scope):
                 yield Match(fact, 0, fact.sort is not Sort.MENTION and within(place.scope, fact.path))
 

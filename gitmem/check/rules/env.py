@@ -96,7 +96,7 @@ class EnvRule(NameRule[Variable]):
                 variable = Variable(match[0])
                 yield self.claim(passage, (match.start(), match[0]), variable, *_triggers(variable))
 
-    def sought(self, subject: Variable) -> list[str]:
+    def grep_terms(self, subject: Variable) -> list[str]:
         return [subject.name, subject.name.lower()]
 
     def matches(self, subject: Variable, place: Place, facts: Facts) -> Iterator[Match]:

@@ -157,7 +157,7 @@ class LiteralRule(Rule[Literal]):
                 literal = Literal(span.text, is_key(span, passage), words, is_in_passing(span, passage))
                 yield self.claim(passage, span, literal, trigger)
 
-    def sought(self, subject: Literal) -> list[str]:
+    def grep_terms(self, subject: Literal) -> list[str]:
         return [subject.text]
 
     def matches(self, subject: Literal, place: Place, facts: Facts) -> Iterator[Match]:

@@ -19,7 +19,7 @@ DECLARED = (Sort.DEFINITION, Sort.MEMBER)
 class NameRule(Rule[Subject]):
     kind = "symbol"
 
-    def sought(self, subject: Subject) -> Iterable[str]:
+    def grep_terms(self, subject: Subject) -> Iterable[str]:
         return [subject[0]]
 
     def describe(self, loss: Loss[Subject]) -> Verdict | None:

@@ -89,7 +89,7 @@ class MemberRule(NameRule[Member]):
                     passage, name.span, member, *map(triggers.lost, (member.name, *_TYPE_OPENERS))
                 )
 
-    def sought(self, subject: Member) -> list[str]:
+    def grep_terms(self, subject: Member) -> list[str]:
         return [subject.name, subject.owner]
 
     def matches(self, subject: Member, place: Place, facts: Facts) -> Iterator[Match]:
@@ -98,19 +98,18 @@ class MemberRule(NameRule[Member]):
         def is_qualified(seen: Sighting) -> bool:
             return seen.before.rstrip(".:->").endswith(subject.owner)
 
-        def where_it_may_be_declared(seen: Sighting) -> object:
+        def may_be_its(seen: Sighting) -> object:
+            """The result differs once the place is under another type, which counts as a loss."""
             return is_qualified(seen) or (may_declare(subject.name, seen) and (subject.owner in seen.parent,))
 
         for path in facts.files_to_ask(subject.name, *_TYPE_OPENERS):
             code = facts.source(path)
             if is_test(path) or subject.owner.encode() not in code.data:
                 continue
-            where = (
-                where_it_may_be_declared
-                if any(map(may_open_type, code.places(subject.owner)))
-                else is_qualified
-            )
-            for fact in facts.named_in(path, subject.name, where, subject.owner):
+            may_own = any(map(may_open_type, code.places(subject.owner)))
+            for fact in facts.named_in(
+                path, subject.name, may_be_its if may_own else is_qualified, subject.owner
+            ):
                 if fact.owner == subject.owner:
                     yield Match(fact, 0, fact.sort in DECLARED and not is_sample(fact.path, place.scope))
 

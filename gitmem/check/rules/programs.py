@@ -82,9 +82,9 @@ class FlagRule(NameRule[Flag]):
 
         for span, program in written_flags(passage):
             flag = Flag(span.text, program)
-            yield self.claim(passage, span, flag, *map(triggers.lost, self.sought(flag)))
+            yield self.claim(passage, span, flag, *map(triggers.lost, self.grep_terms(flag)))
 
-    def sought(self, subject: Flag) -> list[str]:
+    def grep_terms(self, subject: Flag) -> list[str]:
         """Code often declares a flag without its dashes, or as a field."""
         bare = subject.name[2:]
         # Libraries make `--no-cache` of a switch named `cache`.
@@ -103,7 +103,7 @@ class FlagRule(NameRule[Flag]):
     def matches(self, subject: Flag, place: Place, facts: Facts) -> Iterator[Match]:
         from gitmem.facts.code.hints import may_declare_flag
 
-        for spelling in self.sought(subject):
+        for spelling in self.grep_terms(subject):
             # A caller may go on passing `--name` after the parser lost `name`.
             has_dashes = spelling == subject.name
             distance = 1 if has_dashes else 0
@@ -118,7 +118,7 @@ class FlagRule(NameRule[Flag]):
                 elif fact.sort in (*_MAY_DECLARE, Sort.MEMBER):
                     is_bare_string = fact.sort is Sort.STRING and not has_dashes
                     yield Match(fact, _BARE_STRING if is_bare_string else distance, proves=False)
-        for spelling in self.sought(subject)[1:]:
+        for spelling in self.grep_terms(subject)[1:]:
             strings = (fact for fact in facts.in_use(spelling) if fact.sort is Sort.STRING)
             yield from (Match(fact, _BARE_STRING, proves=False) for fact in strings)
 
@@ -151,10 +151,13 @@ class SubcommandRule(NameRule[Subcommand]):
                 if not re.fullmatch(r"[a-z][\w:-]*[a-z0-9]", word.text):
                     break
                 subcommand = Subcommand(word.text, name)
-                fired_by = (*map(triggers.lost, self.sought(subcommand)), triggers.gone(f"{word.text}.py"))
+                fired_by = (
+                    *map(triggers.lost, self.grep_terms(subcommand)),
+                    triggers.gone(f"{word.text}.py"),
+                )
                 yield self.claim(passage, word, subcommand, *fired_by)
 
-    def sought(self, subject: Subcommand) -> list[str]:
+    def grep_terms(self, subject: Subcommand) -> list[str]:
         """Libraries make one from a function's name, or from an enum's case."""
         name = subject.name
         return list(dict.fromkeys([name, name.replace("-", "_"), name.title().replace("-", "")]))
@@ -168,7 +171,7 @@ class SubcommandRule(NameRule[Subcommand]):
         # Django makes one of each file in this folder.
         for path in facts.paths.ending_with(f"management/commands/{subject.name}.py"):
             yield Match(Fact(Sort.FILE, subject.name, path), 0, is_production(path, place.scope))
-        for spelling in self.sought(subject):
+        for spelling in self.grep_terms(subject):
             for path in facts.files_with(spelling):
                 if not is_code(path) or not is_production(path, place.scope):
                     continue

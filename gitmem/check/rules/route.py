@@ -80,7 +80,7 @@ class RouteRule(NameRule[Route]):
                 route = Route(prefix[0], prefix[1], is_prefix=True)
                 yield self.claim(passage, (match.start(), prefix[0]), route, triggers.lost(route.word))
 
-    def sought(self, subject: Route) -> list[str]:
+    def grep_terms(self, subject: Route) -> list[str]:
         return [subject.word]
 
     def matches(self, subject: Route, place: Place, facts: Facts) -> Iterator[Match]:

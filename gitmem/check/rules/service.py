@@ -89,7 +89,7 @@ class ServiceRule(Rule[Service]):
             for span, service in _written_services(command):
                 yield self.claim(passage, span, service, triggers.lost(service.name))
 
-    def sought(self, subject: Service) -> list[str]:
+    def grep_terms(self, subject: Service) -> list[str]:
         return [subject.name]
 
     def matches(self, subject: Service, place: Place, facts: Facts) -> Iterator[Match]:
@@ -196,10 +196,10 @@ def _heir(lost: Fact, diff: Diff) -> str | None:
     def is_same(old: str, new: str, *settings: str) -> bool:
         # A setting such as `container_name` may change along with the name.
         before, after = (set(each.replace(old, "").replace(new, "").split("\n")) for each in settings)
-        what_runs = [
-            each for each in before ^ after if each.startswith(("image ", "command ", "entrypoint "))
-        ]
-        return len(before & after) >= _SAME_SERVICE * len(before | after) and not what_runs
+        runs_other_thing = any(each.startswith(("image ", "context ", "command ")) for each in before - after)
+        return before == after or (
+            len(before & after) >= max(_SAME_SERVICE * len(before), 3) and not runs_other_thing
+        )
 
     kept = diff.kept.source(diff.new_names.get(lost.path) or lost.path)
     return sole_heir(lost.name, _services(diff.lost.source(lost.path)), _services(kept), is_same)

@@ -85,7 +85,7 @@ class ListRule(Rule[Listed]):
                 nearby = [f"{triggers.near(one)} {triggers.near(other)}" for one, other in neighbours]
                 yield self.claim(passage, span, listed, triggers.FILES_CHANGED, *nearby)
 
-    def sought(self, subject: Listed) -> list[str]:
+    def grep_terms(self, subject: Listed) -> list[str]:
         return sorted(subject.items, key=len)[-_SHORTEST:]
 
     def matches(self, subject: Listed, place: Place, facts: Facts) -> Iterator[Match]:
@@ -110,11 +110,8 @@ class ListRule(Rule[Listed]):
             lost = [
                 item for item in lost if not (loss.distance and loss.now.paths.ending_with(item.rstrip("/")))
             ]
-        return (
-            _changed(loss, new, gained, lost)._replace(kind="path" if is_folder else "")
-            if gained or lost
-            else None
-        )
+        kind = "path" if is_folder else ""
+        return _changed(loss, new, gained, lost)._replace(kind=kind) if gained or lost else None
 
     def homes(self, subject: Listed, place: Place, now: Facts) -> Iterator[str]:
         keys, least = subject.keys, max(len(subject.keys) // 2 + 1, 2)
@@ -123,7 +120,7 @@ class ListRule(Rule[Listed]):
         )
         sets = [now.folder(path) for path, shared in folders.most_common(_FILES_PARSED) if shared >= least]
         files = Counter(
-            path for item in self.sought(subject) for path in now.files_with(item) if not is_test(path)
+            path for item in self.grep_terms(subject) for path in now.files_with(item) if not is_test(path)
         )
         having = [path for path, shared in files.most_common(_FILES_PARSED) if shared > 1]
         sets += [fact for path in having for fact in now.source(path).declarations if fact.sort is Sort.SET]
@@ -289,11 +286,8 @@ def _changes(loss: Loss[Any]) -> tuple[Fact, list[str], list[str]]:
     new, after = max(namesakes, key=lambda pair: len(before.keys() & pair[1].keys()), default=(old, before))
     if len(before.keys() & after.keys()) * 2 < len(before):
         return old, [], []
-    return (
-        new,
-        [after[key] for key in after if key not in before],
-        [before[key] for key in before if key not in after],
-    )
+    gained = [after[key] for key in after if key not in before]
+    return new, gained, [before[key] for key in before if key not in after]
 
 
 def _changed(loss: Loss[Any], new: Fact, gained: list[str], lost: list[str]) -> Verdict:

@@ -29,7 +29,7 @@ _IN_PROSE = re.compile(r"(?:\b(?:npm|pnpm|yarn|bun|mise|composer) run|\bdeno tas
 _PROSE_CUES = (" run ", " task ", "--features")  # These spare most lines the search above.
 
 
-class Command(NamedTuple):
+class TaskCall(NamedTuple):
     name: str
     runner: str
     cd: str = ""
@@ -38,7 +38,7 @@ class Command(NamedTuple):
     shorthand: str = ""  # the program, where the line leaves out its `run`
 
 
-def written_commands(passage: "Passage") -> Iterator[tuple["Span", Command]]:
+def written_commands(passage: "Passage") -> Iterator[tuple["Span", TaskCall]]:
     from gitmem.text.inline import Span
     from gitmem.text.runners import extras, features, module_recipes, requests, workspace_packages
     from gitmem.text.shell import read_commands
@@ -52,13 +52,13 @@ def written_commands(passage: "Passage") -> Iterator[tuple["Span", Command]]:
         ):
             is_built_in = each.runner == "tox" and _BUILT_IN_TOX.fullmatch(each.task)
             if not _ELSEWHERE.search(each.folder) and not is_built_in:
-                command = Command(
+                command = TaskCall(
                     each.task, each.runner, each.folder, each.package, passage.folders, each.shorthand
                 )
                 yield each.name, command
 
 
-def task_matches(command: Command, place: Place, facts: Facts) -> Iterator[Match]:
+def task_matches(command: TaskCall, place: Place, facts: Facts) -> Iterator[Match]:
     """A task whose name is a pattern only excuses."""
     for found, distance in candidates(command, place, facts):
         for task in tasks_of(command, found):
@@ -75,7 +75,7 @@ def _fits_pattern(name: str, pattern: str) -> bool:
     return "%" in pattern and bool(matching_names(pattern.replace("%", "*"), [name]))
 
 
-def tasks_of(command: Command, found: Manifest) -> list[Task]:
+def tasks_of(command: TaskCall, found: Manifest) -> list[Task]:
     if command.runner == "package":  # Its body is its place, so that a new name there is its successor.
         name = found.package if "/" in command.name else found.package.rpartition("/")[2]
         return [Task("package", name, found.path, found.path, found.folder)] if name else []
@@ -83,7 +83,7 @@ def tasks_of(command: Command, found: Manifest) -> list[Task]:
     return [task for task in found.tasks if task.runner in runners]
 
 
-def candidates(command: Command, place: Place, facts: Facts) -> Iterator[tuple[Manifest, int]]:
+def candidates(command: TaskCall, place: Place, facts: Facts) -> Iterator[tuple[Manifest, int]]:
     """The manifests that the command could mean, each with its distance."""
     if posixpath.normpath(posixpath.join(place.scope, command.cd)).startswith(".."):
         return
@@ -92,7 +92,7 @@ def candidates(command: Command, place: Place, facts: Facts) -> Iterator[tuple[M
             yield found, distance
 
 
-def _distance(command: Command, place: Place, found: Manifest) -> int | None:
+def _distance(command: TaskCall, place: Place, found: Manifest) -> int | None:
     """None for a manifest that the command cannot mean."""
     folder = found.folder
     if command.runner in ("bin", "cmake", "package") or command.package == "*":

@@ -106,30 +106,30 @@ class SettingRule(Rule[Subject]):
         return loss.said("changed", shown, fix, name=found[0].name, source=found[0].path, evidence=found)
 
 
-class Setting(NamedTuple):
+class StatedValue(NamedTuple):
     key: str
     value: str
 
 
-class ValueRule(SettingRule[Setting]):
+class ValueRule(SettingRule[StatedValue]):
     """A setting that the line names has the stated value."""
 
-    id, subject = "value", Setting
+    id, subject = "value", StatedValue
     example = "`MAX_RETRIES` is 3.", "It becomes 5."
 
-    def claims(self, passage: "Passage") -> Iterator[Claim[Setting]]:
+    def claims(self, passage: "Passage") -> Iterator[Claim[StatedValue]]:
         if passage.mode != "prose" or passage.is_heading:
             return
         for span in passage.code:
             if stated := _stated(passage, span):
                 key, value = stated
-                setting = Setting(key.rpartition(".")[2], value.text)
+                setting = StatedValue(key.rpartition(".")[2], value.text)
                 yield self.claim(passage, value, setting, _trigger(setting), label=setting.key)
 
-    def sought(self, subject: Setting) -> list[str]:
+    def grep_terms(self, subject: StatedValue) -> list[str]:
         return [subject.key]
 
-    def matches(self, subject: Setting, place: Place, facts: Facts) -> Iterator[Match]:
+    def matches(self, subject: StatedValue, place: Place, facts: Facts) -> Iterator[Match]:
         def may_give_it(seen: Sighting) -> bool:
             return _plain(subject.value) in seen.after.lower().replace("_", "")
 
@@ -173,7 +173,7 @@ class LabelledValueRule(SettingRule[Labelled]):
                 labelled = Labelled(span.text, words, bool(_LABEL_END.search(before)))
                 yield self.claim(passage, span, labelled, triggers.lost(span.text), label=label)
 
-    def sought(self, subject: Labelled) -> list[str]:
+    def grep_terms(self, subject: Labelled) -> list[str]:
         return [subject.value]
 
     def matches(self, subject: Labelled, place: Place, facts: Facts) -> Iterator[Match]:
@@ -211,7 +211,7 @@ def _stated(passage: "Passage", span: "Span") -> tuple[str, "Span"] | None:
     return span.text, Span(match.start(group), match[group])
 
 
-def _trigger(setting: Setting) -> str:
+def _trigger(setting: StatedValue) -> str:
     # Code may spell a long or round number in another way, so then the loss of the key alone must do.
     may_be_respelled = re.search(r"\d{4}|_|\.0$", setting.value)
     texts = [setting.key] if may_be_respelled else [setting.key, setting.value]

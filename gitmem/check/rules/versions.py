@@ -213,11 +213,8 @@ class ProjectVersionRule(Rule[ProjectVersion]):
     def describe(self, loss: Loss[ProjectVersion]) -> Verdict | None:
         declared = manifest(loss.now.snapshot, loss.path).declared
         new = next((each.spec for each in declared if each.role == "own" and floors(each.spec)), "")
-        return (
-            loss.said("changed", new, new if loss.subject.is_sure else None, name=loss.was.name)
-            if new
-            else None
-        )
+        fix = new if loss.subject.is_sure else None
+        return loss.said("changed", new, fix, name=loss.was.name) if new else None
 
 
 def _written_versions(passage: "Passage") -> Iterator[tuple[re.Match[str], str, re.Match[str] | None]]:
@@ -245,16 +242,21 @@ def _triggers(number: str) -> list[str]:
 def _declared(version: Version, place: Place, facts: Facts) -> Iterator[tuple[Declared, int]]:
     """Each declaration of the version's name, with its distance from the line."""
     among = {found.path: found for name in version.spellings for found in facts.manifests_naming(name)}
-    for found in among.values():
+    # "SDK 9, in `global.json`" leaves it to the file to say whose.
+    told = (
+        [found for found in facts.manifests() if found.path in version.named]
+        if version.name in _GENERIC
+        else []
+    )
+    for found in {**among, **{found.path: found for found in told}}.values():
         near = nearness(found, place, version.named)
-        if near is None or near == SIBLING:
-            continue
-        for each in found.declared:
-            if each.role != "own" and not names_of(each.name).isdisjoint(version.spellings):
-                may_lag = near != NAMED and (
-                    each.role == "uses" or (each.role == "pins" and version.is_floor)
-                )
-                yield each, near + (_LAG if may_lag else 0)
+        for each in found.declared if near is not None and near != SIBLING else ():
+            is_meant = not names_of(each.name).isdisjoint(version.spellings) or (
+                found in told and each.role == "pins"
+            )
+            if is_meant and each.role != "own":
+                may_lag = each.role == "uses" or (each.role == "pins" and version.is_floor)
+                yield each, (near or 0) + (_LAG if may_lag and near != NAMED else 0)
 
 
 RULES = VersionRule, ProjectVersionRule
