@@ -39,7 +39,13 @@ def dated(
         return None
     if isinstance(after, Tree) and not reading.file.personal and _was_written_meanwhile(claim, line, after):
         return verdict
-    return None if claim.label else verdict.softened("written-after-loss")
+    return written_after_loss(claim, verdict)
+
+
+def written_after_loss(claim: AnyClaim, verdict: Verdict) -> Verdict | None:
+    """Returns a suspect that keeps its fix. A value, a product or a skill's word is more likely meant as written."""
+    may_be_meant = verdict.cause == "gone" and (claim.place.in_skill or claim.rule == "dependency")
+    return None if claim.label or may_be_meant else verdict.softened("written-after-loss")
 
 
 def memory_text(tree: Snapshot, include: tuple[str, ...]) -> str:
@@ -54,8 +60,6 @@ def memory_text(tree: Snapshot, include: tuple[str, ...]) -> str:
 
 def _lines_saying(claim: AnyClaim, line: str, snapshot: Snapshot, config: Config) -> list[str]:
     """Returns the lines that have the mention: in its own file, or else in any, since a line may move."""
-    if snapshot.read(claim.place.file) is None and claim.place.file in snapshot.files:
-        return [line]  # This clone lacks the file's content, which is no sign that the line was not there.
     words = set(re.findall(r"[^\W\d]{4,}", line))
 
     def saying(text: str) -> list[str]:

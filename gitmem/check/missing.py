@@ -11,6 +11,7 @@ from gitmem.check.collecting import finding
 from gitmem.check.findings import Finding
 from gitmem.check.history_walk import Search
 from gitmem.check.judge import judge, prefetch
+from gitmem.check.mentions import written_after_loss
 from gitmem.check.reading import Reading
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
@@ -56,8 +57,8 @@ def lost_earlier(
     list(search.add(names if steps else ()))
     for step, outcome in search.along(steps):
         for claim, verdict in (each for each in outcome.broken if each[1].level == "stale"):
-            suspect = verdict.softened("written-after-loss")
-            yield claim, finding(claim, suspect, readings[claim.place.file], step[0])
+            if suspect := written_after_loss(claim, verdict):
+                yield claim, finding(claim, suspect, readings[claim.place.file], step[0])
 
 
 def drifted(

@@ -12,6 +12,7 @@ _LOWER_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 #: Lines above this length are minified.
 _LINE_LIMIT = 1000
 _SHORT_NAME = 6
+_SIGNATURE_LIMIT = 4000
 _BRACKETS = re.compile(rb"[^(\n]{0,100}\(((?:[^()]|\([^()]*\))*+)")
 
 
@@ -79,10 +80,13 @@ class Sighting(NamedTuple):
 
     def defines_with(self, parameter: str) -> bool:
         """Whether it may define a function that has this word in its brackets, on any of their lines."""
-        match = _BRACKETS.match(self.text, self.place.stop, self.place.stop + _LINE_LIMIT)
-        return bool(
-            match and not self.before.endswith((".", "= ")) and any(positions(parameter.encode(), match[1]))
-        )
+        end = self.place.stop + _SIGNATURE_LIMIT
+        match = _BRACKETS.match(self.text, self.place.stop, end)
+        if not match or self.before.endswith((".", "= ")):
+            return False
+        # Brackets that nest too deeply to be matched may go on as far as any signature does.
+        inside = match[1] if self.text.startswith(b")", match.end()) else self.text[match.start(1) : end]
+        return any(positions(parameter.encode(), inside))
 
     @property
     def parent(self) -> str:

@@ -95,3 +95,39 @@ def test_an_embedded_type_may_supply_a_method(repo, field, level):
     repo.stage(edited({"s.go": head}, "addr string", field))
 
     assert [found.level for found in repo.check("--staged")] == [level]
+
+
+DEEP = "def move_note(\n    path: Annotated[str, Field(alias=Choices('a', 'b'))],\n    is_folder,\n):\n    pass\n"
+#: A line, the files, and a change after which the line may well be true.
+STILL_TRUE = {
+    "any keyword": ("`send_mail(to, copy)`", {"a.py": "def send_mail(to, copy): ...\n"}, ("copy", "b, **c")),
+    "long signature": (
+        "`move_note(path, is_folder)`",
+        {"a.py": "def move_note(path, is_folder): ...\n", "b.py": DEEP},
+        (", is_folder)", ")"),
+    ),
+    "route in pieces": (
+        "`GET /api/orders`",
+        {"a.js": 'app.get("/api/orders", f);\n'},
+        ('"/api/orders"', "orders"),
+    ),
+    "a test reads it": (
+        "Set `SHOP_TEST_DB`.",
+        {"ci.yml": "env:\n  SHOP_TEST_DB: on\n", "tests/conftest.py": "getenv('SHOP_TEST_DB')\n"},
+        ("SHOP_TEST_DB: on", "A: b"),
+    ),
+    "a verb": (
+        "## Tools\n\n- Detect drift first.",
+        {"requirements.txt": "detect-secrets\nruff\n"},
+        ("detect-secrets", "mypy"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", STILL_TRUE)
+def test_a_line_that_may_be_true_does_not_block(repo, name):
+    line, files, edit = STILL_TRUE[name]
+    repo.commit({**files, "AGENTS.md": line})
+    repo.stage(edited(files, *edit))
+
+    assert repo.gitmem("check", "--staged").code == 0

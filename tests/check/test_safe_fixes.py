@@ -117,7 +117,7 @@ def test_after_any_fix_the_new_name_resolves_and_no_other_byte_changed(repo, see
         ("Node 20, Quill 22.", "22"),
         ("Node 20, Quill 20.", "22"),
         ("Node 20 and 22.", None),
-        ("Node 20 (`node:20`).", None),
+        ("Node 20 (`nvm use 20`).", None),
     ],
 )
 def test_a_line_that_already_has_the_new_version(repo, line, fix):

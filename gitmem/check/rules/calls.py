@@ -74,7 +74,11 @@ class ParameterRule(Rule[Parameter]):
 
     def describe(self, loss: Loss[Parameter]) -> Verdict | None:
         new = _redefined(loss)
-        return new and loss.said("gone", name=new.name, evidence=(new,))
+        return (
+            loss.said("gone", name=new.name, evidence=(new,))
+            if new and loss.token not in new.members
+            else None
+        )
 
 
 class Call(NamedTuple):

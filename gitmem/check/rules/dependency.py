@@ -34,6 +34,8 @@ _SAMPLE_DISTANCE = 2
 _NAME_LENGTHS = range(3, 100)
 #: A name this long is unlikely to stand inside another package's name by chance.
 _TELLING_LENGTH = 4
+#: What follows a verb, and seldom a product's name.
+_OBJECT = r" (?!(for|and|or|with|as|to|in|is|via|v?\d)\b)[a-z]"
 #: What follows a tool's name in the name of its config file.
 _CONFIG_ENDING = r"(rc(\.\w+)?|\.config\.\w+|\.(toml|ini|ya?ml|jsonc?|xml|neon)(\.dist)?)"
 
@@ -75,15 +77,11 @@ def own_name(loss: Loss[Package]) -> bool:
     return (is_folder or is_subcommand) and not _lost_its_config(loss)
 
 
-def tool_still_in_use(loss: Loss[Package]) -> bool:
-    """A command of memory runs it, and it is still configured or named, so it comes from somewhere else."""
-    if not loss.subject.is_run or _lost_its_config(loss):
-        return False
-    return bool(_configs(loss, loss.now.paths.files) or still_configured(loss) or still_in_code(loss))
-
-
 def plain_english(loss: Loss[Package]) -> bool:
-    """As "glob" is in "glob patterns"."""
+    """As "glob" is in "glob patterns", and "Detect", for `detect-secrets`, in "Detect drift"."""
+    is_first_word = loss.was.name.lower().startswith(f"{loss.token.lower()}-")
+    if is_first_word and re.match(_OBJECT, loss.line[loss.claim.column + len(loss.token) :]):
+        return True
     return loss.subject.name.islower() and not loss.subject.is_code and still_in_code(loss)
 
 
@@ -139,7 +137,7 @@ class DependencyRule(Rule[Package]):
     id, kind, subject = "dependency", "dependency", Package
     example = "Jobs run on GoodJob.", "`good_job` leaves the Gemfile."
     in_skills = False
-    drops = manifest_is_broken, other_repository, run_on_demand, own_name, tool_still_in_use, plain_english
+    drops = manifest_is_broken, other_repository, run_on_demand, own_name, plain_english
     lowers = packages_partly_read, still_configured, still_in_code, may_be_on_the_machine, names_a_technology
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Package]]:

@@ -46,6 +46,12 @@ class Variable(NamedTuple):
         return [(self.name[: joint.start()], self.name[joint.end() :].lower()) for joint in joints]
 
 
+def one_setter_went(loss: Loss[Variable]) -> bool:
+    """Only config or CI set it there, and a test or a task that still has it shows that it is read."""
+    left = (fact for fact in loss.now.quoting(loss.token) if not _is_template(fact.path))
+    return not any(is_code(fact.path) for fact in loss.facts) and not loss.successor and any(left)
+
+
 def only_in_template(loss: Loss[Variable]) -> str:
     return next((match.fact.path for match in loss.left if _is_template(match.fact.path)), "")
 
@@ -82,6 +88,7 @@ class EnvRule(NameRule[Variable]):
 
     id, kind, subject = "env", "env", Variable
     example = "`SHOP_DB_URL` names the database.", "The code reads `SHOP_DATABASE_URL` instead."
+    drops = (one_setter_went,)
     lowers_unless_renamed = (
         only_in_template,
         only_a_test_set_it,

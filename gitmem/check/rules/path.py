@@ -55,12 +55,8 @@ def new_path_fits(loss: Loss[WrittenPath]) -> bool:
     )
 
 
-def pattern_for_new_files(loss: Loss[WrittenPath]) -> bool:
-    """`jobs/<name>.py` stays true when the last such file is deleted."""
-    return pattern_of_names(loss) and loss.path not in loss.diff.change.renames
-
-
 def pattern_of_names(loss: Loss[WrittenPath]) -> bool:
+    """`jobs/<name>.py` may tell how to name the next file, once the last such file is gone."""
     is_pattern = loss.subject.is_glob and "*" not in loss.token and "," not in loss.token
     return is_pattern and _fixed_folder(loss.token) in loss.now.paths
 
@@ -105,7 +101,7 @@ class PathRule(Rule[WrittenPath]):
 
     id, kind, subject = "path", "path", WrittenPath
     example = "Tokens are checked in `src/auth.py`.", "The file moves to `src/tokens.py`."
-    drops = now_ignored, new_path_fits, pattern_for_new_files
+    drops = now_ignored, new_path_fits
     lowers = (
         pattern_of_names,
         written_to,

@@ -105,13 +105,9 @@ def floor_still_holds(loss: Loss[Version]) -> bool:
     return loss.subject.is_floor and (has_fallen or (loss.was.owner == "pins" and has_range))
 
 
-def still_supported(loss: Loss[Version]) -> bool:
-    return _ci_runs_it(loss) and _has_room(loss)
-
-
 def range_admits_it(loss: Loss[Version]) -> bool:
     was_widened = loss.was.owner == "requires" and max(_new_floors(loss)) < parts(loss.token)
-    return (loss.was.owner == "uses" or was_widened) and _has_room(loss)
+    return (loss.was.owner == "uses" or was_widened or _ci_runs_it(loss)) and _has_room(loss)
 
 
 def only_patch_moved(loss: Loss[Version]) -> bool:
@@ -133,7 +129,7 @@ class VersionRule(Rule[Version]):
     id, kind, subject = "version", "version", Version
     example = "We are on Node 20.", "`.nvmrc` goes from `20.11.0` to `22.3.0`."
     in_skills = False
-    drops = floor_still_holds, still_supported
+    drops = (floor_still_holds,)
     lowers = range_admits_it, floor_of_no_requirement, ci_keeps_old_pin
     softens = (only_patch_moved,)
 
