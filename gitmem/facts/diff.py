@@ -13,7 +13,7 @@ from gitmem.facts.listing import Listing, folders_above
 from gitmem.facts.reading import Source, Where, quoted_in
 from gitmem.facts.triggers import has_lines_that_count, signs_of
 from gitmem.facts.view import Facts
-from gitmem.facts.words import Sighting, sightings, without_minified, words
+from gitmem.facts.words import Sighting, sightings, without_minified, word_parts, words
 from gitmem.repo.changes import Change, sections_by_blob
 from gitmem.repo.snapshots import Snapshot, Tree
 
@@ -122,7 +122,7 @@ class _Side(Facts):
         self.diff: Diff = weakref.proxy(diff)
         self.change = diff.change
         self._letters: dict[str, bytes] = {}
-        self._removed: dict[tuple[str, str], list[Sighting]] = {}
+        self._removed: dict[str, dict[str, list[tuple[str, Sighting]]]] = {}
 
     @property
     def now(self) -> Facts:
@@ -231,12 +231,16 @@ class _Lost(_Side):
     def _source_after(self, path: str) -> Source:
         return self.diff.kept.source(self.diff.new_names[path] or path)
 
-    def valued(self, value: str, where: Where) -> Iterator[Fact]:
-        for path in self.files_with(value):
-            if (value, path) not in self._removed:  # Many lines of memory give the same number.
-                self._removed[value, path] = list(sightings(value, self.diff.lines[path]))
-            if any(map(where, self._removed[value, path])):
-                yield from self.source(path).valued(value, where)
+    def valued(self, value: str, where: Where, words: Collection[str]) -> Iterator[Fact]:
+        if value not in self._removed:  # Many lines of memory give the same number.
+            self._removed[value] = by_word = defaultdict(list)
+            for path in self.files_with(value):
+                for seen in {each.before: each for each in sightings(value, self.diff.lines[path])}.values():
+                    for word in word_parts(seen.before):
+                        by_word[word.removesuffix("s")].append((path, seen))
+        paths = {path for word in words for path, seen in self._removed[value].get(word, ()) if where(seen)}
+        for path in filter(paths.__contains__, self.files_with(value)) if paths else ():
+            yield from self.source(path).valued(value, where)
 
     def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:
         """A set that changed has an edit beside two of its members, or beside its name. This spares most parses."""

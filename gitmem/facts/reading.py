@@ -20,6 +20,7 @@ _CONFIG_LIMIT, _CODE_LIMIT = 100_000, 1_000_000
 _BUNDLE_SIZE, _BUNDLE_LINE = 20_000, 500
 #: A name that one file has more often than this is surely in use there.
 _SIGHTINGS_PER_FILE = 200
+_KEPT_BYTES = 32_000_000
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::|->)$")
 #: How far before a place its qualifier, and the start of a block comment, are sought.
 _QUALIFIER_REACH, _COMMENT_REACH = 100, 5000
@@ -221,7 +222,7 @@ def _quoted_sort(text: str, string: str | None) -> Sort:
 
 def source(snapshot: Snapshot, path: str) -> Source:
     """Empty for a file that is not there, or is neither code nor config."""
-    return snapshot.derive(_source, path)
+    return snapshot.derive(_Sources).get(snapshot, path)
 
 
 def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
@@ -229,5 +230,18 @@ def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
     return source(snapshot, path).declarations
 
 
-def _source(snapshot: Snapshot, path: str) -> Source:
-    return Source(path, (snapshot.read(path) if is_code(path) or is_config(path) else None) or b"")
+class _Sources:
+    """A snapshot's files that were asked for last. An audit may ask for more than memory should hold."""
+
+    def __init__(self, _: Snapshot) -> None:
+        self._kept: dict[str, Source] = {}
+        self._size = 0
+
+    def get(self, snapshot: Snapshot, path: str) -> Source:
+        if not (found := self._kept.pop(path, None)):
+            found = Source(path, (snapshot.read(path) if is_code(path) or is_config(path) else None) or b"")
+            self._size += len(found.data)
+            while self._size > _KEPT_BYTES and self._kept:
+                self._size -= len(self._kept.pop(next(iter(self._kept))).data)
+        self._kept[path] = found
+        return found

@@ -97,8 +97,8 @@ class Facts:
                 elif fact.text == name and not is_test(path):
                     yield fact
 
-    def valued(self, value: str, where: Where) -> Iterator[Fact]:
-        """The settings that have this value, on the lines that pass a test."""
+    def valued(self, value: str, where: Where, words: Collection[str]) -> Iterator[Fact]:
+        """The settings that have this value, on the lines that pass a test. Such a line has one of the words."""
         for path in self.files_with(value):
             yield from self.source(path).valued(value, where)
 

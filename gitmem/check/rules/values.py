@@ -182,7 +182,7 @@ class LabelledValueRule(SettingRule[Labelled]):
         def follows_its_name(seen: Sighting) -> bool:
             return any(map(near.issuperset, _names_in(seen.before))) and not seen.before.startswith("FROM ")
 
-        for fact in facts.valued(subject.value, follows_its_name):
+        for fact in facts.valued(subject.value, follows_its_name, near):
             words = _words(fact.name)
             # A single digit stands in too many lines for one word to tell whose it is.
             is_told = len(subject.value) > 1 or len(words) > 1 or subject.follows_label
