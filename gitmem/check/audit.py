@@ -42,6 +42,14 @@ class Audit:
         claims = (*self.search.holding, *self._witnessed)
         return len({(c.place.file, c.line, c.column) for c in claims if not rule(c.rule).is_fallback})
 
+    def glance(self) -> Iterator[Finding]:
+        """Yields what history shows of paths, commands and versions, which need no scan of the code."""
+        claims = wanted((claim for each in self.readings.values() for claim in each.claims()), self.config)
+        list(
+            self.search.add(claim for claim in claims if not any(rule(claim.rule).grep_terms(claim.subject)))
+        )
+        yield from self._history(self.repo.head, None) if self.repo.head else ()
+
     def run(self, show_progress: ShowProgress | None) -> Iterator[Finding]:
         readings = sorted(self.readings.values(), key=lambda reading: urgency(reading.file))
         yield from (error(fault, reading) for reading in readings for fault in reading.faults)

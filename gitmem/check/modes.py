@@ -9,7 +9,7 @@ from gitmem.base.printable import count
 from gitmem.check.collecting import deduplicated, finding, is_proved_by_other_rule
 from gitmem.check.comparison import Comparison
 from gitmem.check.findings import Finding, Report
-from gitmem.check.reading import Reading, urgency, wanted
+from gitmem.check.reading import Reading, read, urgency, wanted
 from gitmem.check.rules import IDS
 from gitmem.check.staged import Staged, memory_of, readings_of
 from gitmem.memory.config import Config
@@ -17,8 +17,8 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Snapshot, Tree
 
-#: An audit speaks after this long. With more than a few files, it first gives that long to those at the root.
-_EARLY_SECONDS, _FEW_FILES = 2.5, 20
+#: An audit speaks after the one time. If memory cannot be read in the other, it first glances at what was.
+_EARLY_SECONDS, _READING_SECONDS = 2.0, 1.5
 
 
 def check_staged(workspace: Workspace, only: Sequence[str] = ()) -> Report:
@@ -152,9 +152,11 @@ def audit(
     started = time.monotonic()
     deadline = None if seconds is None else started + seconds
     tree, files = workspace.work_tree, [file for file in workspace.files if file.store != "global"]
-    first = [file.path for file in files if not urgency(file)]
-    if early and first and not only and len(files) - len(first) > _FEW_FILES:
-        early(audit(workspace, first, seconds=_EARLY_SECONDS))
+    if early and not only:
+        read(workspace, (file for file in files if not urgency(file)))
+        if len(some := read(workspace, files, started + _READING_SECONDS)) < len(files):
+            glance = list(Audit(tree, some, workspace.config, time.monotonic() + _EARLY_SECONDS).glance())
+            early(_report(workspace, Report("audit", glance), some, workspace.config, tree))
     readings = readings_of(workspace, tree, files, only, deadline)
     run, findings, told = Audit(tree, readings, workspace.config, deadline), list[Finding](), 0
 

@@ -233,7 +233,7 @@ class _Lost(_Side):
 
     def valued(self, value: str, where: Where, words: Collection[str]) -> Iterator[Fact]:
         if value not in self._removed:  # Many lines of memory give the same number.
-            self._removed[value] = by_word = defaultdict(list)
+            by_word = self._removed[value] = defaultdict[str, list[tuple[str, Sighting]]](list)
             for path in self.files_with(value):
                 for seen in {each.before: each for each in sightings(value, self.diff.lines[path])}.values():
                     for word in word_parts(seen.before):

@@ -168,7 +168,7 @@ def test_progress_shows_only_on_a_terminal(repo, monkeypatch, capsys, terminal):
 
 
 def test_a_long_audit_tells_of_the_root_file_first_and_keeps_its_report_whole(repo, monkeypatch):
-    monkeypatch.setattr("gitmem.check.modes._FEW_FILES", 0)
+    monkeypatch.setattr("gitmem.check.modes._READING_SECONDS", 0)
     repo.commit({"a/x.py": "", "a/AGENTS.md": "See `a/x.py`.\n", "CLAUDE.md": "Start at `a/x.py`.\n"})
     repo.commit({"a/x.py": None})
 
