@@ -2,7 +2,7 @@
 
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -231,16 +231,31 @@ class _Lost(_Side):
     def _source_after(self, path: str) -> Source:
         return self.diff.kept.source(self.diff.new_names[path] or path)
 
-    def valued(self, value: str, where: Where, words: Collection[str]) -> Iterator[Fact]:
+    def valued(
+        self,
+        value: str,
+        where: Where,
+        words: Collection[str],
+        counts: Callable[[str], bool],
+    ) -> Iterator[Fact]:
         if value not in self._removed:  # Many lines of memory give the same number.
             by_word = self._removed[value] = defaultdict[str, list[tuple[str, Sighting]]](list)
             for path in self.files_with(value):
                 for seen in {each.before: each for each in sightings(value, self.diff.lines[path])}.values():
                     for word in word_parts(seen.before):
                         by_word[word.removesuffix("s")].append((path, seen))
-        paths = {path for word in words for path, seen in self._removed[value].get(word, ()) if where(seen)}
+        removed = (each for word in words for each in self._removed[value].get(word, ()))
+        # A line that starts the same way after the change still gives the value.
+        paths = {
+            path
+            for path, seen in removed
+            if where(seen) and counts(path) and seen.before.strip() not in self._starts_after(path, value)
+        }
         for path in filter(paths.__contains__, self.files_with(value)) if paths else ():
             yield from self.source(path).valued(value, where)
+
+    def _starts_after(self, path: str, value: str) -> set[str]:
+        return {seen.before.strip() for seen in self._source_after(path).places(value)}
 
     def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:
         """A set that changed has an edit beside two of its members, or beside its name. This spares most parses."""

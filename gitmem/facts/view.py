@@ -1,7 +1,7 @@
 """The facts of a snapshot, looked up by name. Only files that have the name are read, and few are parsed."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -97,9 +97,15 @@ class Facts:
                 elif fact.text == name and not is_test(path):
                     yield fact
 
-    def valued(self, value: str, where: Where, words: Collection[str]) -> Iterator[Fact]:
-        """The settings that have this value, on the lines that pass a test. Such a line has one of the words."""
-        for path in self.files_with(value):
+    def valued(
+        self,
+        value: str,
+        where: Where,
+        words: Collection[str],
+        counts: Callable[[str], bool],
+    ) -> Iterator[Fact]:
+        """The settings with this value, in files that count, on lines that pass a test and so have one of the words."""
+        for path in filter(counts, self.files_with(value)):
             yield from self.source(path).valued(value, where)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.check.claims import Claim, Excuse, Loss, Match, Place, Rule, Subject, Verdict
@@ -182,7 +182,7 @@ class LabelledValueRule(SettingRule[Labelled]):
         def follows_its_name(seen: Sighting) -> bool:
             return any(map(near.issuperset, _names_in(seen.before))) and not seen.before.startswith("FROM ")
 
-        for fact in facts.valued(subject.value, follows_its_name, near):
+        for fact in facts.valued(subject.value, follows_its_name, near, partial(_counts, place)):
             words = _words(fact.name)
             # A single digit stands in too many lines for one word to tell whose it is.
             is_told = len(subject.value) > 1 or len(words) > 1 or subject.follows_label
@@ -228,10 +228,13 @@ def _names_in(code: str) -> list[set[str]]:
     return list(filter(None, map(_words, set(re.findall(r"\w+", code)))))
 
 
-def _as_match(fact: Fact, place: Place) -> Match:
+def _counts(place: Place, path: str) -> bool:
     """A test or an example that keeps the old value is no excuse, and nor is another package."""
-    is_near = within(place.scope, fact.path) or "/" not in fact.path
-    counts = is_near and is_production(fact.path, place.scope)
+    return (within(place.scope, path) or "/" not in path) and is_production(path, place.scope)
+
+
+def _as_match(fact: Fact, place: Place) -> Match:
+    counts = _counts(place, fact.path)
     return Match(fact, 0 if counts else 1, proves=counts and fact.sort in _SETTINGS)
 
 
