@@ -1,5 +1,11 @@
+from random import Random
+
 import pytest
 
+from gitmem.check.extraction import extract
+from gitmem.check.reading import pack, read
+from gitmem.memory.files import MemoryFile
+from gitmem.memory.workspace import Workspace
 from gitmem.reports import FORMATS
 from tests.check.stories import CODE, LINE, MOVE, PROJECT, after_change, seen
 
@@ -122,3 +128,40 @@ def test_which_files_make_claims(repo, path, checked):
     repo.stage(MOVE)
 
     assert [found.file for found in repo.check("--staged")] == [path] * checked
+
+
+def test_claims_kept_from_unchanged_sections_are_those_of_a_fresh_reading(repo, monkeypatch):
+    monkeypatch.setattr("gitmem.check.extraction._LONG_FILE", 0)
+    pieces = [
+        *(
+            "# Shop",
+            "## `src/api/`",
+            "### Handlers",
+            "## History",
+            "Stack\n---",
+            "  ## Indented",
+            "",
+            "",
+            "```",
+            "```sh",
+        ),
+        *(
+            "- `pay.py` has `charge_card()`",
+            "  - `MAX_RETRIES` is 3",
+            "make lint",
+            "Never use:",
+            "We use Node 20.",
+        ),
+        *("<!-- gitmem:ignore -->", "<!--", "-->", "| `a.py` | `b.py` |\n|--|--|"),
+    ]
+    random = Random(7)
+    lines = random.choices(pieces, k=60)
+    for _ in range(40):
+        at = random.randrange(len(lines))
+        lines[at : at + random.randrange(2)] = random.choices(pieces, k=random.randrange(3))
+        repo.write({"AGENTS.md": "\n".join(lines)})
+        file = MemoryFile("AGENTS.md", "instructions", repo.root / "AGENTS.md")
+
+        [reading] = read(Workspace(repo.root, print), [file])
+
+        assert reading.packed == pack(extract(file).claims)[2]
