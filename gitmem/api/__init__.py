@@ -111,7 +111,7 @@ class Memory:
         if all and budget is not None:
             raise GitmemError("--all has no budget, so give it or --budget")
         with self._workspace() as workspace:
-            request = loading.Request(_relative(workspace, paths), task, budget, all)
+            request = loading.LoadRequest(_relative(workspace, paths), task, budget, all)
             return loading.load(workspace, self._session, request)
 
     def search(self, query: str, *, limit: int | None = None, archive: bool = False) -> Results:

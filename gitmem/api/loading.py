@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.load import items, loading
-from gitmem.recall.load.items import Request as Request
+from gitmem.recall.load.items import LoadRequest as LoadRequest
 from gitmem.recall.sessions import Session
 
 
@@ -26,12 +26,12 @@ class Loaded:
     cut_short: bool  # the check ran out of time, so some stale lines may be unmarked
 
 
-def load(workspace: Workspace, session: str | None, request: Request) -> Loaded:
+def load(workspace: Workspace, session: str | None, request: LoadRequest) -> Loaded:
     page = loading.load(workspace, Session.find(workspace.folder, session), request)
     return Loaded(page.active, page.text, _items(page.items), _items(page.left_out), page.cut_short)
 
 
-def _items(given: Iterable[items.Item]) -> tuple[Item, ...]:
+def _items(given: Iterable[items.Loadable]) -> tuple[Item, ...]:
     return tuple(
         Item(item.kind, item.file or None, item.lines.start + 1 if item.file else None, item.title)
         for item in given

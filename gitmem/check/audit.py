@@ -7,7 +7,7 @@ from itertools import takewhile
 from gitmem.check.claims import AnyClaim
 from gitmem.check.collecting import error, finding, is_proved_by_other_rule
 from gitmem.check.findings import Finding
-from gitmem.check.history_walk import KnownDistances, Outcome, Search
+from gitmem.check.history_walk import KnownDistances, Search, Witnessed
 from gitmem.check.mentions import RECENT, dated, memory_text
 from gitmem.check.progress import Progress
 from gitmem.check.reading import Reading, urgency, wanted
@@ -129,7 +129,7 @@ class Audit:
             if not self.readings[claims[0].place.file].is_link
         ]
 
-    def _findings(self, outcome: Outcome, commit: str | None, *, recent: bool) -> Iterator[Finding]:
+    def _findings(self, outcome: Witnessed, commit: str | None, *, recent: bool) -> Iterator[Finding]:
         for claim, verdict in outcome.broken:
             self._witnessed.append(claim)
             reading = self.readings[claim.place.file]

@@ -25,7 +25,7 @@ class Question(NamedTuple):
     distance: int  # of its nearest match today
 
 
-class Outcome(NamedTuple):
+class Witnessed(NamedTuple):
     """What one change did."""
 
     diff: Diff
@@ -100,8 +100,8 @@ class Search:
             if not self._by_sign[sign]:
                 del self._by_sign[sign]
 
-    def consider(self, diff: Diff, is_asked: Callable[[int], bool] = lambda _: True) -> Outcome:
-        outcome = Outcome(diff, [], [])
+    def consider(self, diff: Diff, is_asked: Callable[[int], bool] = lambda _: True) -> Witnessed:
+        outcome = Witnessed(diff, [], [])
         changed = diff.new_names.keys()
         for number in sorted(
             {each for sign in self._by_sign.keys() & diff.signs for each in self._by_sign[sign]}
@@ -121,7 +121,7 @@ class Search:
 
     def along(
         self, steps: Sequence[Step], needs: Callable[[Step, int], bool] = lambda *_: True
-    ) -> Iterator[tuple[Step, Outcome]]:
+    ) -> Iterator[tuple[Step, Witnessed]]:
         """It ends early when no question is open, or this clone has no more history."""
         # Diffing is most of the cost, and claims about paths need little of it. Only a lost word has no prefix.
         needs_code = any(":" not in sign for sign in self._by_sign)

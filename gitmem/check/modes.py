@@ -66,7 +66,7 @@ def check_range(workspace: Workspace, base: str, head: str = "HEAD", only: Seque
 
 def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
     """What is stale here because HEAD came from `start`, judged as one diff. Only new lines need its commits."""
-    from gitmem.check.history_walk import KnownDistances, Outcome, Search
+    from gitmem.check.history_walk import KnownDistances, Search, Witnessed
     from gitmem.check.mentions import dated
     from gitmem.check.rules import rule
     from gitmem.repo.history import range_steps
@@ -78,7 +78,7 @@ def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
     jump = Comparison(workspace, Change(Tree(repo, start), now), readings, config)
     search, findings = Search(jump.diff.now, known := KnownDistances(now)), list[Finding]()
 
-    def collect(outcome: Outcome, commit: str | None) -> None:
+    def collect(outcome: Witnessed, commit: str | None) -> None:
         for claim, verdict in outcome.broken:
             reading, change = jump.readings[claim.place.file], outcome.diff.change
             said = dated(claim, verdict, reading, [change.before], change.after, config)

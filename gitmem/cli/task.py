@@ -2,7 +2,7 @@ import click
 
 from gitmem.cli.console import format_option, notice, open_workspace, say, say_json, text_argument
 from gitmem.memory.workspace import Workspace
-from gitmem.recall.tasks import Task, add_task, read_tasks
+from gitmem.recall.tasks import Workflow, add_task, read_tasks
 from gitmem.recall.verdicts import CUT_SHORT, verdicts
 from gitmem.recall.workflows import files_to_repeat, marked_text, matching
 
@@ -35,7 +35,7 @@ def add(
         *map(workspace.relative, files),
         *(files_to_repeat(workspace, revision) if revision is not None else ()),
     ]
-    task = add_task(workspace, Task(name, description, paths, steps, gotchas, text_argument(example)))
+    task = add_task(workspace, Workflow(name, description, paths, steps, gotchas, text_argument(example)))
     say(_place(task))
 
 
@@ -70,17 +70,17 @@ def match(words: tuple[str, ...], form: str) -> None:
         notice("no task matches; `gitmem task list` shows them all")
 
 
-def _marked(workspace: Workspace, task: Task) -> str:
+def _marked(workspace: Workspace, task: Workflow) -> str:
     checked = verdicts(workspace)
     if checked.cut_short:
         workspace.notify(CUT_SHORT)
     return marked_text(workspace, task, checked)
 
 
-def _place(task: Task) -> str:
+def _place(task: Workflow) -> str:
     return f"{task.file}:{task.lines.start + 1}"
 
 
-def _as_json(task: Task) -> dict[str, object]:
+def _as_json(task: Workflow) -> dict[str, object]:
     fields = ("name", "description", "files", "steps", "gotchas", "example", "file", "text")
     return {field: getattr(task, field) for field in fields} | {"line": task.lines.start + 1}

@@ -31,7 +31,7 @@ _ITEM = r" ?(?:([-*+])|\d+[.)])\s+(?:\[[ xX]\] )?(.*)"
 
 
 @dataclass(frozen=True)
-class Task:
+class Workflow:
     name: str
     description: str = ""
     files: Sequence[str] = ()
@@ -44,16 +44,16 @@ class Task:
     text: str = ""
 
 
-def read_tasks(workspace: Workspace, memo: Memo | None = None) -> list[Task]:
+def read_tasks(workspace: Workspace, memo: Memo | None = None) -> list[Workflow]:
     file = find_bank(workspace).file("tasks")
     if not file or not list(workspace.readable([file])):
         return []
     return _tasks_in(file.document, file.path, memo)
 
 
-def _tasks_in(document: Document, path: str, memo: Memo | None = None) -> list[Task]:
+def _tasks_in(document: Document, path: str, memo: Memo | None = None) -> list[Workflow]:
     lines, found = document.lines, sections(document, memo)
-    tasks: list[Task] = []
+    tasks: list[Workflow] = []
     for index, section in enumerate(found):
         if not section.level or _is_field(section) or (tasks and section.start in tasks[-1].lines):
             continue
@@ -75,7 +75,7 @@ def _is_field(section: Section) -> bool:
     return bool(section.above and ((label and not label["rest"]) or re.match(_NUMBERED_STEP, section.title)))
 
 
-def _parse(title: str, lines: Sequence[str], span: range, body: int, path: str) -> Task:
+def _parse(title: str, lines: Sequence[str], span: range, body: int, path: str) -> Workflow:
     fields: dict[str, list[str]] = {name: [] for name in FIELDS}
     field, fence = "description", ""
     for line in lines[body : span.stop]:
@@ -100,7 +100,7 @@ def _parse(title: str, lines: Sequence[str], span: range, body: int, path: str) 
     ]
     example = "\n".join(fields["example"]).strip("\n")
     fenced = re.fullmatch(r"(?s)(`{3,})\w*\n(.*)\n\1", example)
-    return Task(
+    return Workflow(
         title,
         " ".join(" ".join(fields["description"]).split()).strip("- "),
         files,
@@ -123,7 +123,7 @@ def _items(lines: Sequence[str]) -> list[str]:
     return found
 
 
-def add_task(workspace: Workspace, task: Task) -> Task:
+def add_task(workspace: Workspace, task: Workflow) -> Workflow:
     """Appends it to the bank's file, and returns it as it is read back."""
     from gitmem.memory.edits import why_not_editable
     from gitmem.memory.plans import Plan
@@ -154,7 +154,7 @@ def add_task(workspace: Workspace, task: Task) -> Task:
     return written[-1]
 
 
-def _render(task: Task) -> list[str]:
+def _render(task: Workflow) -> list[str]:
     if not task.name.strip():
         raise GitmemError("the task has no name; give one in quotes")
     lines = [f"## {_plain(task.name)}"]

@@ -14,7 +14,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.recall.history.index import index_file
 from gitmem.recall.host_files import first_line_past
 from gitmem.recall.load.given import Given
-from gitmem.recall.load.items import Request, size
+from gitmem.recall.load.items import LoadRequest, size
 from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.load.scopes import LOADED_ROLES, conditions, globs_of
 from gitmem.recall.sessions import Session
@@ -28,7 +28,7 @@ _MOST_WORKTREES_SHOWN = 3
 _MOST_SETTLED = 2000
 
 
-def news_of(workspace: Workspace, session: Session, request: Request, *, group: str, since: int) -> str:
+def news_of(workspace: Workspace, session: Session, request: LoadRequest, *, group: str, since: int) -> str:
     """Each thing once, until the session's marks of this `group` are cleared. It leaves a new sieve.
 
     `since` is a time, in nanoseconds, before which the workspace had read nothing.
@@ -111,7 +111,7 @@ def _is_memorys_own(folder: str, file: MemoryFile) -> bool:
     return bool(folder) and (file.store != "team" or "/." in f"/{folder}" or CLINE_BANK in folder)
 
 
-def _add_memory(sieve: Sieve, workspace: Workspace, given: Given, request: Request) -> None:
+def _add_memory(sieve: Sieve, workspace: Workspace, given: Given, request: LoadRequest) -> None:
     texts: list[str] = []
     lines: list[str] = []
     scopes: set[str] = set()

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.load.marks import marked
 from gitmem.recall.relevance import WEAK_WORDS, best_matches
-from gitmem.recall.tasks import Task
+from gitmem.recall.tasks import Workflow
 from gitmem.recall.verdicts import Verdicts
 from gitmem.text.terms import keywords
 
 
-def matching(tasks: Sequence[Task], text: str) -> list[Task]:
+def matching(tasks: Sequence[Workflow], text: str) -> list[Workflow]:
     """Best first. One word in common with the steps alone is no match, unless it is all that was asked."""
     wanted = keywords(text)
     ranked = (tasks[index] for index in best_matches(text, [(task.name, task.text) for task in tasks]))
@@ -23,7 +23,7 @@ def matching(tasks: Sequence[Task], text: str) -> list[Task]:
     ]
 
 
-def clear_match(tasks: Sequence[Task], prompt: str) -> Task | None:
+def clear_match(tasks: Sequence[Workflow], prompt: str) -> Workflow | None:
     """For a prompt that asked for no task, so it must hold most of the task's name."""
     wanted = keywords(prompt)
     shared = {
@@ -34,13 +34,13 @@ def clear_match(tasks: Sequence[Task], prompt: str) -> Task | None:
     return tasks[max(shared, key=lambda index: len(shared[index]))] if shared else None
 
 
-def name_terms(task: Task) -> tuple[set[str], int]:
+def name_terms(task: Workflow) -> tuple[set[str], int]:
     """The stems of its name, and how many of them make a clear match: two in three."""
     stems = keywords(task.name)
     return stems, max(1, math.ceil(len(stems) * 2 / 3))
 
 
-def marked_text(workspace: Workspace, task: Task, checked: Verdicts) -> str:
+def marked_text(workspace: Workspace, task: Workflow, checked: Verdicts) -> str:
     """The task as it is written, with a mark on each line that is stale or suspect."""
     [file] = (file for file in workspace.files if file.path == task.file)
     lines = marked(file.document.lines, checked.within(task.file))

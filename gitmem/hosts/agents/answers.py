@@ -17,12 +17,12 @@ from gitmem.memory.banks import find_bank
 from gitmem.memory.untrusted import CLOSE, OPEN, one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import HostFiles
-from gitmem.recall.load.items import Request, size
+from gitmem.recall.load.items import LoadRequest, size
 from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.remind import neighbours, place
 from gitmem.recall.remind.reminding import remind
 from gitmem.recall.sessions import Session
-from gitmem.recall.tasks import Task, read_tasks
+from gitmem.recall.tasks import Workflow, read_tasks
 from gitmem.recall.touched import drop_sieve, news_of
 from gitmem.recall.verdicts import verdicts
 from gitmem.recall.workflows import clear_match, marked_text, name_terms
@@ -141,9 +141,9 @@ class _Answer:
             mark_given(self.session, loaded, afresh=True)
             self._tasks()
 
-    def _request(self, workspace: Workspace, paths: Sequence[str] = ()) -> Request:
+    def _request(self, workspace: Workspace, paths: Sequence[str] = ()) -> LoadRequest:
         """For the memory that the agent neither reads by itself nor has turned off."""
-        request = Request(paths, budget=self._room(), unasked=True)
+        request = LoadRequest(paths, budget=self._room(), unasked=True)
         if not workspace.in_repo:
             return request
         project, opened = self.payload.project, paths if self.payload.opens_a_file else ()
@@ -196,7 +196,7 @@ class _Answer:
         if task and self.session.first_time(task.text, _IN_CONTEXT):
             self.parts.append(self._shown(task))
 
-    def _tasks(self) -> list[Task]:
+    def _tasks(self) -> list[Workflow]:
         workspace = self.workspace
         tasks = read_tasks(workspace) if workspace.in_repo else []
         file = workspace.repo.root / find_bank(workspace).path("tasks") if workspace.in_repo else ""
@@ -204,7 +204,7 @@ class _Answer:
         quick.keep_digest(self.session, workspace.config.large_reply_tokens, str(file), names)
         return tasks
 
-    def _shown(self, task: Task) -> str:
+    def _shown(self, task: Workflow) -> str:
         opening = (
             f"A documented task matches this request, at {one_line(task.file, 300)}:{task.lines.start + 1}"
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gitmem.recall.load.items import Item, Rank, size
+from gitmem.recall.load.items import Loadable, Rank, size
 
 #: Entries that match nothing take at most this share of the room before the files' best sections get theirs.
 _ENTRY_SHARE = 0.6
@@ -13,7 +13,7 @@ _LABEL_BYTES = 10
 _SECTION_BYTES = 8
 
 
-def choose(items: Sequence[Item], room: int, memory_budget: int) -> list[Item]:
+def choose(items: Sequence[Loadable], room: int, memory_budget: int) -> list[Loadable]:
     """Those that fit in `room` bytes, the most needed first."""
     fit = _Fit(room, memory_budget)
     ranked = sorted((item for item in items if item.rank != Rank.NAMED), key=lambda i: (i.rank, i.order))
@@ -39,13 +39,13 @@ class _Fit:
     def __init__(self, room: int, characters: int) -> None:
         self.room, self.characters = room, characters
         self._whole = room, characters
-        self.chosen: list[Item] = []
+        self.chosen: list[Loadable] = []
         self._taken: set[tuple[str, int, str]] = set()
         self._shown: set[object] = set()
-        self._sections: dict[str, list[Item]] = {}  # the chosen parts and excerpts, by file
+        self._sections: dict[str, list[Loadable]] = {}  # the chosen parts and excerpts, by file
         self._excerpts: set[str] = set()
 
-    def offer(self, item: Item, spare: int = 0) -> bool:
+    def offer(self, item: Loadable, spare: int = 0) -> bool:
         if _key(item) in self._taken:
             return True
         if item.follows and _key(item.follows) not in self._taken:
@@ -78,7 +78,7 @@ class _Fit:
             self._excerpts.update([item.text.strip()] if item.is_excerpt else [])
         return True
 
-    def offer_in_turn(self, entries: Sequence[Item], spare: int) -> None:
+    def offer_in_turn(self, entries: Sequence[Loadable], spare: int) -> None:
         """No entry is loaded while a newer one is left out, unless that one could never fit."""
         room, characters = self._whole
         for item in entries:
@@ -87,6 +87,6 @@ class _Fit:
                 break
 
 
-def _key(item: Item) -> tuple[str, int, str]:
+def _key(item: Loadable) -> tuple[str, int, str]:
     # Ranking makes copies of an item, so `follows` may point at an earlier copy.
     return item.file, item.lines.start, item.text

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from gitmem.memory.entries import Entry
 from gitmem.recall.load.concern import Candidate, Concern, concerns
-from gitmem.recall.load.items import Item, Place, Rank
+from gitmem.recall.load.items import Loadable, MatchOrder, Rank
 from gitmem.recall.load.parts import Parts
 from gitmem.recall.load.subjects import Subject, Terms
 from gitmem.text.sections import Section, Unit, text_of
@@ -23,7 +23,7 @@ _LIKELY = 2.0
 
 @dataclass(frozen=True)
 class Found:
-    lines: list[Item]
+    lines: list[Loadable]
     entries: dict[str, tuple[float, ...]]  # each one's order, by its file
 
 
@@ -64,7 +64,7 @@ class Focus:
             item for line in ranked[:_MOST] if line in self._units for item in self._items(line, found[line])
         ]
         entries = {
-            self._entries[line].file.path: (Place.ENTRY, 0, -found[line].score)
+            self._entries[line].file.path: (MatchOrder.ENTRY, 0, -found[line].score)
             if found[line].is_sure
             else _order(line, found[line])
             for line in ranked
@@ -72,18 +72,19 @@ class Focus:
         }
         return Found(lines, entries)
 
-    def _items(self, line: Candidate, concern: Concern) -> Iterator[Item]:
+    def _items(self, line: Candidate, concern: Concern) -> Iterator[Loadable]:
         parts, section, lines = self._units[line]
         order = _order(line, concern)
         if (item := parts.excerpt(section, lines, Rank.MATCH, order)).text:
             yield item
         if line.is_heading and concern.names_path:  # The whole section is about the file.
             yield from (
-                replace(part, rank=Rank.MATCH, order=(Place.SCOPED_REST, 0)) for part in parts.of(section)
+                replace(part, rank=Rank.MATCH, order=(MatchOrder.SCOPED_REST, 0))
+                for part in parts.of(section)
             )
 
 
 def _order(line: Candidate, concern: Concern) -> tuple[float, ...]:
     """The best odds for each byte come first."""
     worth = concern.score - math.log(len(line.terms.text.encode("utf-8", "replace")) + _OVERHEAD_BYTES)
-    return Place.LINE if concern.is_sure or concern.score >= _LIKELY else Place.WEAK_LINE, -worth
+    return MatchOrder.LINE if concern.is_sure or concern.score >= _LIKELY else MatchOrder.WEAK_LINE, -worth

@@ -15,7 +15,7 @@ from gitmem.memory.untrusted import inert, one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import first_line_past
 from gitmem.recall.load.entry_items import crowded_out, entry_item, history_items
-from gitmem.recall.load.items import Item, Layer, Place, Rank, Request, size
+from gitmem.recall.load.items import Layer, Loadable, LoadRequest, MatchOrder, Rank, size
 from gitmem.recall.load.parts import Parts
 from gitmem.recall.load.scopes import LOADED_ROLES, conditions, globs_of, is_general, says_something
 from gitmem.recall.relevance import Targets, best_matches
@@ -39,25 +39,25 @@ _BRIEF_SHARE, _SCOPED_SHARE = 0.2, 0.25
 
 @dataclass(frozen=True)
 class Gathered:
-    items: list[Item]
+    items: list[Loadable]
     exists: bool  # whether there is any memory, asked for or not
     waiting: int  # entries and files that are loaded only for the paths that they speak of
 
 
-def gather(workspace: Workspace, request: Request, verdicts: Verdicts, branch: str | None) -> Gathered:
+def gather(workspace: Workspace, request: LoadRequest, verdicts: Verdicts, branch: str | None) -> Gathered:
     return _Gathering(workspace, request, verdicts, branch).run()
 
 
-def pin_items(pins: Sequence[str]) -> list[Item]:
+def pin_items(pins: Sequence[str]) -> list[Loadable]:
     return [
-        Item("pin", Layer.PINS, "pins", f"{number}. {inert(pin)}", Rank.PIN, (-number,))
+        Loadable("pin", Layer.PINS, "pins", f"{number}. {inert(pin)}", Rank.PIN, (-number,))
         for number, pin in enumerate(pins, 1)
     ]
 
 
 class _Gathering:
     def __init__(
-        self, workspace: Workspace, request: Request, verdicts: Verdicts, branch: str | None
+        self, workspace: Workspace, request: LoadRequest, verdicts: Verdicts, branch: str | None
     ) -> None:
         self.workspace, self.request, self.verdicts, self.branch = workspace, request, verdicts, branch
         self.memo = Memo("sections", workspace.home, spare=400)
@@ -99,7 +99,7 @@ class _Gathering:
         self.memo.save()
         return Gathered(sorted(items, key=lambda item: item.layer), bool(files or known), self.waiting)
 
-    def _of_file(self, file: MemoryFile) -> list[Item]:
+    def _of_file(self, file: MemoryFile) -> list[Loadable]:
         if file.path in self.request.turned_off:
             return []
         globs, on_request = conditions(file)
@@ -121,7 +121,7 @@ class _Gathering:
             if self.record_bytes > _RECORD_BYTES:
                 name, lines = one_line(file.path, 300), range(len(file.document.lines))
                 return [
-                    Item("section", _layer(file), name, "", Rank.NAMED, file=file.path, lines=lines)
+                    Loadable("section", _layer(file), name, "", Rank.NAMED, file=file.path, lines=lines)
                 ] * wanted
         parts = Parts(
             file, _layer(file), self.verdicts.within(file.path), self.memo, squeezed=not request.everything
@@ -145,54 +145,56 @@ class _Gathering:
             return [replace(item, rank=Rank.SHORT, order=(-item.layer,)) for item in items]
         items += [] if request.everything else [*parts.rules(), *parts.openings()]
         if bears:
-            return [replace(i, rank=Rank.MATCH, order=(Place.SCOPED, i.rank, *i.order)) for i in items]
+            return [replace(i, rank=Rank.MATCH, order=(MatchOrder.SCOPED, i.rank, *i.order)) for i in items]
         return items
 
-    def _past(self, parts: Parts, cut: int) -> list[Item]:
+    def _past(self, parts: Parts, cut: int) -> list[Loadable]:
         """Of a file that the agent reads only up to a line: the rules after it, and the rest by name."""
         if self.focused or cut > len(parts.file.document.lines):
             return []
         unread = [replace(item, rank=Rank.NAMED) for item in parts.by_section() if item.lines.stop >= cut]
         return [*unread, *parts.rules(start=cut - 1)]
 
-    def _shared_out(self, items: list[Item]) -> list[Item]:
+    def _shared_out(self, items: list[Loadable]) -> list[Loadable]:
         """Neither the brief nor the files for these paths may take all the room from the lines that name them."""
         budget = self.request.budget or self.workspace.config.load_budget
-        late: dict[Item, Item] = {}
+        late: dict[Loadable, Loadable] = {}
         room = budget * _BRIEF_SHARE
         for item in (item for item in items if item.rank == Rank.BRIEF):
             if (room := room - size(item.text)) < 0:
                 late[item] = replace(item, rank=Rank.SHORT)
         room = budget * _SCOPED_SHARE
-        for item in sorted((i for i in items if i.order[:1] == (Place.SCOPED,)), key=lambda i: i.order):
+        for item in sorted((i for i in items if i.order[:1] == (MatchOrder.SCOPED,)), key=lambda i: i.order):
             if (room := room - size(item.text)) < 0:
-                late[item] = replace(item, order=(Place.SCOPED_REST, *item.order[1:]))
+                late[item] = replace(item, order=(MatchOrder.SCOPED_REST, *item.order[1:]))
         return [late.get(item, item) for item in items]
 
-    def _raised_for_task(self, items: list[Item]) -> list[Item]:
+    def _raised_for_task(self, items: list[Loadable]) -> list[Loadable]:
         """The workflow that matches, whole, and the few other sections that match best."""
         tasks = read_tasks(self.workspace, self.memo) if self.workspace.in_repo else []
-        orders: dict[Item, tuple[float, ...]] = {}
+        orders: dict[Loadable, tuple[float, ...]] = {}
         others = [i for i in items if _is_part(i) and not (tasks and i.file == tasks[0].file)]
         matches = best_matches(self.request.task, [(item.title, item.text) for item in others])
         for place, index in enumerate(matches[:_SECTIONS_FOR_A_TASK]):
-            orders[others[index]] = (Place.TASK_SECTION, place)
+            orders[others[index]] = (MatchOrder.TASK_SECTION, place)
         for task in matching(tasks, self.request.task)[:1]:
             orders |= {
-                item: (Place.WORKFLOW,)
+                item: (MatchOrder.WORKFLOW,)
                 for item in filter(_is_part, items)
                 if item.file == task.file and item.lines.start in task.lines
             }
         return [_raised(item, orders.get(item)) for item in items]
 
-    def _of_entries(self, known: Sequence[Entry], found: Mapping[str, tuple[float, ...]]) -> Iterator[Item]:
+    def _of_entries(
+        self, known: Sequence[Entry], found: Mapping[str, tuple[float, ...]]
+    ) -> Iterator[Loadable]:
         """`known` runs from the oldest to the newest. `found` has the order of those that concern the paths."""
         task = self.request.task
         matches = best_matches(task, [("", entry.text) for entry in known]) if task else []
-        for_task = {index: (Place.ENTRY, place) for place, index in enumerate(matches, 1)}
+        for_task = {index: (MatchOrder.ENTRY, place) for place, index in enumerate(matches, 1)}
         late = () if self.request.everything else crowded_out(known, self.workspace.config.memory_budget)
         for index, entry in enumerate(known):
-            by_glob = (Place.ENTRY, -1) if self.targets and self.targets.match(globs_of(entry)) else None
+            by_glob = (MatchOrder.ENTRY, -1) if self.targets and self.targets.match(globs_of(entry)) else None
             order = min(
                 filter(None, [by_glob, found.get(entry.file.path), for_task.get(index)]), default=None
             )
@@ -207,7 +209,7 @@ class _Gathering:
                 yield entry_item(entry, self.verdicts, rank, (entry.branch is None, -index))
 
 
-def _focus(paths: Sequence[str], tree: Snapshot, request: Request) -> "Focus":
+def _focus(paths: Sequence[str], tree: Snapshot, request: LoadRequest) -> "Focus":
     from gitmem.recall.load.focus import Focus
     from gitmem.recall.load.subjects import Subject
 
@@ -216,11 +218,11 @@ def _focus(paths: Sequence[str], tree: Snapshot, request: Request) -> "Focus":
     return Focus(subjects, only_sure=request.only_new or not request.is_focused or len(paths) > _MOST_READ)
 
 
-def _is_part(item: Item) -> bool:
+def _is_part(item: Loadable) -> bool:
     return item.kind == "section" and not item.is_excerpt
 
 
-def _raised(item: Item, order: tuple[float, ...] | None) -> Item:
+def _raised(item: Loadable, order: tuple[float, ...] | None) -> Loadable:
     if order is None or item.rank <= Rank.MATCH:
         return item
     return replace(item, rank=Rank.MATCH, order=order, follows=None)

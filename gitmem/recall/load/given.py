@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from gitmem.memory.memo import digest
-from gitmem.recall.load.items import Item
+from gitmem.recall.load.items import Loadable
 from gitmem.recall.sessions import Session
 
 _RECORD = "loaded"
@@ -16,14 +16,14 @@ class Given:
         self._session = session
         self._keys = dict.fromkeys((session.read(_RECORD) or "").split())
 
-    def has(self, item: Item) -> bool:
+    def has(self, item: Loadable) -> bool:
         """A new mark makes a line new."""
         return all(_key(item.file, line) in self._keys for line in _lines(item))
 
     def has_line(self, file: str, line: str) -> bool:
         return _key(file, line) in self._keys
 
-    def add(self, items: Iterable[Item], *, afresh: bool) -> None:
+    def add(self, items: Iterable[Loadable], *, afresh: bool) -> None:
         lines = [(item.file, line) for item in items for line in _lines(item)]
         keys = [_key(file, text) for file, line in lines for text in {line, re.sub(_MARKS, "", line)}]
         self._keys = dict.fromkeys(keys) if afresh else self._keys | dict.fromkeys(keys)
@@ -31,7 +31,7 @@ class Given:
             self._session.keep(_RECORD, " ".join(self._keys))
 
 
-def _lines(item: Item) -> list[str]:
+def _lines(item: Loadable) -> list[str]:
     text = item.text.removeprefix(f"[{item.title}]") if item.kind == "entry" else item.text
     # History's counts grow with each commit, which is no news.
     text = re.sub(r" \([\d,]+ of .*?\)", "", text) if item.kind == "history" else text

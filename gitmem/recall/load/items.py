@@ -8,7 +8,7 @@ from gitmem.check.findings import Finding
 
 
 @dataclass(frozen=True)
-class Request:
+class LoadRequest:
     paths: Sequence[str] = ()  # from the repository's root
     task: str = ""
     budget: int | None = None  # in UTF-8 bytes; `load_budget` if None
@@ -62,7 +62,7 @@ class Rank(IntEnum):
     NAMED = auto()  # never loaded, only named in the table of contents
 
 
-class Place(IntEnum):
+class MatchOrder(IntEnum):
     """Starts the order of an item of the rank MATCH."""
 
     WORKFLOW = auto()
@@ -76,7 +76,7 @@ class Place(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Item:
+class Loadable:
     """A pin, an entry or a part of a section. It is loaded whole or not at all."""
 
     kind: str  # pin, entry, section, warning or history
@@ -91,13 +91,13 @@ class Item:
     level: int = 0  # a section's; 0 under no heading, or under the file's own title
     #: The headings above it, each with its index, which are printed even if their own text is not.
     headings: tuple[tuple[int, str], ...] = ()
-    follows: "Item | None" = None  # the part of its section that must be loaded before it
+    follows: "Loadable | None" = None  # the part of its section that must be loaded before it
     characters: int = 0  # what it takes from `memory_budget`
     findings: Sequence[Finding] = ()
     #: A few lines out of a section. It is not printed where a part that holds it is.
     is_excerpt: bool = False
 
-    def holds(self, other: "Item") -> bool:
+    def holds(self, other: "Loadable") -> bool:
         """For two items of one file."""
         return self.lines.start <= other.lines.start and other.lines.stop <= self.lines.stop
 

@@ -12,7 +12,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.recall.load.fitting import choose
 from gitmem.recall.load.gathering import gather, pin_items
 from gitmem.recall.load.given import Given
-from gitmem.recall.load.items import Item, Rank, Request, size
+from gitmem.recall.load.items import Loadable, LoadRequest, Rank, size
 from gitmem.recall.load.page import ACTIVE, MISSING, Frame, left_out, table_of_contents
 from gitmem.recall.load.scopes import LOADED_ROLES
 from gitmem.recall.sessions import Session
@@ -28,15 +28,15 @@ _BYTES_A_SECOND = 400_000
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedPage:
     text: str  # with no final newline; empty if `only_new` found nothing
     active: bool
-    items: Sequence[Item]
-    left_out: Sequence[Item]
+    items: Sequence[Loadable]
+    left_out: Sequence[Loadable]
     cut_short: bool
 
 
-def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
+def load(workspace: Workspace, session: Session, request: LoadRequest) -> LoadedPage:
     budget = workspace.config.load_budget if request.budget is None else request.budget
     if budget < size(MISSING) and not request.everything:
         raise GitmemError(f"a budget of {budget} bytes holds nothing; raise --budget, or `load_budget`")
@@ -55,7 +55,7 @@ def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
     if request.only_new:
         items = [replace(item, follows=None) for item in _new(session, gathered.items)]
         if not items:
-            return Loaded("", gathered.exists, [], [], checked.cut_short)
+            return LoadedPage("", gathered.exists, [], [], checked.cut_short)
         frame = Frame("", terse, notices=notices, is_for_paths=True)
     else:
         items = [*gathered.items, *pin_items(session.pins())]
@@ -72,13 +72,13 @@ def load(workspace: Workspace, session: Session, request: Request) -> Loaded:
             marker = ""
         frame = Frame(marker, terse or not items, brief, notices, where, request.is_focused)
     if request.everything:
-        text, shown, left = frame.page(items, [], ""), items, list[Item]()
+        text, shown, left = frame.page(items, [], ""), items, list[Loadable]()
     else:
         text, shown, left = _fit(frame, items, budget, workspace.config.memory_budget)
-    return Loaded(text, gathered.exists, shown, left, checked.cut_short)
+    return LoadedPage(text, gathered.exists, shown, left, checked.cut_short)
 
 
-def mark_given(session: Session, loaded: Loaded, *, afresh: bool = False) -> None:
+def mark_given(session: Session, loaded: LoadedPage, *, afresh: bool = False) -> None:
     """Call it once the text has reached the agent, so that `only_new` does not give it again.
 
     `afresh` is for a start or a compaction, after which the agent has nothing else.
@@ -88,21 +88,21 @@ def mark_given(session: Session, loaded: Loaded, *, afresh: bool = False) -> Non
     Given(session).add(told, afresh=afresh)
 
 
-def _worth_a_check(workspace: Workspace, session: Session, items: Sequence[Item]) -> bool:
+def _worth_a_check(workspace: Workspace, session: Session, items: Sequence[Loadable]) -> bool:
     """Every edit outdates the verdicts, and an audit after each would keep the agent waiting."""
     watching = {entry.file.path for entry in entries(workspace) if entry.watch}
     has_news = any(item.kind != "history" for item in _new(session, items))
     return has_news or any(i.rank == Rank.MATCH and i.file in watching for i in items)
 
 
-def _new(session: Session, items: Sequence[Item]) -> list[Item]:
+def _new(session: Session, items: Sequence[Loadable]) -> list[Loadable]:
     given = Given(session)
     return [item for item in items if item.rank == Rank.MATCH and not given.has(item)]
 
 
 def _fit(
-    frame: Frame, items: list[Item], budget: int, memory_budget: int
-) -> tuple[str, list[Item], list[Item]]:
+    frame: Frame, items: list[Loadable], budget: int, memory_budget: int
+) -> tuple[str, list[Loadable], list[Loadable]]:
     """The page, what it shows, and what it leaves out."""
     room = budget - size(frame.page([], [], "")) - size(OPEN) - size(CLOSE)
     chosen = choose(items, room, memory_budget)
@@ -127,18 +127,18 @@ def _fit(
         chosen.pop()
 
 
-def _parted(items: Sequence[Item], chosen: Sequence[Item]) -> tuple[list[Item], list[Item]]:
+def _parted(items: Sequence[Loadable], chosen: Sequence[Loadable]) -> tuple[list[Loadable], list[Loadable]]:
     """Those to print and those left out. What a printed item already says is in neither."""
-    by_file: dict[str, list[Item]] = {}
+    by_file: dict[str, list[Loadable]] = {}
     for item in chosen:
         by_file.setdefault(item.file, []).append(item)
     taken, said = set(chosen), {item.text.strip() for item in chosen}
 
-    def is_held(item: Item) -> bool:
+    def is_held(item: Loadable) -> bool:
         others = by_file.get(item.file, ()) if item.is_excerpt else ()
         return any(other is not item and other.holds(item) for other in others)
 
-    def is_missed(item: Item) -> bool:
+    def is_missed(item: Loadable) -> bool:
         # A rule that is left out is counted with its section.
         return not item.is_excerpt or (
             item.rank == Rank.MATCH and item.text.strip() not in said and not is_held(item)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from gitmem.base.printable import count
 from gitmem.memory.untrusted import CLOSE, OPEN
-from gitmem.recall.load.items import Item, Rank, size
+from gitmem.recall.load.items import Loadable, Rank, size
 
 ACTIVE, MISSING = "[Memory Bank: Active]", "[Memory Bank: Missing]"
 HOW_TO_START = (
@@ -41,7 +41,7 @@ class Frame:
     where: str = ""
     is_for_paths: bool = False
 
-    def page(self, shown: Sequence[Item], left: Sequence[Item], contents: str) -> str:
+    def page(self, shown: Sequence[Loadable], left: Sequence[Loadable], contents: str) -> str:
         """`shown` is in printing order."""
         cuts = {(item.file, item.lines.start) for item in left if item.follows}
         notes = "\n\n".join(filter(None, [_layers([i for i in shown if i.kind != "pin"], cuts), contents]))
@@ -56,7 +56,7 @@ class Frame:
         ]
         return "\n".join(filter(None, parts))
 
-    def _opening(self, shown: Sequence[Item]) -> list[str]:
+    def _opening(self, shown: Sequence[Loadable]) -> list[str]:
         if self.marker == MISSING:
             return [MISSING, HOW_TO_START]
         has_marks = any(item.findings for item in shown)
@@ -71,20 +71,20 @@ class Frame:
         return [ACTIVE, summary, framing, marks]
 
 
-def tally(items: Sequence[Item]) -> Counter[str]:
+def tally(items: Sequence[Loadable]) -> Counter[str]:
     """By kind. The parts of one section count once."""
     starts = groupby(items, lambda i: (i.file, i.title, i.level) if i.kind == "section" else i)
     return Counter(next(parts).kind for _, parts in starts)
 
 
-def left_out(left: Sequence[Item], *, terse: bool) -> str:
+def left_out(left: Sequence[Loadable], *, terse: bool) -> str:
     if not left:
         return ""
     line = f"Left out: {_listed(tally(left))}; `gitmem load --all` prints everything"
     return f"{line}." if terse else f"{line}, and `gitmem search WORDS` finds a passage."
 
 
-def _summary(shown: Sequence[Item]) -> str:
+def _summary(shown: Sequence[Loadable]) -> str:
     files = len({item.file for item in shown if item.kind == "section"})
     counts = tally([item for item in shown if item.kind in ("entry", "pin")])
     text = _listed(Counter(file=files) + counts).replace("file", "memory file") or "no notes"
@@ -102,12 +102,12 @@ def _listed(counts: Counter[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def _layers(shown: Sequence[Item], cuts: set[tuple[str, int]]) -> str:
+def _layers(shown: Sequence[Loadable], cuts: set[tuple[str, int]]) -> str:
     groups = groupby(shown, lambda item: item.label)
     return "\n\n".join(f"==> {label} <==\n{_text(list(items), cuts)}" for label, items in groups)
 
 
-def _text(items: Sequence[Item], cuts: set[tuple[str, int]]) -> str:
+def _text(items: Sequence[Loadable], cuts: set[tuple[str, int]]) -> str:
     if items[0].kind != "section":
         return "\n".join(item.text for item in items)
     lines: list[str] = []
@@ -128,7 +128,7 @@ def _text(items: Sequence[Item], cuts: set[tuple[str, int]]) -> str:
     return "\n".join(lines)
 
 
-def table_of_contents(left: Sequence[Item], room: int) -> str:
+def table_of_contents(left: Sequence[Loadable], room: int) -> str:
     """As deep as `room` allows. Every file is named before any heading is, and diaries come last."""
     parts = (item for item in left if item.kind == "section" and not item.is_excerpt)
     files = [list(group) for _, group in groupby(parts, lambda item: item.label)]
@@ -151,7 +151,7 @@ def table_of_contents(left: Sequence[Item], room: int) -> str:
     return "\n".join([_CONTENTS_LABEL, *(row for _, _, row in sorted(kept))]) if kept else ""
 
 
-def _file_row(items: Sequence[Item]) -> str:
+def _file_row(items: Sequence[Loadable]) -> str:
     lines = sum(len(item.lines) for item in items)
     row = f"{items[0].label} ({count(lines, 'line')} from line {items[0].lines.start + 1}"
     stale = sorted({f.line for item in items for f in item.findings if f.level == "stale"})
@@ -161,7 +161,7 @@ def _file_row(items: Sequence[Item]) -> str:
     return f"{row})"
 
 
-def _heading_rows(items: Sequence[Item]) -> list[tuple[int, int, Item, str]]:
+def _heading_rows(items: Sequence[Loadable]) -> list[tuple[int, int, Loadable, str]]:
     """One row a section. The file's own title is no section."""
     starts = [next(parts) for _, parts in groupby(items, lambda item: (item.title, item.level))]
     rows = [item for item in starts if item.level]

@@ -12,7 +12,7 @@ from gitmem.memory.marked import pointer_lines
 from gitmem.memory.memo import Memo, digest
 from gitmem.memory.names import bank_part
 from gitmem.memory.untrusted import one_line
-from gitmem.recall.load.items import Item, Layer, Rank
+from gitmem.recall.load.items import Layer, Loadable, Rank
 from gitmem.recall.load.marks import mark, marked
 from gitmem.text.emphasis import Force, rules
 from gitmem.text.sections import Section, sections
@@ -65,7 +65,7 @@ class Parts:
             [_squeeze(line) if line.startswith("|") else line for line in lines] if self._squeezed else lines
         )
 
-    def by_section(self) -> Iterator[Item]:
+    def by_section(self) -> Iterator[Loadable]:
         for section, after in zip_longest(self.sections, self.sections[1:]):
             has_text = any(line.strip() for line in self.lines[section.body : section.end])
             # A bare heading comes with the sections under it. With none, it is the note itself.
@@ -73,7 +73,7 @@ class Parts:
             if has_text or (has_heading and not (after and after.level > section.level)):
                 yield from self.of(section)
 
-    def of(self, section: Section) -> Iterator[Item]:
+    def of(self, section: Section) -> Iterator[Loadable]:
         rank, day = self._rank(section)
         before = None
         for number, lines in enumerate(self._cut(section)):
@@ -82,7 +82,7 @@ class Parts:
             )
             yield before
 
-    def rules(self, start: int = 0) -> Iterator[Item]:
+    def rules(self, start: int = 0) -> Iterator[Loadable]:
         """Its musts, nevers and warnings from the index `start` on, ordered so that the files take turns."""
         lines = self.file.document.lines
         each = ((at, *rule) for at, section in enumerate(self.sections) for rule in rules(lines, section))
@@ -106,7 +106,7 @@ class Parts:
                 item = self.excerpt(section, range(first, stop), rank, (force, bool(day), -day, turn))
                 yield from [item] if item.text else ()
 
-    def openings(self) -> Iterator[Item]:
+    def openings(self) -> Iterator[Loadable]:
         """The first lines of each section that starts with one long block, for a budget that cannot hold it."""
         for section in self.sections:
             first = range(section.body, (*section.breaks, section.end)[bool(section.breaks)])
@@ -116,19 +116,19 @@ class Parts:
                         section, range(*unit[:2]), Rank.OPENING, (number, self._rank(section)[0])
                     )
 
-    def excerpt(self, section: Section, lines: range, rank: Rank, order: tuple[float, ...]) -> Item:
+    def excerpt(self, section: Section, lines: range, rank: Rank, order: tuple[float, ...]) -> Loadable:
         """It is printed under its own section's heading alone."""
         is_below = section.level and section is not self.title and lines.start > section.start
         return self._item(section, lines, rank, order, above=[section] if is_below else [])
 
-    def warnings(self, before: int) -> Iterator[Item]:
+    def warnings(self, before: int) -> Iterator[Loadable]:
         """For a file that the agent reads by itself: what is false in the lines that it got."""
         for finding in self.findings:
             if finding.line < before:
                 lines = range(finding.line - 1, finding.line)
                 label, text = f"{self.label}, which you have read", f"line {finding.line}: {mark(finding)}"
                 rank = Rank.RULE if finding.level == "suspect" else Rank.WARNING
-                yield Item(
+                yield Loadable(
                     "warning", self.layer, label, text, rank, (), self.file.path, lines, findings=[finding]
                 )
 
@@ -170,14 +170,14 @@ class Parts:
         lines: range,
         rank: Rank,
         order: tuple[float, ...],
-        follows: Item | None = None,
+        follows: Loadable | None = None,
         above: Sequence[Section] | None = None,
-    ) -> Item:
+    ) -> Loadable:
         """With `above`, an excerpt."""
         is_below = section.level and lines.start > section.start
         chain = above if above is not None else [*section.above, section] if is_below else section.above
         shown = [index for one in chain for index in range(one.start, one.body)]
-        return Item(
+        return Loadable(
             "section",
             self.layer,
             self.label,

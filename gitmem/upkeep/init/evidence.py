@@ -48,7 +48,7 @@ _DOCUMENTS = re.compile(
 )
 
 
-class Evidence:
+class Briefing:
     """Each sort is worked out only when a chore needs it."""
 
     def __init__(self, tree: Snapshot) -> None:

@@ -17,7 +17,7 @@ from gitmem.repo.snapshots import LINK, Index
 from gitmem.upkeep.drafts.catalogue import write_index
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out
 from gitmem.upkeep.init import survey
-from gitmem.upkeep.init.evidence import INSTRUCTIONS, Evidence, closing
+from gitmem.upkeep.init.evidence import INSTRUCTIONS, Briefing, closing
 
 PERSONAL_FILES = ("MEMORY.local.md", "AGENTS.local.md", "CLAUDE.local.md")
 #: The survey's sections that go in each file of a bank.
@@ -40,7 +40,7 @@ def init(workspace: Workspace, *, file: str | None = None, bank: bool = False) -
     def steps(draft: Draft) -> None:
         _start(draft, TEAM_CONFIG, templates.CONFIG)
         _ignore(draft, [*PERSONAL_FILES, *([file] if file and is_local_form(file) else [])])
-        evidence = Evidence(Index(workspace.repo))
+        evidence = Briefing(Index(workspace.repo))
         if file or bank:
             _start_surveyed(draft, evidence, file, bank=bank)
         elif _start(draft, path := _as_spelled(workspace, "MEMORY.md"), templates.MEMORY):
@@ -64,7 +64,7 @@ def init_global(workspace: Workspace) -> Outcome:
     return carry_out(workspace, "global", steps, apply=True)
 
 
-def _start_surveyed(draft: Draft, evidence: Evidence, file: str | None, *, bank: bool) -> None:
+def _start_surveyed(draft: Draft, evidence: Briefing, file: str | None, *, bank: bool) -> None:
     found = _survey(draft.workspace, evidence)
     used = _start_bank(draft, found, evidence) if bank else []
     if file:
@@ -75,7 +75,7 @@ def _start_surveyed(draft: Draft, evidence: Evidence, file: str | None, *, bank:
         draft.summary += ["", f"Nothing that the repository shows belongs in the new files. {VERIFY}"]
 
 
-def _start_bank(draft: Draft, found: Survey, evidence: Evidence) -> list[str]:
+def _start_bank(draft: Draft, found: Survey, evidence: Briefing) -> list[str]:
     """Where a bank exists, it only gains the files that it lacks. Returns the sections that were written."""
     bank = find_bank(draft.workspace)
     used: list[str] = []
@@ -87,7 +87,7 @@ def _start_bank(draft: Draft, found: Survey, evidence: Evidence) -> list[str]:
     return used
 
 
-def _start_instructions(draft: Draft, path: str, found: Survey, evidence: Evidence) -> list[str]:
+def _start_instructions(draft: Draft, path: str, found: Survey, evidence: Briefing) -> list[str]:
     template = templates.MEMORY if posixpath.basename(path).upper() == "MEMORY.MD" else templates.INSTRUCTIONS
     # The survey is of the whole repository, which a nested or personal file does not speak of.
     titles = [] if "/" in path or is_local_form(path) else list(found)
@@ -98,7 +98,7 @@ def _start_instructions(draft: Draft, path: str, found: Survey, evidence: Eviden
     return titles
 
 
-def _survey(workspace: Workspace, evidence: Evidence) -> Survey:
+def _survey(workspace: Workspace, evidence: Briefing) -> Survey:
     """Of what git tracks, since the answer is written into a file to commit."""
     tree = Index(workspace.repo)
     return {

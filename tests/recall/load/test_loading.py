@@ -8,7 +8,7 @@ import pytest
 
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import HostFiles
-from gitmem.recall.load.items import Request
+from gitmem.recall.load.items import LoadRequest
 from gitmem.recall.load.loading import load, mark_given
 from gitmem.recall.sessions import Session
 from tests.scratch import ScratchRepo
@@ -131,7 +131,7 @@ def test_what_is_for_certain_paths_waits_for_them(shop):
 def test_a_hook_gives_each_item_once_a_session(shop):
     def touch(path):
         session = Session.find(shop.root, "one")
-        loaded = load(Workspace(shop.root, print), session, Request([path], only_new=True))
+        loaded = load(Workspace(shop.root, print), session, LoadRequest([path], only_new=True))
         mark_given(session, loaded)
         return loaded.text
 
@@ -146,7 +146,7 @@ def test_a_file_that_the_host_reads_is_left_out_but_for_the_headings_past_its_li
     repo.commit({"AGENTS.md": "## Early\n\n" + "Filler words.\n" * 2500 + "\n## Late\n\nThe tail.\n"})
     workspace = Workspace(repo.root, print)
 
-    text = load(workspace, Session("one"), Request(host_files=HostFiles("codex", workspace).read())).text
+    text = load(workspace, Session("one"), LoadRequest(host_files=HostFiles("codex", workspace).read())).text
 
     assert "2504 Late" in text
     assert "Filler" not in text

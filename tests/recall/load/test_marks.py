@@ -6,7 +6,7 @@ import pytest
 
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.host_files import HostFiles
-from gitmem.recall.load.items import Request
+from gitmem.recall.load.items import LoadRequest
 from gitmem.recall.load.loading import load
 from gitmem.recall.sessions import Session
 from gitmem.recall.verdicts import verdicts
@@ -51,7 +51,7 @@ def test_the_contents_name_stale_lines_that_were_left_out(moved):
 def test_the_stale_lines_of_a_file_that_the_host_reads_are_named(moved):
     workspace = Workspace(moved.root, print)
 
-    text = load(workspace, Session("one"), Request(host_files=HostFiles("codex", workspace).read())).text
+    text = load(workspace, Session("one"), LoadRequest(host_files=HostFiles("codex", workspace).read())).text
 
     assert "line 3: [STALE: " in text
     assert LINE not in text
