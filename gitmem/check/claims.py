@@ -155,6 +155,8 @@ class Rule(ABC, Generic[Subject]):
     is_fallback = False
     #: True if its matches are too costly to seek before history shows a loss.
     is_judged_late = False
+    #: True if any use of its name in code keeps a claim alive.
+    holds_by_any_use = False
 
     @property
     def is_hint(self) -> bool:

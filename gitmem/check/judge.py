@@ -10,20 +10,26 @@ from typing import Any
 from gitmem.check.claims import AnyClaim, Excuse, Loss, Match, Verdict, Witness
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
+from gitmem.facts.fact import Sort
 from gitmem.facts.files import is_code
 from gitmem.facts.view import Facts
 from gitmem.repo.snapshots import SUBMODULE
 
 #: The distance of a claim that has no match at all.
 NO_MATCH = 1_000_000
+_MANY_FILES = 3
 #: How many lines above a name its heading or lead-in is sought.
 _LEAD_IN_REACH = 8
 
 
 def judge(claims: Iterable[AnyClaim], diff: Diff) -> Iterator[tuple[AnyClaim, Verdict]]:
     """The claims that the change broke, each with what to say."""
-    witnessed = []
-    witnesses: dict[object, Witness | None] = {}
+    witnessed, claims = [], list(claims)
+    # To find one use of a name that many files lost is cheaper than to parse them all for its definition.
+    widely_lost = {claim.question: claim for claim in claims if _is_widely_lost(claim, diff)}
+    prefetch(widely_lost.values(), diff.now)
+    holding = (key for key, claim in widely_lost.items() if _plainly_holds(claim, diff.now))
+    witnesses: dict[object, Witness | None] = dict.fromkeys(holding)
     for claim in claims:
         if claim.question not in witnesses:
             witnesses[claim.question] = witness(claim, diff)
@@ -94,6 +100,18 @@ def is_proved(claim: AnyClaim, now: Facts) -> bool:
 
 def prefetch(claims: Iterable[AnyClaim], now: Facts) -> None:
     now.prefetch(text for claim in claims for text in rule(claim.rule).grep_terms(claim.subject))
+
+
+def _is_widely_lost(claim: AnyClaim, diff: Diff) -> bool:
+    by = rule(claim.rule)
+    terms = by.grep_terms(claim.subject) if by.holds_by_any_use and len(diff.lines) > _MANY_FILES else ()
+    return any(len(diff.files_losing(term)) > _MANY_FILES for term in terms)
+
+
+def _plainly_holds(claim: AnyClaim, now: Facts) -> bool:
+    """Asks only if some line shows a use without a parse, since the rule then needs none either."""
+    uses = (fact for term in rule(claim.rule).grep_terms(claim.subject) for fact in now.in_use(term))
+    return any(fact.sort is Sort.USE for fact in uses) and any(not m.distance for m in _matches(claim, now))
 
 
 def _matches(claim: AnyClaim, facts: Facts) -> Iterable[Match]:

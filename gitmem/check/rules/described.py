@@ -147,6 +147,7 @@ class ProductRule(DescribedRule[Product]):
 
     id, kind, subject, is_fallback = "product", "symbol", Product, True
     example = "We pay through Acme and Zeta.", "The code named Acme in three places or more, and now in none."
+    holds_by_any_use = True
     drops = (inside_longer_name,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Product]]:
