@@ -45,7 +45,8 @@ def still_says(found: Finding, rest: str) -> bool:
         ):  # Not in "Pest 4, Livewire 4" or "Node 20 takes 20 s".
             own = re.escape("".join(re.findall(r"(\w+)\W*v?$", found.text[: found.column])) or "\0")
             rest = re.sub(rf"\d+ ?[a-z%]|\b(?!{own})[A-Z][\w.]*\W{{1,3}}v?\d+", "", rest)
-        return bool(re.search(rf"(?<![\d.]){re.escape(number[1])}(?!\d)", rest))
+        spellings = rf"(?<![\d.]){re.escape(number[1])}|(?<=[a-z]){number[1].replace('.', '')}"  # `py311`
+        return bool(re.search(rf"({spellings})(?!\d)", rest))
     if token.isalpha() and token.islower():  # Outside backticks it is a word: "run `make lint` to lint".
         rest = " ".join(rest.split("`")[1::2])
     start = r"(?<![\w.-])" if "." in token else r"(?<![\w/-])"

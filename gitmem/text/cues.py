@@ -99,7 +99,8 @@ ENGLISH = {
     "style": r"\b(snake|camel|pascal|kebab|upper|train)[ _-]?case|\bnaming (conventions?|styles?|rules?)\b",
     "output": r"\b(writ\w+|sav\w+|outputs?|export\w*|dump\w*|log(s|ged)|cach(es|ed)|download\w*|generate[sd])"
     r" (\w+ ){0,2}(to|into|at) \W?$",
-    "prescribes": r"\b(use|prefer\w*|always|must|should|only|conventions?|stick|pick|choose|go with|give|apply)\b",
+    "prescribes": r"\b(use|prefer\w*|always|must|should|only|conventions?|stick|pick|choose|go with|give|apply)\b"
+    r"|\b(all|every|each|for \w*\s?\w+s|\w+s (have|get|are|take))\b",
     "other_project": r"\b(check|see|consult|browse|study|look (at|in)|refer to|ported from|copied from) [`*]*§[`*]* for\b"
     r"|§[`*]* (repo|repository|codebase)\b|\b(repos?|repositor(y|ies))\b[^.;]{0,40}§",
     "not_yet": r"\bnot (yet|\w+ yet|currently|implemented|supported|available)\b|\b(planned|todo|for now)\b"

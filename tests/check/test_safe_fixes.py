@@ -204,7 +204,7 @@ def test_a_bound_on_a_setting_is_not_its_value(repo):
     [
         ("Go 1.23.0 builds it.", "1.24.0"),
         ("Go 1.23.0 runs `tidy -go=1.23.0`.", None),
-        ("Go 1.23.0 (`go1.23`)", None),
+        ("Go 1.23.0 (`go123`)", None),
     ],
 )
 def test_a_fix_never_leaves_the_old_value_on_its_line(repo, line, fix):

@@ -37,7 +37,7 @@ def test_one_line_that_means_two_files_is_shown_for_each(repo):
 
     out = repo.gitmem("check", "--staged").out
 
-    assert all(f"{path} was deleted" in out for path in files)
+    assert all(f"{path} is gone" in out for path in files)
 
 
 @pytest.mark.parametrize(("lead", "width"), [("令牌在 ", 7), ("-\tSee ", 6), ("Cafe\u0301 ", 5)])

@@ -58,7 +58,7 @@ def took_its_place(strings: Iterable[Fact], loss: Loss[Any]) -> bool:
 def set_in_markup(loss: Loss[Any]) -> bool:
     """An attribute such as `variant="ghost"` picks one of someone else's names for one element."""
     places = loss.diff.lost.source(loss.path).places(loss.token)
-    return any(re.search(r"""(<\w.*|^)\s[\w:@.-]+=\{?["'][^"']*$""", seen.before) for seen in places) and (
+    return any(re.search(r"""(<\w.*|^\s*)\s[\w:@.-]+=\{?["'][^"']*$""", seen.before) for seen in places) and (
         ending(loss.path) not in ("py", "sh", "rb")
     )
 
