@@ -49,7 +49,7 @@ class Stage:
 
     def __init__(self, clone: Path, root: Path) -> None:
         self.root = root
-        objects = clone / ".git/objects" if (clone / ".git").is_dir() else clone / "objects"
+        objects = next(path for name in (".git", "repo", ".") if (path := clone / name / "objects").is_dir())
         self.git("init", "-q", "-b", "main")
         (root / ".git/objects/info/alternates").write_text(f"{objects.resolve()}\n")
 

@@ -106,11 +106,11 @@ def check(
 
 
 def _of_change(workspace: Workspace, scope: Scope) -> inner.Report:
-    from gitmem.check import modes
+    from gitmem.review import checking
 
     if scope.base is None:
-        return modes.check_staged(workspace, scope.only)
-    return modes.check_range(workspace, scope.base, scope.head, scope.only)
+        return checking.check_staged(workspace, scope.only)
+    return checking.check_range(workspace, scope.base, scope.head, scope.only)
 
 
 def _audit(
@@ -122,7 +122,7 @@ def _audit(
                 early(Finding(**fields_of(each)))
 
     if only:
-        from gitmem.check.modes import audit
+        from gitmem.review.checking import audit
 
         report = audit(workspace, only, progress=progress, early=early and tell)
     else:

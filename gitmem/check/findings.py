@@ -36,7 +36,6 @@ class Finding:
     commit: str | None = None  # the one that broke it; None while the change is uncommitted
     text: str = ""  # the line; empty if it holds an error, so that no report can show a secret
     column: int = 0  # where the token starts in it
-    hunk: str = ""  # for a suspect, the edit that raised the doubt
     personal: bool = False  # personal memory never blocks
     repeats: tuple[int, ...] = ()  # the columns at which the line has the token again
     editable: bool = True  # False in the brief and in a generated file
@@ -83,6 +82,7 @@ class Report:
     cut_short: bool = False  # an audit ran out of time before the end of history
     shallow: bool = False  # an audit had only part of history
     mended: Sequence[Finding] = ()  # those of the findings that --fix has just fixed in the work tree
+    unlikely: Sequence[Finding] = ()  # what a rule fired on, and what scored too low to be a suspect
     here: str = ""  # the user's folder, from the root, for the paths in advice
 
     def count(self, level: Level) -> int:

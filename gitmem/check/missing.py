@@ -1,7 +1,6 @@
 """Suspects that no one change proves: a name that is nowhere, and a list or a citation that fell behind."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -20,13 +19,9 @@ from gitmem.facts.view import Facts
 from gitmem.repo.changes import Change, FileChange
 from gitmem.repo.history import Step, removals
 from gitmem.repo.snapshots import Tree
+from gitmem.text.names import is_stand_in
 from gitmem.text.stance import tells_to_create
 
-#: A name that the reader is meant to replace, as in `src/my_feature.py`.
-_STAND_IN = re.compile(
-    r"(?i:(^|[/_.-])(foo|bar|baz|my|your|new|some|specific|example|sample|name|path|feature|file|x|nnn+)(?![a-z]))"
-    r"|(^|/)(My|New|Your|Foo|Some)[A-Z]|[/_.-]v?[XYN][/_.-]"
-)
 _DRIFTING = ("list", "count", "citation")
 
 
@@ -34,7 +29,7 @@ def missing(
     claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts, reason: str = ""
 ) -> Iterator[Finding]:
     """Yields the claims that name what is not there. For a path that once was, it tells where that went."""
-    claims = [c for c in claims if not (c.place.in_skill or c.hedged or _STAND_IN.search(str(c.subject[0])))]
+    claims = [c for c in claims if not (c.place.in_skill or c.hedged or is_stand_in(str(c.subject[0])))]
     prefetch((claim for claim in claims if claim.rule in ("symbol", "member", "location")), now)
     absent: dict[AnyClaim, Verdict] = {}
     for claim in claims:

@@ -15,7 +15,6 @@ from gitmem.memory.untrusted import secret_line_numbers
 from gitmem.repo.snapshots import Snapshot, WorkTree
 
 WITHHELD = "[withheld]"
-_HUNK_WIDTH = 200
 #: A word of a file's name that says what it holds, as in `.env.production` and `settings.local.json`.
 _CREDENTIALS_NAME = re.compile(
     r"(?:^|[._-])(?:env(?:rc|s)?|vars|tfvars|local|secrets?|credentials?|creds|passwords?|tokens?|vault|kubeconfig"
@@ -80,11 +79,6 @@ def gated(found: Finding, now: Snapshot) -> Finding:
     said = f"{found.message} {found.replacement or ''}"
     if secret_in(said) or any(_gives_away(found, said, path, now) for path in dict.fromkeys(files)):
         found = replace(found, message=f"{found.token} changed to what may be a secret", replacement=None)
-    if found.hunk:
-        header, *rows = found.hunk.split("\n")
-        shown = quotable(files[0], [row[1:] for row in rows])
-        rows = [row[:1] + text[:_HUNK_WIDTH] for row, text in zip(rows, shown, strict=True)]
-        found = replace(found, hunk="\n".join([header, *rows]))
     from_untracked = any(is_untracked(now, path) for path in files if path != found.file)
     return replace(
         found,

@@ -40,7 +40,7 @@ def _check(form: str) -> int:
         if staged.is_clear:
             text, blocks = reports.CLEAR[form], False
         else:
-            from gitmem.check.modes import report_of
+            from gitmem.review.checking import report_of
 
             report = report_of(staged)
             text, blocks = reports.render(report, form), report.blocks()

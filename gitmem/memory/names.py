@@ -12,6 +12,8 @@ Role = Literal["instructions", "bank", "rule", "topic", "skill", "entry", "notes
 
 TEAM_STORE = ".gitmem"
 ARCHIVE, BANK, NOTES = ".archive", "bank", "notes.md"
+#: Where `verify` keeps its records. Every version of gitmem passes over a store's hidden folders.
+VERIFIED = ".verified"
 KODA_ENTRIES = ".kodacode/memories/"
 PERSONA_FILES = ("SOUL.md", "AGENT.md", "USER.md", "MEMORY.md")
 INSTRUCTION_STEMS = listed("names")

@@ -8,6 +8,7 @@ from functools import cached_property
 from gitmem.base.errors import GitmemError
 from gitmem.check.findings import Finding, Level, Report
 from gitmem.memory.memo import Memo, digest
+from gitmem.memory.names import VERIFIED
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.stamps import file_mark
 
@@ -48,7 +49,7 @@ def verdicts(workspace: Workspace, seconds: float = SECONDS, *, resume: bool = F
         findings = map(Finding.from_json, kept["findings"])
         return Verdicts(tuple(findings), kept["cut_short"])
 
-    from gitmem.check.modes import audit
+    from gitmem.review.checking import audit
 
     # Parsed this way before the audit parses them, their front matter is kept for the next run.
     list(
@@ -74,10 +75,10 @@ def whole_audit(
     if kept and kept["notices"] is not None:
         for notice in kept["notices"]:
             workspace.notify(notice)
-        findings = list(map(Finding.from_json, kept["findings"]))
-        return Report("audit", findings, workspace.config.fail_on, **kept["totals"])
+        findings, unlikely = (list(map(Finding.from_json, kept[name])) for name in ("findings", "unlikely"))
+        return Report("audit", findings, workspace.config.fail_on, unlikely=unlikely, **kept["totals"])
 
-    from gitmem.check.modes import audit
+    from gitmem.review.checking import audit
 
     said = len(workspace.notices)
     report = audit(workspace, progress=progress, early=early)
@@ -98,7 +99,8 @@ def _keep(
 ) -> None:
     """With the audit's `notices`, the record can also stand for the whole report."""
     findings = [asdict(finding) for finding in report.findings]
-    kept = {"findings": findings, "cut_short": report.cut_short, "seconds": seconds}
+    unlikely = [asdict(finding) for finding in report.unlikely]
+    kept = {"findings": findings, "unlikely": unlikely, "cut_short": report.cut_short, "seconds": seconds}
     totals = {"checked": report.checked, "files": report.files, "shallow": report.shallow}
     memo.put(key, {**kept, "notices": notices, "totals": totals})
     memo.save()
@@ -108,6 +110,7 @@ def _deciders(workspace: Workspace, left_out: Collection[str] = ()) -> Iterator[
     repo, tree, config = workspace.repo, workspace.work_tree, workspace.config
     yield repr((repo.head, config.include, config.exclude, config.generated, config.ignore, config.disable))
     yield repr(tree.ignored)
+    yield repr(sorted(map(str, workspace.store("local").root.glob(f"{VERIFIED}/*"))))
     yield repo.history_stamp()
     uncommitted = tree.uncommitted
     for path, code in uncommitted.items():

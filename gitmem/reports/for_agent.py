@@ -20,7 +20,7 @@ _CLOSING = (
     "needs a look at the code first. A false line needs the smallest edit that makes it true, in each place "
     "listed; a true one needs none, and `gitmem verify FILE:LINE` records that it was read."
 )
-_LINE_WIDTH, _ITEM_BYTES, _REPEATS, _HUNK_LINES = 300, 1100, 3, 6
+_LINE_WIDTH, _ITEM_BYTES, _REPEATS = 300, 1100, 3
 
 
 @dataclass(frozen=True)
@@ -84,5 +84,4 @@ def described(
     yield f"{', '.join(places[:_REPEATS])}{more}: {shortened(first.text, width)}"
     for found, *_ in groups:
         yield f"{'TO READ' if found.level == 'review' else found.level.upper()}: {found.message}"
-    yield from first.hunk.splitlines()[:_HUNK_LINES]
     yield from (f"@@ {place(each)} @@\n{each.diff}" for each in first.evidence[:places_shown] if each.diff)

@@ -145,8 +145,6 @@ def _finding(group: Sequence[Finding], link: Link | None) -> str:
         line = excerpt(finding.text, _WIDTH, finding.column)
         mended = finding.mended and excerpt(finding.mended, _WIDTH, finding.column)
         parts.append(_fence([f"- {line}", f"+ {mended}"] if mended else [f"  {line}"]))
-    if finding.hunk:
-        parts += ["The edit that raised the doubt:", diff(finding.hunk.split("\n"), _HUNK_LINES)]
     for each in (each for each in finding.evidence if each.diff):
         parts += [f"In {code(place(each))}:", diff(each.diff.split("\n"), _HUNK_LINES)]
     if finding.commits:

@@ -147,7 +147,7 @@ def _finding(finding: Finding) -> str:
         f"<h3>{_text(place(each))}</h3>{_diff(each.diff)}" for each in finding.evidence if each.diff
     )
     commits = "".join(f"<li>{_text(commit)}</li>" for commit in commit_lines(finding))
-    return note + _diff(finding.hunk) + (f"<ul>{commits}</ul>" if commits else "")
+    return note + (f"<ul>{commits}</ul>" if commits else "")
 
 
 def _diff(text: str) -> str:

@@ -14,7 +14,7 @@ _WORST_FIRST = ("error", "stale", "suspect", "review")
 def shared(report: Report) -> list[Finding]:
     """The findings, worst first, as every limit cuts from the end. Personal memory stays with its owner."""
     findings = [
-        replace(found, message=UNTRACKED, token=None, replacement=None, text="", hunk="", evidence=())
+        replace(found, message=UNTRACKED, token=None, replacement=None, text="", evidence=())
         if found.quotes_untracked
         else found
         for found in report.findings

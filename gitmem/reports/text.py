@@ -91,7 +91,6 @@ def finding_lines(group: Sequence[Finding], *, dated: bool = True) -> list[str]:
     elif found.level == "review":
         text = found.text.expandtabs(4).rstrip()
         lines.append(f"{found.line:5} │ {text[:_WIDTH_TO_READ]}{'…' * (len(text) > _WIDTH_TO_READ)}")
-    lines += [f"      │ {line}" for line in found.hunk.split("\n") if line]
     if group[1:]:
         lines.append(f"      also in {', '.join(map(place, group[1:]))}")
     for each in (each for each in found.evidence if each.diff):

@@ -1,99 +1,157 @@
-"""Ranks lines by how far the code that they name has changed since they were written or verified."""
+"""Measures how likely each line is to be false today, by the code as it is and by what changed since the line."""
 
+import math
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
+from posixpath import basename
+from typing import NamedTuple
 
-from gitmem.base.decoding import source_text
-from gitmem.check.findings import Evidence, Finding, PastCommit
-from gitmem.check.quoting import quotable
+from gitmem.check.findings import Finding, PastCommit
+from gitmem.facts.files import is_config
 from gitmem.memory.untrusted import one_line
 from gitmem.memory.workspace import Workspace
 from gitmem.repo import commits as history
 from gitmem.repo.blame import blame
-from gitmem.repo.commits import Commit
-from gitmem.repo.folders import children
-from gitmem.repo.patches import Row
-from gitmem.repo.snapshots import Snapshot, Tree
-from gitmem.review.edits import is_worth_reading, pieces
-from gitmem.review.excerpts import excerpt_of, rare_words
-from gitmem.review.named import NamedCode, Outlines, Target
-from gitmem.review.result import line_to_read
+from gitmem.repo.changes import Change, FileChange
+from gitmem.repo.snapshots import Tree
+from gitmem.review import score
+from gitmem.review.bearing import Bearing
+from gitmem.review.edits import Edit, read_diff
+from gitmem.review.named import Target
+from gitmem.review.ranking import Concern, concerns
+from gitmem.review.signals import Matcher, Signals
 from gitmem.review.verified import Record, VerifiedLines
 from gitmem.text.lines import Line, copies
 from gitmem.text.rarity import Rarity
-from gitmem.text.terms import is_pair, letters, squashed, terms
 
-#: Added to a target's size, so that one line of two is no upheaval.
-_SMALL = 10
-#: A line says less about a whole file than about a definition, and less still about a folder.
-_FILE, _FOLDER = 0.7, 0.25
-#: For a line that only stands under the name, or is in a snippet or a skill.
-_INDIRECT = 0.5
-_COMMITS_SEARCHED = 40
-#: Finding where moved code was takes a scan of an old commit.
-_TREES_SEARCHED = 20
-_LONGEST_DIFF = 3000
+#: Of a larger memory, this many lines are weighed, starting at the root, and those of this many commits are dated.
+_MOST_LINES, _MOST_COMMITS = 1500, 30
+#: A change of up to this many files is read whole. Of a larger one, the files that the lines name.
+_SMALL_CHANGE, _MOST_NAMED = 30, 40
+_COMMITS_SEARCHED, _LEAST_LENIENCY = 40, 0.12
+_OF_THE_EDIT = ("gone name", "vanished", "members around", "names definition", "nothing lost")
 
 
-@dataclass(frozen=True)
-class _Drift:
+class Measured(NamedTuple):
     line: Line
-    target: Target
-    origin: Target  # where that code was then
-    since: str  # the commit at which the line was written or verified
-    share: float  # of the target's lines that differ
-    lost: frozenset[str]  # the line's terms that the target had then, and has no more
-    score: float
+    signals: Signals
+    concern: Concern | None  # the edits since it was written or verified that bear on it
+    since: str | None
 
 
 class Aging:
-    def __init__(self, workspace: Workspace, lines: Sequence[Line], verified: VerifiedLines) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        lines: Sequence[Line],
+        verified: VerifiedLines,
+        findings: Sequence[Finding],
+    ) -> None:
         self._repo, self._now, self._verified = workspace.repo, workspace.work_tree, verified
-        self._lines = lines
+        self._lines, self._findings = lines, findings
         self._rarity = Rarity([line.terms for line in lines])
-        self._outlines = Outlines(self._now)
-        self._tree = cache(lambda commit: Tree(self._repo, commit))
         self._blame = cache(lambda path: blame(self._repo, path))
-        self._code = cache(self._read_code)
-        self._letters = cache(
-            lambda snapshot, target: squashed("\n".join(self._code(snapshot, target).values()))
-        )
         self._saved = cache(self._commit_before_saving)
-        self._named: dict[Line, list[Target]] = {}
 
     def rank(self, candidates: Sequence[Line]) -> Iterator[Finding]:
         """The best first. Evidence and commits are sought only for those that are asked for."""
-        grouped = copies(line for line in candidates if not {"history", "heading"}.intersection(line.traits))
-        self._named = self._verified.named_code.of([group[0] for group in grouped.values()])
-        ages = {
-            line: since for line, targets in self._named.items() if targets and (since := self._since(line))
-        }
-        moves = self._moves(ages)
-        drifts = []
+        scored = [
+            (score.chance("today", score.odds("today", each.signals)), each)
+            for each in self.measure(candidates)
+        ]
+        for chance, each in sorted(scored, key=lambda pair: -pair[0]):
+            if chance < score.WORTH_READING_TODAY * max(score.leniency(len(self._lines)), _LEAST_LENIENCY):
+                return
+            if found := self._explained(each):
+                yield replace(found, score=chance)
+
+    def measure(self, candidates: Sequence[Line]) -> list[Measured]:
+        firsts = (same[0] for same in copies(line for line in candidates if line.is_statement).values())
+        nearest = sorted(firsts, key=lambda line: ("skill" in line.traits, line.path.count("/")))[
+            :_MOST_LINES
+        ]
+        lines = [line for line in nearest if not self._verified.holds(line)]
+        self._bearing = Bearing(self._now, self._verified.named_code, self._lines, lines)
+        ages = {line: self._since(line) for line in lines}
+        by_commit = defaultdict(list)
         for line, since in ages.items():
-            places = ((target, moves.get((line, target), target)) for target in self._named[line])
-            found = filter(None, (self._drift(line, target, origin, since) for target, origin in places))
-            drifts += sorted(found, key=lambda drift: -drift.score)[:1]
-        self._outlines.save()
-        for drift in sorted(drifts, key=lambda drift: -drift.score):
-            if not self._verified.holds(drift.line):
-                found_line = line_to_read(drift.line, self._why(drift), [self._excerpt(drift)], drift.score)
-                commits = tuple(
-                    PastCommit(c.id, c.day, one_line(c.subject, 100)) for c in self._commits(drift)
-                )
-                yield replace(found_line, commits=commits, commit=commits[0].commit if commits else None)
+            by_commit[since].append(line)
+        found: dict[Line, Concern] = {}
+        for since in sorted(filter(None, by_commit), key=lambda since: -len(by_commit[since]))[
+            :_MOST_COMMITS
+        ]:
+            found |= self._concerns(since, by_commit[since])
+        rot = score.Rot(self._lines, self._findings)
+        return [
+            Measured(
+                line, self._signals(line, found.get(line)) | rot.signals(line), found.get(line), ages[line]
+            )
+            for line in lines
+        ]
+
+    def _signals(self, line: Line, concern: Concern | None) -> Signals:
+        signals = self._bearing.signals(line)
+        if concern:
+            signals |= {name: concern.best.signals[name] for name in _OF_THE_EDIT}
+            signals |= {"changed since": 1, "change odds": math.log1p(concern.odds * 100)}
+        return signals
+
+    def _concerns(self, since: str, lines: Sequence[Line]) -> dict[Line, Concern]:
+        change = Change(Tree(self._repo, since), self._now)
+        if len(change.files) > _SMALL_CHANGE:
+            named = {target for line in lines for target in self._bearing.targets[line]}
+            change = Change(change.before, self._now, _files_of(named, change.files))
+        wanted = {(line.path, number) for line in lines for number in (line.number, *line.above)}
+        context = [line for line in self._lines if (line.path, line.number) in wanted]
+        diff = read_diff(change, context)
+        memory = {line.path for line in self._lines}
+        # Where a file went is the check's business.
+        moved = set(map(basename, change.gone)) & set(map(basename, change.added))
+        edits = (edit for edit in diff.edits if edit.rows or basename(edit.path) not in moved)
+        diff = replace(diff, edits=[edit for edit in edits if edit.path not in memory])
+        return {concern.line: concern for concern in concerns(Matcher(context, diff, self._rarity), lines)}
+
+    def _explained(self, measured: Measured) -> Finding | None:
+        """None if there is nothing to show for it."""
+        line, _, concern, since = measured
+        if (
+            concern
+            and since
+            and score.chance("edit", concern.odds) >= score.WORTH_READING
+            and not self._bearing.lacks(line)
+        ):
+            found, event = concern.finding(), "verified" if self._records(line) else "written"
+            commits = self._commits(concern.best.edit, since)
+            message = f"since this line was {event}: {found.message}"
+            return replace(
+                found, message=message, commits=commits, commit=commits[0].commit if commits else None
+            )
+        return self._bearing.finding(line) if self._bearing.lacks(line) else None
+
+    def _commits(self, edit: Edit, since: str) -> tuple[PastCommit, ...]:
+        """Those that wrote the edit's rows or, if it only removes, all that changed its file."""
+        selection = ("--no-merges", f"--max-count={_COMMITS_SEARCHED}", self._repo.head or "", f"^{since}")
+        past = history.messages(self._repo, *selection, paths=[edit.path])
+        added = [row.new for row in edit.rows if row.sign == "+"]
+        blamed = self._blame(edit.path) if added and past[1:] else []
+        authors = {origin.commit for number in added for _, origin in blamed[number - 1 : number] if origin}
+        shown = [each for each in past if each.id in authors] or past
+        return tuple(PastCommit(each.id, each.day, one_line(each.subject, 100)) for each in shown)
 
     def _since(self, line: Line) -> str | None:
         """None for a line that is not committed yet, or whose age a shallow clone hides."""
-        head = self._repo.head or ""
-        if records := self._records(line):
-            paths = [record.path for record in records]
+        if not self._repo.head:
+            return None
+        if paths := [record.path for record in self._records(line)]:
             unsaved = [path for path in paths if path not in self._now.files or path in self._now.uncommitted]
-            return self._saved(unsaved[0]) if unsaved else history.last_change(self._repo, head, paths)
+            return (
+                self._saved(unsaved[0])
+                if unsaved
+                else history.last_change(self._repo, self._repo.head or "", paths)
+            )
         if line.path not in self._now.files:
             return self._saved(line.path)
         blamed = self._blame(line.path)
@@ -102,7 +160,7 @@ class Aging:
 
     def _records(self, line: Line) -> list[Record]:
         """Without those of its equal in another folder or under another heading, which names other code."""
-        named = {str(target) for target in self._named[line]}
+        named = {str(target) for target in self._bearing.targets[line]}
 
         def is_anothers(record: Record) -> bool:
             paths = (target.partition("#")[0].rstrip("/") for target in record.code)
@@ -111,127 +169,27 @@ class Aging:
 
         return [record for record in self._verified.records(line.text) if not is_anothers(record)]
 
-    def _moves(self, ages: dict[Line, str]) -> dict[tuple[Line, Target], Target]:
-        """Where a line's code stood when the line was written, if it has moved since."""
-        missing: dict[str, list[tuple[Line, Target]]] = defaultdict(list)
-        for line, since in ages.items():
-            for target in self._named[line]:
-                if not self._is_unchanged(target, since) and not self._code(self._tree(since), target):
-                    missing[since].append((line, target))
-        found = {}
-        for since, sought in list(missing.items())[:_TREES_SEARCHED]:
-            then = NamedCode(self._tree(since), self._lines).of([line for line, _ in sought])
-            for line, target in sought:
-                left = [
-                    old for old in then[line] if _name(old) == _name(target) and old not in self._named[line]
-                ]
-                if len(left) == 1:
-                    found[line, target] = left[0]
-        return found
-
-    def _is_unchanged(self, target: Target, since: str) -> bool:
-        """Spares the parsing of a file that is the same."""
-        return not target.path.endswith("/") and self._tree(since).read(target.path) == self._now.read(
-            target.path
-        )
-
     def _commit_before_saving(self, path: str) -> str | None:
         """Git does not date a personal file, so the time of its last edit does."""
-        saved = int(Path(self._repo.root, path).stat().st_mtime)
+        saved = int(os.stat(self._repo.root / path).st_mtime)
         found = history.messages(self._repo, "--max-count=1", f"--min-age={saved}", self._repo.head or "")
         return found[0].id if found else None
 
-    def _drift(self, line: Line, target: Target, origin: Target, since: str) -> _Drift | None:
-        earlier = self._tree(since)
-        if self._is_unchanged(target, since):
-            return None
-        then, now = (
-            {"".join(text.split()) for text in self._code(*side).values()}
-            for side in ((earlier, origin), (self._now, target))
-        )
-        if not then or not now or then == now:
-            return None
-        # A line that was replaced or removed can make a sentence false. One that was added seldom does.
-        changed = len(then - now) + len(now - then) / 2
-        lost = frozenset(
-            term
-            for term in line.terms
-            if not is_pair(term)
-            and letters(term) in self._letters(earlier, origin)
-            and letters(term) not in self._letters(self._now, target)
-            and any(term in terms(text) for text in self._code(earlier, origin).values())
-        )
-        score = (changed / (changed + len(then & now) + _SMALL) + min(self._rarity.of(lost), 1)) / 2
-        score *= 1 if target.symbol else _FOLDER if target.path.endswith("/") else _FILE
-        if not _names_itself(line, target) or {"snippet", "skill"}.intersection(line.traits):
-            score *= _INDIRECT
-        return _Drift(line, target, origin, since, len(then ^ now) / len(then | now), lost, score)
 
-    def _read_code(self, snapshot: Snapshot, target: Target) -> dict[int, str]:
-        """The target's lines that are not blank, by number. For a folder, the names in it."""
-        if target.path.endswith("/"):
-            return dict(enumerate(children(snapshot, target.path), 1))
-        data = snapshot.read(target.path)
-        if not data or b"\0" in data or not is_worth_reading(target.path):
-            return {}
-        lines = quotable(target.path, source_text(data).split("\n"))
-        spans = (
-            self._outlines.of(snapshot, target.path).get(target.symbol, ())
-            if target.symbol
-            else [[1, len(lines)]]
-        )
-        numbers = (number for start, end in spans for number in range(start, min(end, len(lines)) + 1))
-        return {number: lines[number - 1].rstrip() for number in numbers if lines[number - 1].strip()}
+def _files_of(named: set[Target], files: Sequence[FileChange]) -> list[FileChange]:
+    """The named files under their old paths too, what came to or left the named folders, and the root's config."""
+    names = {target.path.rpartition("/")[2] for target in named}
+    paths, folders = (
+        {target.path for target in named},
+        {target.path for target in named if target.path[-1] == "/"},
+    )
 
-    def _why(self, drift: _Drift) -> str:
-        path = one_line(drift.target.path, 120)
-        what = f"`{drift.target.symbol}` in {path}" if drift.target.symbol else path
-        whole = f"the names in {path}" if path.endswith("/") else what
-        event = "verified" if self._records(drift.line) else "written"
-        lost = rare_words(drift.line, drift.lost, self._rarity)
-        share = f"{max(drift.share, 0.01):.0%} of {whole} changed since this line was {event}"
-        return f"{share}, and it lost {lost}" if lost else share
+    def rank(file: FileChange) -> int:
+        path = file.new or file.old
+        if path in paths or (not file.new and path.rpartition("/")[2] in names):
+            return 3
+        if file.old and "/" not in path and is_config(path):
+            return 2
+        return int(file.old != file.new and f"{path.rpartition('/')[0]}/" in folders)
 
-    def _excerpt(self, drift: _Drift) -> Evidence:
-        def likeness(row: Row) -> float:
-            return self._rarity.likeness(drift.line.terms, terms(row.text)) + len(
-                drift.lost & terms(row.text)
-            )
-
-        then, now = self._code(self._tree(drift.since), drift.origin), self._code(self._now, drift.target)
-        edits = pieces(list(_rows(then, now)))
-        best = max(edits, key=lambda rows: max(likeness(row) for row in rows if row.sign != " "), default=())
-        found = excerpt_of(drift.target.path, best, likeness, lambda row: row.text)
-        return Evidence(found.file, None, found.diff) if found.file.endswith("/") else found
-
-    def _commits(self, drift: _Drift) -> tuple[Commit, ...]:
-        target, head = drift.target, self._repo.head or ""
-        selection = ("--no-merges", f"--max-count={_COMMITS_SEARCHED}", head, f"^{drift.since}")
-        found = history.messages(self._repo, *selection, paths=[target.path, drift.origin.path])
-        if target == drift.origin and not target.symbol and not target.path.endswith("/"):
-            return tuple(found)
-
-        def code(revision: str) -> list[str]:
-            tree = self._tree(revision)
-            return [*(self._code(tree, target) or self._code(tree, drift.origin)).values()]
-
-        return tuple(commit for commit in found if code(commit.id) != code(f"{commit.id}^"))
-
-
-def _name(target: Target) -> str:
-    return target.symbol or target.path.rstrip("/").rpartition("/")[2]
-
-
-def _names_itself(line: Line, target: Target) -> bool:
-    return _name(target) in line.text
-
-
-def _rows(then: dict[int, str], now: dict[int, str]) -> Iterator[Row]:
-    old, new, numbers = [*then.values()][:_LONGEST_DIFF], [*now.values()][:_LONGEST_DIFF], [*now]
-    matcher = SequenceMatcher(None, [text.strip() for text in old], [text.strip() for text in new])
-    for tag, start, end, new_start, new_end in matcher.get_opcodes():
-        if tag != "equal":
-            number = numbers[min(new_start, len(numbers) - 1)]
-            yield from (Row("-", old[index], index, number) for index in range(start, end))
-        sign = " " if tag == "equal" else "+"
-        yield from (Row(sign, new[index], start, numbers[index]) for index in range(new_start, new_end))
+    return sorted(filter(rank, files), key=rank, reverse=True)[:_MOST_NAMED]

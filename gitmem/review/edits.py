@@ -1,6 +1,7 @@
 """A change as small edits, each with the terms that it took out and put in."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import groupby
 
 from gitmem.check.quoting import holds_credentials, quotable
 from gitmem.facts.fact import Sort
-from gitmem.facts.files import DATA_ENDINGS, DATA_FOLDERS, GRAMMARS, ending, is_test
+from gitmem.facts.files import DATA_ENDINGS, DATA_FOLDERS, GRAMMARS, SKIPPED_GLOBS, ending, is_test
 from gitmem.memory import marked
 from gitmem.memory.discovery import TEAM_CONFIG
 from gitmem.memory.names import TEAM_STORE, is_local_form
@@ -16,13 +17,13 @@ from gitmem.repo.changes import Change, FileChange
 from gitmem.repo.patches import Patch, Row
 from gitmem.repo.snapshots import Snapshot
 from gitmem.text.lines import Line
-from gitmem.text.terms import is_pair, letters, squashed, terms
+from gitmem.text.terms import NAME, is_pair, letters, spelled, squashed, terms
 
 #: A larger change is read up to these limits, starting with the files that memory names.
 MOST_FILES, MOST_ROWS, ROWS_PER_FILE = 400, 30_000, 2000
 _ROWS_PER_EDIT = 24
 _CONTEXT = 3
-_MOST_PARSED = 12
+_MOST_PARSED, _MOST_SOUGHT = 12, 100
 _HEADER_LINES = 10
 #: How far above an edit the lines that enclose it are sought.
 _ENCLOSING_REACH = 400
@@ -73,6 +74,15 @@ class Edit:
         return all(row.sign != "-" for row in self.rows)
 
     @cached_property
+    def is_comment(self) -> bool:
+        changed = [row.text.lstrip() for row in self.rows if row.sign != " " and row.text.strip()]
+        return (
+            bool(changed)
+            and not self.is_prose
+            and all(text.startswith(("#", "//", "*", "/*")) for text in changed)
+        )
+
+    @cached_property
     def terms(self) -> Set[str]:
         return self.removed | self.added | self.around | self.enclosing
 
@@ -82,6 +92,7 @@ class Diff:
     edits: Sequence[Edit]
     skipped: int = 0  # files that were not read, or not to their end
     messages: Sequence[str] = ()  # of its commits
+    vanished: Set[str] = frozenset()  # the names that it removed, and that no code has now
 
 
 def is_prose(path: str) -> bool:
@@ -108,7 +119,24 @@ def read_diff(change: Change, lines: Sequence[Line], counts: RowFilter = lambda 
         if room > 0:
             edits += reader.of_patch(patch, counts)
         room -= size
-    return Diff(edits, skipped)
+    return Diff(edits, skipped, vanished=_vanished(edits, change.after))
+
+
+def _vanished(edits: Sequence[Edit], now: Snapshot) -> Set[str]:
+    in_code = [edit for edit in edits if not edit.is_prose]
+    added = frozenset().union(*(edit.added for edit in in_code))
+    spellings = {
+        spelled(term, row.text): term
+        for edit in in_code
+        for term in sorted(edit.gone - added)
+        if term[0] == NAME and not is_pair(term)
+        for row in edit.rows
+        if row.sign == "-" and term in terms(row.text)
+    }
+    sought = list(spellings)[:_MOST_SOUGHT]
+    holders = now.grep(sought, exclude=SKIPPED_GLOBS) if sought else {}
+    living = {spellings[name] for name, paths in holders.items() if not all(map(is_prose, paths))}
+    return {spellings[name] for name in sought} - living
 
 
 def is_worth_reading(path: str) -> bool:
@@ -142,7 +170,17 @@ class _Reader:
 
     def of_path(self, file: FileChange) -> Edit:
         old, new = terms(file.old) & self._known, terms(file.new) & self._known
-        return Edit(file.old, file.new, (), old, new)
+        siblings = self._siblings[(file.new or file.old).rpartition("/")[0]]
+        return Edit(file.old, file.new, (), old, new, self._terms(siblings) - old - new)
+
+    @cached_property
+    def _siblings(self) -> dict[str, list[str]]:
+        """The names in each folder, less their endings. They stand around a file that came or went."""
+        found = defaultdict(list)
+        for path in (*self._change.after.files, *self._change.after.folders):
+            folder, _, name = path.rpartition("/")
+            found[folder].append(name.partition(".")[0])
+        return found
 
     def of_patch(self, patch: Patch, counts: RowFilter) -> Iterator[Edit]:
         before, after = _Text(self._change.before, patch.old), _Text(self._change.after, patch.new)

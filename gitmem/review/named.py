@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from gitmem.check.quoting import holds_credentials
 from gitmem.facts.fact import Sort
-from gitmem.facts.files import SKIPPED_GLOBS, is_code, is_sample, is_test, within
+from gitmem.facts.files import SKIPPED_GLOBS, is_code, is_live, is_sample, is_test, within
 from gitmem.facts.reading import facts_of
 from gitmem.memory.memo import Memo
 from gitmem.memory.names import TEAM_STORE
+from gitmem.repo.ignores import is_ignored
 from gitmem.repo.snapshots import Snapshot
 from gitmem.review.edits import is_prose
 from gitmem.text.lines import Line
+from gitmem.text.names import is_stand_in
 
 #: A name with more definitions than this could mean any of them, and one in more files is everywhere.
 _MOST_DEFINITIONS, _MOST_FILES = 2, 150
@@ -46,12 +48,33 @@ class NamedCode:
         for path in (*snapshot.files, *(f"{folder}/" for folder in sorted(snapshot.folders))):
             self._by_name[path.rstrip("/").rpartition("/")[2]].append(path)
         self._outlines = Outlines(snapshot)
-        self._in_code: set[str] = set()
 
-    def absent(self, line: Line) -> list[str]:
-        """The line's names that no code has, once `of` has looked for them."""
-        in_paths = " ".join(line.paths)
-        return [name for name in line.names if name not in self._in_code and name not in in_paths]
+    def absent_paths(self, line: Line) -> list[str]:
+        """The paths in the line's code that end no path of the repository, though they look like its own."""
+
+        def looks_own(path: str) -> bool:
+            first, slash, _ = path.removeprefix("./").partition("/")
+            return (
+                first in self._by_name
+                if slash and not is_live(path)
+                else is_live(path) and first[:1].isalnum()
+            )
+
+        plain = (
+            path for path in line.paths if path in line.code and not re.search(r"[][*<>{}$~:]|^/|^\.\.", path)
+        )
+        absent = (
+            path for path in plain if looks_own(path) and not self._ending_in(path) and not is_stand_in(path)
+        )
+        return [path for path in absent if not is_ignored(self._snapshot, path)]
+
+    def _ending_in(self, typed: str) -> list[str]:
+        typed = typed.removeprefix("./").rstrip("/")
+        return [
+            p
+            for p in self._by_name.get(typed.rpartition("/")[2], ())
+            if f"/{p}".rstrip("/").endswith(f"/{typed}")
+        ]
 
     def of(self, lines: Sequence[Line]) -> dict[Line, list[Target]]:
         """A line that names nothing itself speaks of what stands above it."""
@@ -76,12 +99,7 @@ class NamedCode:
                 yield from (Target(path, name) for path in found)
 
     def _resolve(self, typed: str, scope: str) -> str | None:
-        typed = typed.rstrip("/")
-        tails = [
-            p
-            for p in self._by_name.get(typed.rpartition("/")[2], ())
-            if f"/{p}".rstrip("/").endswith(f"/{typed}")
-        ]
+        typed, tails = typed.rstrip("/"), self._ending_in(typed)
         exact = [
             p for wanted in (posixpath.join(scope, typed), typed) for p in tails if p.rstrip("/") == wanted
         ]
@@ -99,8 +117,6 @@ class NamedCode:
         """The files that define each name."""
         sought: dict[str, set[str]] = defaultdict(set)
         for name, paths in self._snapshot.grep(names, exclude=SKIPPED_GLOBS).items() if names else ():
-            if not all(map(is_prose, paths)):
-                self._in_code.add(name)
             code = [path for path in paths if is_code(path) and not is_test(path) and not is_sample(path)]
             for path in code if len(code) <= _MOST_FILES else ():
                 sought[path].add(name)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from time import time
 from typing import NamedTuple
 
-from gitmem.check import modes
 from gitmem.check.findings import Finding
 from gitmem.memory.memo import digest
 from gitmem.memory.workspace import Workspace
@@ -16,6 +15,7 @@ from gitmem.repo.commits import messages
 from gitmem.repo.reflog import made_since, read_reflog, reflog_mark
 from gitmem.repo.snapshots import Tree, WorkTree
 from gitmem.repo.stamps import file_mark
+from gitmem.review import checking
 from gitmem.review.edits import MOST_FILES, ROWS_PER_FILE, is_worth_reading, read_diff
 from gitmem.review.result import Review
 from gitmem.review.reviewing import LIMIT, MOST_MESSAGES, Reviewer
@@ -100,7 +100,7 @@ def own_work(workspace: Workspace, baseline: SessionBaseline) -> OwnWork | None:
 def review_own_work(workspace: Workspace, work: OwnWork, limit: int = LIMIT) -> Review:
     """The findings and the sure lines."""
     change, foreign, now = work.change, work.foreign, workspace.work_tree
-    report = modes.check_change(workspace, change)
+    report = checking.check_change(workspace, change)
     findings = _own_findings(report.findings, work)
     reviewer = Reviewer(workspace, now, replace(report, findings=findings))
     diff = read_diff(change, reviewer.lines, lambda path, row: (path, row.sign, row.text) not in foreign)

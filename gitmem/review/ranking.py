@@ -1,58 +1,79 @@
 """Ranks lines of memory by how likely a change has made them false."""
 
 import math
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 
 from gitmem.check.findings import Evidence, Finding
 from gitmem.memory.untrusted import one_line
+from gitmem.review import score
 from gitmem.review.edits import Diff, Edit
 from gitmem.review.excerpts import excerpt_of, rare_words
 from gitmem.review.result import line_to_read
 from gitmem.review.signals import Matcher, Pair, names_file
-from gitmem.review.weights import BASE, SURE, WEIGHTS, WORTH_READING
 from gitmem.text.lines import Line, copies
 from gitmem.text.rarity import is_common
 from gitmem.text.terms import is_exact, terms
 
 #: A second edit is shown if it has this share of the first one's odds.
 _RUNNER_UP = 0.5
-#: A shorter memory than usual meets fewer changes by chance, so a lower score is worth an interruption there.
-_FEWEST_LINES, _USUAL_LINES = 10, 100
 _ALIKE = 0.7
-_NAMING = [name for name in WEIGHTS if "names" in name]
+_NAMING = ("names file", "names folder", "names definition", "heading names file", "heading names definition")
 _NAME_LIMIT = 120
+
+
+@dataclass(frozen=True)
+class Concern:
+    """A line, and the edits that bear on it."""
+
+    line: Line
+    pairs: Sequence[tuple[float, Pair]]  # each with its odds, the best first
+    matcher: Matcher
+
+    @property
+    def best(self) -> Pair:
+        return self.pairs[0][1]
+
+    @property
+    def odds(self) -> float:
+        return math.fsum(value for value, _ in self.pairs)
+
+    def finding(self) -> Finding:
+        shown = [pair for value, pair in self.pairs[:2] if value >= self.pairs[0][0] * _RUNNER_UP]
+        return line_to_read(
+            self.line, _why(self.best, self.matcher), [_excerpt(pair, self.matcher) for pair in shown]
+        )
 
 
 def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: Diff) -> Iterator[Finding]:
     """The candidates that the change concerns, the best first. `lines` is all of memory."""
-    if not diff.edits:
-        return
-    matcher, grouped = Matcher(lines, diff), copies(candidates)
-    scored: dict[Line, list[tuple[float, Pair]]] = {}
-    for pair in matcher.pairs(group[0] for group in grouped.values()):
-        if _has_a_reason(pair, matcher):
-            scored.setdefault(pair.line, []).append((odds(pair), pair))
-    totals = {line: math.fsum(value for value, _ in pairs) for line, pairs in scored.items()}
-    sure = SURE * min(max(len(lines), _FEWEST_LINES) / _USUAL_LINES, 1)
-    for line in sorted(totals, key=lambda line: -totals[line]):
-        score = totals[line] / (1 + totals[line])
-        if score < WORTH_READING:
+    found = (
+        concerns(Matcher(lines, diff), (same[0] for same in copies(candidates).values()))
+        if diff.edits
+        else []
+    )
+    leniency = score.leniency(len(lines))
+    for concern in sorted(found, key=lambda concern: -concern.odds):
+        if (chance := score.chance("edit", concern.odds)) < score.WORTH_READING:
             return
-        (best_odds, best), *others = sorted(scored[line], key=lambda each: -each[0])
-        shown = [best, *(pair for value, pair in others[:1] if value >= best_odds * _RUNNER_UP)]
-        excerpts = tuple(_excerpt(pair, matcher) for pair in shown)
-        found = line_to_read(line, _why(best, matcher), excerpts, score)
-        yield replace(found, sure=score >= (SURE if _misses(best) else sure))
+        is_sure = chance >= score.SURE * (1 if _misses(concern.best) else leniency)
+        yield replace(concern.finding(), score=chance, sure=is_sure)
 
 
-def odds(pair: Pair) -> float:
-    return math.exp(BASE + sum(weight * pair.signals[name] for name, weight in WEIGHTS.items()))
+def concerns(matcher: Matcher, lines: Iterable[Line]) -> list[Concern]:
+    pairs: dict[Line, list[tuple[float, Pair]]] = {}
+    for pair in matcher.pairs(lines):
+        if _has_a_reason(pair, matcher):
+            pairs.setdefault(pair.line, []).append((score.odds("edit", pair.signals), pair))
+    return [Concern(line, sorted(each, key=lambda pair: -pair[0]), matcher) for line, each in pairs.items()]
 
 
 def _has_a_reason(pair: Pair, matcher: Matcher) -> bool:
     """One word that all code has is none, and neither are such words in a file's path."""
-    shared = pair.line.terms & pair.edit.terms | pair.line.terms & matcher.said
+    # The files beside one that came or went bear only on a list of them.
+    edit = pair.edit
+    own = edit.terms if edit.rows or pair.signals["members around"] else edit.removed | edit.added
+    shared = pair.line.terms & (own | matcher.said)
     several = len(shared) > 1 and bool(pair.edit.rows)
     return several or not all(map(is_common, shared)) or any(pair.signals[name] for name in _NAMING)
 
@@ -60,10 +81,8 @@ def _has_a_reason(pair: Pair, matcher: Matcher) -> bool:
 def _misses(pair: Pair) -> bool:
     """Whether the line names something in code, and the edit touches none of it."""
     names = frozenset().union(*map(terms, pair.line.names))
-    touched = pair.signals["names definition"] or any(
-        map(is_exact, names & (pair.edit.removed | pair.edit.added))
-    )
-    return bool(names) and not touched
+    is_touched = any(map(is_exact, names & (pair.edit.removed | pair.edit.added)))
+    return bool(names) and not is_touched and not pair.signals["names definition"]
 
 
 def _excerpt(pair: Pair, matcher: Matcher) -> Evidence:

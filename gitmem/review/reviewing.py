@@ -8,22 +8,21 @@ from itertools import groupby
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
-from gitmem.check import modes
 from gitmem.check.findings import Finding, Report
 from gitmem.check.quoting import is_untracked
 from gitmem.check.staged import Staged
 from gitmem.facts.files import within
 from gitmem.memory import disk
-from gitmem.memory.discovery import discover, team_config
 from gitmem.memory.document import FILE_LIMIT, split_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
-from gitmem.repo.snapshots import Index, Snapshot, Tree, WorkTree
+from gitmem.repo.snapshots import Index, Snapshot, Tree
+from gitmem.review import checking, score
 from gitmem.review.edits import Diff, read_diff
 from gitmem.review.near import near_pairs
 from gitmem.review.ranking import rank
-from gitmem.review.result import Review
+from gitmem.review.result import Review, line_to_read
 from gitmem.review.verified import VerifiedLines
 from gitmem.text.lines import Line, copies, read_lines, wording
 
@@ -45,7 +44,7 @@ def review_staged(workspace: Workspace, request: Request) -> Review:
     repo, staged = workspace.repo, Staged(workspace, request.only)
     changes = [comparison.change for comparison in staged.comparisons]
     change = changes[0] if changes else Change(Tree(repo, repo.head), Index(repo))
-    reviewer = Reviewer(workspace, change.after, modes.report_of(staged), request.only)
+    reviewer = Reviewer(workspace, change.after, checking.report_of(staged), request.only)
     return _answer(reviewer, request, lambda: reviewer.of_change(change), is_of_head=True)
 
 
@@ -54,7 +53,7 @@ def review_range(workspace: Workspace, base: str, head: str, request: Request) -
     from gitmem.repo.commits import messages
 
     repo = workspace.repo
-    report = request.report or modes.check_range(workspace, base, head, request.only)
+    report = request.report or checking.check_range(workspace, base, head, request.only)
     tip = repo.commit(head)
     change = Change(Tree(repo, report.base), Tree(repo, tip))
     commits = messages(repo, "--no-merges", f"--max-count={MOST_MESSAGES}", tip, f"^{report.base}")
@@ -67,13 +66,14 @@ def review_work_tree(workspace: Workspace, request: Request) -> Review:
     """The audit, the lines that uncommitted changes concern, and then those that older changes do."""
     from gitmem.review.aging import Aging
 
-    repo, report = workspace.repo, request.report or modes.audit(workspace, request.only)
+    repo, report = workspace.repo, request.report or checking.audit(workspace, request.only)
     reviewer = Reviewer(workspace, workspace.work_tree, report, request.only)
 
     def ranked() -> Iterator[Finding]:
         yield from reviewer.of_change(Change(Tree(repo, repo.head), workspace.work_tree))
-        if repo.head and not request.sure:
-            yield from Aging(workspace, reviewer.lines, reviewer.verified).rank(reviewer.candidates)
+        if not request.sure:
+            aging = Aging(workspace, reviewer.lines, reviewer.verified, report.findings)
+            yield from heapq.merge(reviewer.unlikely(), aging.rank(reviewer.candidates), key=_best_first)
 
     return _answer(reviewer, request, ranked, is_of_head=False)
 
@@ -96,7 +96,7 @@ class Reviewer:
 
     def __init__(self, workspace: Workspace, now: Snapshot, report: Report, only: Sequence[str] = ()) -> None:
         self._workspace, self._now, self._report, self._skipped = workspace, now, report, 0
-        files = _memory(workspace, now)
+        files = checking.memory_in(workspace, now)
         self._files = [file for file in files if _is_chosen(file, only)]
         self.lines = read_lines(workspace, files)
         self.verified = VerifiedLines(workspace, now, self.lines)
@@ -118,9 +118,26 @@ class Reviewer:
         near = sorted(
             near_pairs(self.lines, [line for line in self.candidates if line in written]), key=_best_first
         )
-        for found in heapq.merge(rank(self.lines, old, diff), near, key=_best_first):
-            if not self.verified.holds(self._at[found.file, found.line], [found.evidence[0].file], before):
+        fired = self.unlikely() if self._report.mode != "audit" else []
+        for found in heapq.merge(fired, rank(self.lines, old, diff), near, key=_best_first):
+            concerning = [place.file for place in found.evidence[:1]]
+            if not self.verified.holds(self._at[found.file, found.line], concerning, before):
                 yield found
+
+    def unlikely(self) -> list[Finding]:
+        """The lines on which a rule fired, and that scored too low to be suspects. The best first."""
+        fired = (found for found in self._report.unlikely if (found.file, found.line) in self._at)
+        lines = [
+            replace(
+                line_to_read(self._at[found.file, found.line], found.message, found.evidence, found.score),
+                sure=(found.score or 0) >= score.SURE,
+            )
+            for found in fired
+        ]
+        return sorted(
+            (found for found in lines if found.sure or (found.score or 0) >= score.WORTH_READING_TODAY),
+            key=_best_first,
+        )
 
     def statements(self, limit: int) -> Iterator[Finding]:
         """Each line that says something of the repository and is not verified, in the order of the files."""
@@ -130,11 +147,13 @@ class Reviewer:
         lines = (line for line in self.candidates if line in firsts and line.is_statement)
         ordered = sorted(lines, key=lambda line: ("skill" in line.traits, line.path.count("/")))
         unread = [line for line in ordered if not self.verified.holds(line)][:limit]
-        return Bearing(self._now, self.verified.named_code, self.lines).of(unread)
+        fired = {(found.file, found.line): found.message for found in self._report.unlikely}
+        for found in map(Bearing(self._now, self.verified.named_code, self.lines, unread).finding, unread):
+            yield replace(found, message=fired.get((found.file, found.line), found.message))
 
     def review(self, offered: Iterable[Finding], limit: int, *, sure: bool = False) -> Review:
         """The check's findings, then the first `limit` of these, each in every file that has its line."""
-        findings = [finding for finding in self._report.findings if not self._was_read(finding)]
+        findings = list(self._report.findings)
         waiting = copies(self.candidates)
         for found in offered if limit else ():
             same = waiting.pop(self._at[found.file, found.line].key, ()) if found.sure or not sure else ()
@@ -182,11 +201,6 @@ class Reviewer:
         verified = {(line.path, line.number) for line in self.lines if self.verified.holds(line)}
         return verified | lines_that_hold(self._workspace, self._now, self._files)
 
-    def _was_read(self, finding: Finding) -> bool:
-        """A suspect asks for a look, which `verify` records. What is proved false stays."""
-        line = self._at.get((finding.file, finding.line)) if finding.level == "suspect" else None
-        return bool(line and self.verified.holds(line))
-
 
 def written_by(diff: Diff, lines: Sequence[Line]) -> set[Line]:
     """The lines that the change's author has just written. A line that only moved is not one."""
@@ -195,12 +209,6 @@ def written_by(diff: Diff, lines: Sequence[Line]) -> set[Line]:
     removed = {wording(row.text) for edit in edits for row in edit.rows if row.sign == "-"}
     added = {(edit.path, row.text.lstrip("\ufeff")) for edit in edits for row in edit.rows if row.sign == "+"}
     return {line for line in lines if (line.path, line.text) in added and line.key[1] not in removed}
-
-
-def _memory(workspace: Workspace, snapshot: Snapshot) -> list[MemoryFile]:
-    if isinstance(snapshot, WorkTree):
-        return [file for file in workspace.files if file.store != "global"]
-    return discover(snapshot, team_config(snapshot, workspace.notify), workspace.notify)
 
 
 def _is_chosen(file: MemoryFile, only: Sequence[str]) -> bool:

@@ -11,15 +11,16 @@ from itertools import islice
 from gitmem.facts.files import is_config, is_test, within
 from gitmem.review.edits import Diff, Edit
 from gitmem.text.lines import Line
-from gitmem.text.rarity import Rarity
+from gitmem.text.rarity import Rarity, is_common
 from gitmem.text.terms import NUMBER, is_exact, is_pair, terms
 
 _CANDIDATES, _EDITS_PER_LINE = 90, 4
 #: A term in more edits than this leads to the first of them only.
 _EDITS_PER_TERM = 40
-_NEIGHBOURS = 3
+#: A longer edit is more than a new member of a set.
+_ROWS_OF_A_MEMBER = 12
 _IN_EVERY_FOLDER = frozenset({"mod", "index", "__init__", "page", "route"})
-_TRAITS = ("count", "list", "heading", "snippet", "skill", "history")
+_TRAITS = ("count", "list", "heading", "snippet", "skill", "history", "version", "perishable")
 
 Signals = dict[str, float]
 
@@ -32,8 +33,9 @@ class Pair:
 
 
 class Matcher:
-    def __init__(self, lines: Sequence[Line], diff: Diff) -> None:
-        self.rarity = Rarity([line.terms for line in {line.key: line for line in lines}.values()])
+    def __init__(self, lines: Sequence[Line], diff: Diff, rarity: Rarity | None = None) -> None:
+        distinct = {line.key: line for line in lines}.values()
+        self.rarity = Rarity([line.terms for line in distinct]) if rarity is None else rarity
         self.said = frozenset().union(*(terms(line) for text in diff.messages for line in text.split("\n")))
         self._at = {(line.path, line.number): line for line in lines}
         # A line that memory only gains is compared with the others in `near.py`.
@@ -41,12 +43,13 @@ class Matcher:
         self._edits = [edit for edit in diff.edits if edit.path not in memory or (edit.rows and edit.removed)]
         self._edits_with: dict[str, list[tuple[Edit, float]]] = defaultdict(list)
         self._edits_named: dict[str, list[Edit]] = defaultdict(list)
-        self._in_file: dict[str, set[str]] = defaultdict(set)
         self._added: set[str] = set()
         self._losses: Counter[str] = Counter()
         for edit in self._edits:
             self._index(edit)
         self._worth = {term: max(worth for _, worth in edits) for term, edits in self._edits_with.items()}
+        self._vanished, self._is_docs = diff.vanished, all(edit.is_prose for edit in self._edits)
+        self._memory = memory
         self._rows = cache(self._weigh_rows)
 
     def pairs(self, lines: Iterable[Line]) -> Iterator[Pair]:
@@ -59,21 +62,18 @@ class Matcher:
                     shared[edit] += worth
             for edit in self._named_by([line, *above]):
                 shared[edit] += 1
-            if (
-                not shared and self._edits and line.terms & self.said
-            ):  # Only the commits' messages lead to it.
+            # Only the commits' messages may lead to it.
+            if not shared and self._edits and line.terms & self.said:
                 shared[max(self._edits, key=lambda edit: len(edit.rows))] = 1
             edits = (
                 edit
                 for edit in sorted(shared, key=shared.__getitem__, reverse=True)
                 if _may_concern(edit, line)
             )
-            common, near = self._of_line(line), self._neighbour_terms(line)
+            common = self._of_line(line)
             for edit in islice(edits, _EDITS_PER_LINE):
                 signals = (
-                    self._of_words(line, edit, near)
-                    | self._of_rows(line, edit)
-                    | _of_names(line, above, edit)
+                    self._of_words(line, edit) | self._of_rows(line, edit) | _of_names(line, above, edit)
                 )
                 yield Pair(line, edit, common | signals | _of_edit(line, edit))
 
@@ -82,9 +82,11 @@ class Matcher:
         for term in edit.removed | edit.added | edit.enclosing:
             worth = self.rarity[term] * (1 + (term in lost) + (term in edit.gone)) * factor
             self._edits_with[term].append((edit, worth))
+        # Where a set gained a member, the line has those that stand around it.
+        for term in edit.around - edit.added - edit.removed if edit.only_adds else ():
+            self._edits_with[term].append((edit, self.rarity[term] * factor / 2))
         for name in {*edit.inside, *(path.rpartition("/")[2] for path in (edit.old, edit.new) if path)}:
             self._edits_named[name].append(edit)
-        self._in_file[edit.path] |= edit.terms
         self._added |= edit.added
         self._losses.update(lost)
 
@@ -100,15 +102,6 @@ class Matcher:
     def _above(self, line: Line) -> list[Line]:
         return [above for number in line.above if (above := self._at.get((line.path, number)))]
 
-    def _neighbour_terms(self, line: Line) -> frozenset[str]:
-        near = (
-            self._at.get((line.path, line.number + step)) for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1)
-        )
-        return (
-            frozenset().union(*(each.terms for each in near if each and each.block == line.block))
-            - line.terms
-        )
-
     def _named_by(self, lines: Iterable[Line]) -> Iterator[Edit]:
         for line in lines:
             for name in (*line.names, *(path.rpartition("/")[2] for path in line.paths)):
@@ -122,6 +115,9 @@ class Matcher:
             "change share": rarity.of(own & self._worth.keys()) / whole,
             "change lost best": rarity.best(lost - self._added),
             "change lost often": self._lost_often(lost),
+            "vanished": rarity.best(own & self._vanished),
+            "docs only": self._is_docs,
+            "has names": bool(line.names),
             "messages": bool(self.said),
             "message words": rarity.amount(own & self.said),
             "message share": rarity.of(own & self.said) / whole,
@@ -133,26 +129,37 @@ class Matcher:
             "memory size": math.log(rarity.size),
         }
 
-    def _of_words(self, line: Line, edit: Edit, near: frozenset[str]) -> Signals:
+    def _of_words(self, line: Line, edit: Edit) -> Signals:
         own, rarity, amount = line.terms, self.rarity, self.rarity.amount
         removed, added, shared = own & edit.removed, own & edit.added, own & edit.terms
         lost, gained, gone = removed - added, added - removed, own & edit.gone
-        grew = "list" in line.traits and bool(edit.added - edit.removed)
         return {
+            "members around": math.log1p(self._members_around(line, edit)),
+            "nothing lost": not lost,
+            "in memory": edit.path in self._memory,
             "gone name": amount(filter(is_exact, gone)),
             "gone best": rarity.best(gone),
-            "lost number": rarity.best(term for term in lost if term[0] == NUMBER and not is_pair(term)),
+            "lost number": rarity.best(filter(_is_number, lost)),
             "lost often": self._lost_often(lost),
             "replaced": amount(lost) * bool(removed & added),
             "fresh": amount(own & edit.fresh),
             "around": amount(shared - removed - added),
             "enclosing": amount(own & edit.enclosing),
-            "file words": amount(own & self._in_file[edit.path]),
             "path words": amount(own & terms(edit.path)),
-            "neighbour words": amount(near & edit.terms),
             "not yet": ("not-yet" in line.traits) * amount(gained),
-            "list grew": grew * amount(shared - lost - gained),
         }
+
+    def _members_around(self, line: Line, edit: Edit) -> int:
+        """How many members of the line's list stand beside one that it lacks, each in a row or a file of its own."""
+        if "list" not in line.traits and "count" not in line.traits:
+            return 0
+        if not edit.rows:
+            return sum(not is_pair(term) and not is_common(term) for term in line.terms & edit.around)
+        kept = [line.terms & terms(row.text) for row in edit.rows if row.sign == " "]
+        shared_by_all = frozenset.intersection(*kept) if kept else frozenset()
+        return len({terms_of_row - shared_by_all for terms_of_row in kept} - {frozenset()}) * (
+            len(edit.rows) < _ROWS_OF_A_MEMBER
+        )
 
     def _lost_often(self, lost: Iterable[str]) -> float:
         return max((self.rarity[term] * math.log(self._losses[term]) for term in lost), default=0)
@@ -177,6 +184,10 @@ class Matcher:
         }
 
 
+def _is_number(term: str) -> bool:
+    return term[0] == NUMBER and not is_pair(term)
+
+
 def _of_names(line: Line, above: Sequence[Line], edit: Edit) -> Signals:
     named, came_or_went = names_file(line, edit), edit.old != edit.new
     folders = (f"/{path.strip('/')}/" for path in line.paths)
@@ -195,6 +206,9 @@ def _of_edit(line: Line, edit: Edit) -> Signals:
         "out of scope": not within(line.scope, edit.path),
         "in test": is_test(edit.path),
         "in config": is_config(edit.path),
+        "in prose": edit.is_prose,
+        "in comment": edit.is_comment,
+        "path only": not edit.rows,
         "at root": "/" not in edit.path,
         "in changelog": "changelog" in edit.path.lower(),
         "new file": not edit.old,

@@ -16,7 +16,7 @@ from gitmem.base.decoding import path_bytes, path_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
-from gitmem.memory.names import TEAM_STORE
+from gitmem.memory.names import TEAM_STORE, VERIFIED
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.folders import children
@@ -24,8 +24,6 @@ from gitmem.repo.snapshots import Snapshot
 from gitmem.review.named import NamedCode, Target
 from gitmem.text.lines import Line, wording
 
-#: Every version of gitmem passes over a store's hidden folders, and over files with no ending.
-FOLDER = ".verified"
 #: A file of version 1 holds one line, and is named for its id. One of version 2 has a `line` row for each.
 _NAME = re.compile(r"([0-9a-f]{16})-[0-9a-f]{8}|v2-[0-9a-f]{16}")
 _ROW = re.compile(r"(?m)^(?:line ([0-9a-f]{16})\b.*|(\w+:\w+) (.+?)\r?)$")
@@ -67,11 +65,11 @@ def record_file(records: Iterable[Record]) -> tuple[str, bytes]:
         rows.append(f"line {record.line_id} {wording(record.text)[:_TEXT_KEPT]}".rstrip())
         rows += [f"{mark} {target}" for target, mark in sorted(record.code.items())]
     data = path_bytes("\n".join(["# Verified with gitmem. Records, version 2.", *rows, ""]))
-    return f"{FOLDER}/v2-{sha256(data).hexdigest()[:16]}", data
+    return f"{VERIFIED}/v2-{sha256(data).hexdigest()[:16]}", data
 
 
 def record_paths(store: Store) -> list[Path]:
-    return sorted(path for path in store.locate(FOLDER).glob("*") if _NAME.fullmatch(path.name))
+    return sorted(path for path in store.locate(VERIFIED).glob("*") if _NAME.fullmatch(path.name))
 
 
 def fingerprint(snapshot: Snapshot, target: str) -> str:
@@ -132,12 +130,12 @@ class VerifiedLines:
     def _record_files(self) -> Iterator[tuple[str, bytes | None]]:
         """A record on disk counts before it is staged."""
         for path in self._snapshot.files:
-            if path.startswith(f"{TEAM_STORE}/{FOLDER}/") and _NAME.fullmatch(path.rpartition("/")[2]):
+            if path.startswith(f"{TEAM_STORE}/{VERIFIED}/") and _NAME.fullmatch(path.rpartition("/")[2]):
                 yield path, self._snapshot.read(path)
         for store in (self._workspace.store("team"), self._workspace.store("local")):
             with suppress(GitmemError):  # It leads outside the repository, which discovery has said.
                 for file in record_paths(store):
-                    name = f"{FOLDER}/{file.name}"
+                    name = f"{VERIFIED}/{file.name}"
                     path = f"{TEAM_STORE}/{name}" if store.name == "team" else file.as_posix()
                     yield path, disk.read(store.locate(name), FILE_LIMIT)
 

@@ -17,6 +17,7 @@ Each is a regular expression, matched in lower case. Code spans stand as runs of
 - `prescribes`: the line tells people what to choose. `other_project`: § is a project to go and look at.
 - `not_yet`: the line says that something is missing, or is still to come.
 - `guidance`: the line tells its reader how to work, and so says nothing that code could make false.
+- `perishable`: the line gives what soon changes, such as a default, a limit or the latest of something.
 - `stack`: a heading or label under which plain words name dependencies.
 """
 
@@ -108,6 +109,7 @@ ENGLISH = {
     r"|\bno \w+ (\w+ )?yet\b|\[ \]|\bcoming soon\b",
     "guidance": r"^[\W\d]*(\w+( \w+)?\W{0,3}:\W+)?(always|never|do not|don't|prefer|avoid|keep|write|be|ask|try|make"
     r"|ensure|follow|consider|remember|think|focus|explain|please|you|when|if|only|no|use)\b|\b(should|must)\b",
+    "perishable": r"\b(defaults?|latest|current(ly)?|now|today|max(imum)?|min(imum)?|timeout|port|limit|version)\b",
     "stack": r"dependenc|\bstack\b|librar|framework|technolog|packages|tooling|\btools\b|built with|\bcrates\b"
     r"|\bgems\b|requirements|prerequisites",
 }
@@ -180,6 +182,7 @@ SPANISH = {
     "creates": r"\b(crea|genera)\w*\b[^.]*$",
     "guidance": r"^[\W\d]*(\w+( \w+)?\W{0,3}:\W+)?(always|never|do not|don't|prefer|avoid|keep|write|be|ask|try|make"
     r"|ensure|follow|consider|remember|think|focus|explain|please|you|when|if|only|no|use)\b|\b(should|must)\b",
+    "perishable": r"\b(defaults?|latest|current(ly)?|now|today|max(imum)?|min(imum)?|timeout|port|limit|version)\b",
     "stack": r"dependencias|tecnolog|bibliotecas|librerías",
 }
 

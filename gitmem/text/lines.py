@@ -31,7 +31,8 @@ class Line:
     names: tuple[str, ...]  # what looks like a name in code
     above: tuple[int, ...]  # the numbers of its nearest heading, and of the lines that introduce it
     block: int  # shared by the lines of one paragraph, list, table or fence
-    #: heading, snippet, skill, list, count, history (it tells the past, or forbids), not-yet and guidance.
+    #: heading, snippet, table, skill, list, count, version, history (it tells the past, or forbids), and the
+    #: cues not-yet, perishable and guidance.
     traits: tuple[str, ...]
     personal: bool = False
 
@@ -40,6 +41,13 @@ class Line:
         """The same for each copy of the line."""
         return self.scope, wording(self.text)
 
+    @cached_property
+    def code(self) -> str:
+        """What the line marks as code: its code spans or, in a snippet, all before a comment."""
+        if "snippet" in self.traits:
+            return re.split(r"(?:^|\s)(?:#|//|—)\s", self.text)[0]
+        return " ".join(self.text.split("`")[1::2])
+
     @property
     def is_statement(self) -> bool:
         """Whether it says something of the repository that may be false."""
@@ -47,9 +55,11 @@ class Line:
             return False
         if self.names or self.paths or "`" in self.text.lstrip("` "):
             return True
+        if "snippet" in self.traits:
+            return bool(self.code.strip()) and "skill" not in self.traits
         words = self.key[1].split()
         is_title = "heading" in self.traits or self.text.rstrip("*_ ").endswith((":", "："))
-        if any(map(str.isdigit, self.key[1])) and "skill" not in self.traits:
+        if ("count" in self.traits or any(map(str.isdigit, self.key[1]))) and "skill" not in self.traits:
             return True
         is_sentence = len(words) > 1 or len(self.terms) > 4
         return is_sentence and not is_title and {"guidance", "skill"}.isdisjoint(self.traits)
@@ -122,6 +132,9 @@ def _rows(document: Document) -> Iterator[tuple[Any, ...]]:
                 "list": re.search(_LIST, text.strip("| ").replace(" | ", " ")),
                 "count": re.search(_COUNT, text),
                 "not-yet": planned or cue("not_yet").search(folded(text)),
+                "version": re.search(r"\d\.\d|\bv\d", text),
+                "table": text.lstrip().startswith("|"),
+                "perishable": cue("perishable").search(folded(text)),
                 "guidance": cue("guidance").search(folded(text)),
             }
             paths, names = mentioned_paths(text), mentioned_names(text)

@@ -24,6 +24,11 @@ _QUALIFIED = re.compile(
 )
 #: What no ordinary word has: a hump, as in `userId` and `HTTPServer`, or an underscore.
 DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|^_[A-Za-z]")
+#: A name that the reader is meant to replace, as in `src/my_feature.py`.
+_STAND_IN = re.compile(
+    r"(?i:(^|[/_.-])(foo|bar|baz|my|your|new|some|specific|example|sample|name|path|feature|file|x|nnn+)(?![a-z]))"
+    r"|(^|/)(My|New|Your|Foo|Some)[A-Z]|[/_.-]v?[XYN][/_.-]"
+)
 _FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?![\w*-])")
 _TO_PROGRAM = re.compile(r"`? (?:flag |option )?(?:to|for|of|with|on) `?([\w-]+)")
 _OF_PROGRAM = re.compile(r"([\w-]+)`?(?:'s| with| takes| needs) `?$")
@@ -67,6 +72,10 @@ class WrittenName:
     def is_distinctive(self) -> bool:
         """Whether it would be known for a name of code without its owner."""
         return self.marking is Marking.CALL or bool(_is_marked(self.span.text, self.marking))
+
+
+def is_stand_in(name: str) -> bool:
+    return bool(_STAND_IN.search(name))
 
 
 def mentioned_names(text: str) -> list[str]:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count
-from gitmem.check import modes
 from gitmem.check.findings import Finding, Report
 from gitmem.check.quoting import is_untracked
 from gitmem.memory import disk
@@ -22,6 +21,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Tree
 from gitmem.repo.trunk import find_trunk
+from gitmem.review import checking
 from gitmem.review.edits import read_diff
 from gitmem.review.ranking import rank
 from gitmem.review.reviewing import Reviewer
@@ -40,7 +40,7 @@ def verify_lines(workspace: Workspace, places: Sequence[str]) -> tuple[list[Line
     wanted = [_place(workspace, place) for place in places]
     judged = list({file.path for file, _ in wanted if file.store != "global"})
     found: dict[tuple[str, int], Finding] = {}
-    for finding in modes.audit(workspace, judged).findings if judged else ():
+    for finding in checking.audit(workspace, judged).findings if judged else ():
         if finding.level != "suspect" or (finding.file, finding.line) not in found:
             found[finding.file, finding.line] = finding
     recorder, left_out = Recorder(workspace), 0

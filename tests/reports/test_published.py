@@ -50,8 +50,7 @@ def many(number, level="stale", width=20):
 
 def saying(text):
     findings = [
-        Finding(file, 1, text, "path", "stale", text, text, text=f"{text}.", hunk=text)
-        for file in (text, f"{text}2")
+        Finding(file, 1, text, "path", "stale", text, text, text=f"{text}.") for file in (text, f"{text}2")
     ]
     return Report("range", findings, base="a" * 40)
 

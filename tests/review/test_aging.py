@@ -7,7 +7,7 @@ from tests.review.stories import FILES, MEMORY, PARALLEL, PARSED, RETRYING, UPLO
 LINES = "- `upload_batch()` sends once.\n- `describe()` counts.\n- `src/colour.py` holds the palette.\n"
 
 
-def test_lines_come_by_how_far_their_code_changed_each_with_its_commits(repo):
+def test_a_line_whose_code_changed_comes_with_the_commits_that_did_it(repo):
     palette = "".join(f"SHADE_{number} = {number}\n" for number in range(40))
     repo.commit({**FILES, "AGENTS.md": LINES, "src/colour.py": palette})
     rewrite = repo.commit({"src/uploader.py": RETRYING.replace("send(", "post(")}, "Retry uploads")
@@ -15,11 +15,11 @@ def test_lines_come_by_how_far_their_code_changed_each_with_its_commits(repo):
         {"src/colour.py": palette + "HUE = 2\n", "src/uploader.py": repo.read("src/uploader.py") + "A = 1\n"}
     )
 
-    first, second = review(repo)
+    first, *others = review(repo)
 
-    assert (first.line, second.line) == (1, 3)
+    assert (first.line, 2 in [row.line for row in others]) == (1, False)
     assert [(each["commit"], each["subject"]) for each in first.commits] == [(rewrite, "Retry uploads")]
-    assert "`upload_batch` in src/uploader.py changed since this line was written" in first.message
+    assert first.message.startswith("since this line was written: it names `upload_batch`, which changed")
     assert "-    return send(batch)" in first.evidence[0]["diff"].replace("        ", "    ")
     assert "Retry uploads" in repo.gitmem("review").out
 
@@ -50,7 +50,7 @@ def test_a_folder_has_changed_when_the_names_in_it_have(repo):
 
     added = repo.commit({"src/mailer.py": "A = 1\n"})
     [row] = review(repo)
-    assert (row.commit, "+mailer.py" in row.evidence[0]["diff"]) == (added, True)
+    assert (row.commit, "src/mailer.py, which is new" in row.message) == (added, True)
 
 
 def test_a_personal_line_is_as_old_as_its_files_last_edit(repo, monkeypatch):
@@ -108,3 +108,9 @@ def test_verifying_a_line_leaves_its_equal_in_another_folder_in_review(repo):
     repo.gitmem("verify", "a/AGENTS.md:1")
 
     assert [(row.file, "was written" in row.message) for row in review(repo)] == [("b/AGENTS.md", True)]
+
+
+def test_a_name_that_no_code_has_is_offered_whether_or_not_it_ever_had_it(repo):
+    repo.commit({**FILES, "AGENTS.md": "- Call `flush_uploads` last.\n- Call `upload_batch` first.\n"})
+
+    assert [(row.line, row.message) for row in review(repo)] == [(1, "no code has `flush_uploads`")]

@@ -20,7 +20,7 @@ def test_every_statement_comes_in_the_files_order_with_the_code_that_bears_on_it
     assert list(rows) == [PARSED, UPLOAD, CACHED, WEBHOOK]
     assert "parsed sequentially" in rows[PARSED].evidence[0]["diff"]
     assert "raise GaveUp(batch)" in rows[UPLOAD].evidence[0]["diff"]
-    assert (rows[CACHED].evidence, rows[CACHED].message) == ([], "no code shares its words")
+    assert (rows[CACHED].evidence, rows[CACHED].message) == ([], "it is not verified")
 
 
 def test_a_limit_a_file_and_a_record_narrow_it(project):

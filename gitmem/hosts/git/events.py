@@ -30,10 +30,10 @@ def check(workspace: Workspace) -> Reply:
 
 
 def audit(workspace: Workspace) -> Reply:
-    from gitmem.check import modes
     from gitmem.reports import render
+    from gitmem.review import checking
 
-    report = modes.audit(workspace)
+    report = checking.audit(workspace)
     return Reply(render(report, "text"), int(report.blocks()))
 
 

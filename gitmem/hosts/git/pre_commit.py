@@ -93,15 +93,15 @@ def report_for_run(workspace: Workspace) -> "Report | None":
     # Git sets this for every commit. Under `run --all-files` nothing is staged, so anything would pass.
     if "GIT_INDEX_FILE" in os.environ and not (base and head):
         return report_for_commit(workspace)
-    from gitmem.check import modes
+    from gitmem.review import checking
 
     if base and head and (ref := os.environ.get("PRE_COMMIT_REMOTE_BRANCH")):
         from gitmem.repo.trunk import push_base
 
         base = push_base(workspace.repo, workspace.config.trunk, ref, base, head)
     if base and head:  # a push, or `run --from-ref`
-        return modes.check_range(workspace, base, head)
-    return modes.audit(workspace)
+        return checking.check_range(workspace, base, head)
+    return checking.audit(workspace)
 
 
 def report_for_commit(workspace: Workspace) -> "Report | None":
@@ -111,6 +111,6 @@ def report_for_commit(workspace: Workspace) -> "Report | None":
     staged = Staged(workspace)
     if staged.is_clear:
         return None
-    from gitmem.check.modes import report_of
+    from gitmem.review.checking import report_of
 
     return report_of(staged)

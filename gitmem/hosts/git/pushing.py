@@ -45,8 +45,8 @@ def review_push(notify: Notify, *, from_stdin: bool) -> Reply:
 
 def _reviews(workspace: Workspace, from_stdin: bool) -> Iterator[str]:
     """The check comes first, so that its findings are shown even if the time then runs out."""
-    from gitmem.check.modes import check_range
     from gitmem.reports import render, render_review
+    from gitmem.review.checking import check_range
     from gitmem.review.reviewing import Request, review_range
 
     repo, session = workspace.repo, Session.of_git_hooks(workspace.repo.root)

@@ -8,8 +8,6 @@ from gitmem.memory.files import MemoryFile
 from gitmem.recall.verdicts import whole_audit
 from gitmem.upkeep.drafts.outcome import Draft, fix_key, quote
 
-_HUNK_LINES = 12
-
 
 def make_safe_fixes(draft: Draft, files: Sequence[MemoryFile]) -> tuple[list[Finding], Report]:
     """Comes first in a plan, since fixes are worked out from the files on disk. Returns the rest, and the audit."""
@@ -31,4 +29,3 @@ def evidence(findings: Collection[Finding]) -> Iterator[str]:
         yield f"line {finding.line}: {finding.level} {finding.kind}: {finding.message}"
         if finding.text:
             yield f"  │ {quote(finding.text)}"
-        yield from (f"  {line[:1]}{quote(line[1:])}" for line in finding.hunk.splitlines()[:_HUNK_LINES])

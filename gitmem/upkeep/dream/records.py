@@ -4,8 +4,9 @@ from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count
 from gitmem.memory.document import split_lines
+from gitmem.memory.names import VERIFIED
 from gitmem.memory.plans import path_in
-from gitmem.review.verified import FOLDER, VerifiedLines, line_id, parse_records, record_paths
+from gitmem.review.verified import VerifiedLines, line_id, parse_records, record_paths
 from gitmem.upkeep.drafts.outcome import Draft
 
 
@@ -13,7 +14,7 @@ def drop_spent_records(draft: Draft) -> None:
     """Comes last, so that it also drops the records of lines that this dream removes."""
     workspace, store = draft.workspace, draft.store
     try:
-        paths = [path_in(store, f"{FOLDER}/{path.name}") for path in record_paths(store)]
+        paths = [path_in(store, f"{VERIFIED}/{path.name}") for path in record_paths(store)]
     except GitmemError as error:
         workspace.notify(str(error))
         return
