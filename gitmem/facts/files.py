@@ -27,6 +27,7 @@ LANGUAGES = (
     Language("C#", "cs", "c_sharp.language", b'"""'),
     Language("Swift", "swift", "swift.language", b'"""'),
     Language("Elixir", "ex exs", "elixir.language", b'"""'),
+    Language("Dart", "dart", "dart.language", b"'''"),
     Language("C", "c h", "cpp.language"),
     Language("C++", "cc cpp cxx hh hpp hxx cu cuh ino", "cpp.language"),
 )
@@ -43,10 +44,7 @@ LEXERS = {
     **dict.fromkeys(["ps1", "psm1"], "powershell"),
     **dict.fromkeys(["pl", "pm"], "perl"),
     **dict.fromkeys(["proto", "prisma", "pkl", "gleam", "wgsl", "glsl", "v"], "protobuf"),
-    **{
-        name: name
-        for name in ["dart", "scala", "lua", "zig", "sql", "nix", "r", "nim", "elm", "graphql", "cmake"]
-    },
+    **{name: name for name in ["scala", "lua", "zig", "sql", "nix", "r", "nim", "elm", "graphql", "cmake"]},
     "erb": "rhtml",
     "hs": "haskell",
     "erl": "erlang",

@@ -72,6 +72,8 @@ def parameters_of(definition: Fact) -> list[str] | None:
     """None for a type, or where its first lines do not show them all."""
     before, _, after = definition.text.partition(definition.name)
     items = None if _DECLARES_TYPE.search(before) else in_brackets(after)
+    if items and definition.path.endswith(".dart") and items[-1].startswith(("[", "{")):
+        return None  # These brackets hold any number of optional or named parameters.
     # In a definition, `&name` is Ruby's block.
     return None if items is None else [item for item in passed(items) if not re.fullmatch(r"&\w+", item)]
 

@@ -25,6 +25,8 @@ SOURCES = {
     "  void open(int door) { var spare = 1; } // gone\n}\n",
     "a.swift": "let LIMIT: Int = 5\nenum Colour {\n  case red\n  case green\n}\nstruct Shop {\n"
     "  func open(door: Int) { let spare = 1 } // gone\n}\n",
+    "a.dart": "const LIMIT = 5;\nenum Colour { red, green }\nclass Shop {\n"
+    "  void open(int door) { var spare = 1; } // gone\n}\n",
     "a.cpp": "int LIMIT = 5;\nenum Colour { red, green };\nclass Shop {};\n"
     "void Shop::open(int door) { int spare = 1; } // gone\n",
 }

@@ -11,6 +11,7 @@ All queries use these captures:
 
 A function's parameters are its child whose type has "parameter" in it, and a value is in a field such as
 `value` or `right`. Where a grammar has neither, the query marks them with `@parameters` and `@value`.
+A `function_body` that follows a function's node, as in Dart, is part of that function. Mark it `@closure`.
 """
 
 import importlib
@@ -113,7 +114,8 @@ class Parsed:
             owner = _last_part(above)
         elif capture.role == "type" and re.fullmatch(r"\w+(\.\w+)+", self._text(name_node)):
             owner, name = name.split(".")[-2:]  # defmodule Shop.Order
-        lines = name_node.start_point[0] + 1, node.end_point[0] + 1
+        last = (_body_beside(node) if capture.role == "function" else None) or node
+        lines = name_node.start_point[0] + 1, last.end_point[0] + 1
         value = (capture.value or _value_of(node)) if capture.role in ("variable", "option") else None
         if sort is Sort.MEMBER and value and value.type in _FUNCTION_VALUES:
             sort, node = Sort.DEFINITION, value
@@ -175,7 +177,7 @@ class Parsed:
         for child in node.named_children[: _SET_LIMIT + 1]:
             if child.type == node.type == "union_type":
                 items += self._items(child)
-            elif "comment" not in child.type:
+            elif "comment" not in child.type and child.type != "type_arguments":
                 match = _ITEM.match(self._text(child, _VALUE_LIMIT))
                 items.append((match[1] or match[2]) if match else "")
         return items
@@ -195,6 +197,11 @@ def _value_of(node: Node) -> Node | None:
         return last
     # Some grammars put a parameter's default beside it.
     return node.next_named_sibling if node.next_sibling and node.next_sibling.type == "=" else None
+
+
+def _body_beside(signature: Node) -> Node | None:
+    following = (node.next_named_sibling for node in (signature, *_ancestors(signature, 1)))
+    return next((node for node in following if node and node.type == "function_body"), None)
 
 
 def _last_part(name: str) -> str:
