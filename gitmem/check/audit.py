@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import takewhile
 
 from gitmem.check.claims import AnyClaim
@@ -121,11 +122,19 @@ class Audit:
 
     def _not_yet_said(self, tree: Tree) -> list[int]:
         """What memory did not say yet, no earlier commit can have broken."""
-        said = set(words(memory_text(tree, self.config.include).encode("utf-8", "replace")))
+        text = memory_text(tree, self.config.include)
+        said, lines = set(words(text.encode("utf-8", "replace"))), text.split("\n")
+        lines_with = cache(lambda token: [line for line in lines if token in line])
+
+        def is_said(claim: AnyClaim) -> bool:
+            if claim.label:  # A value such as 20 stands in many lines, so its label must be in the same one.
+                return any(claim.label in line for line in lines_with(claim.token))
+            return said.issuperset(words(claim.token.encode("utf-8", "replace")))
+
         return [
             number
             for number, (claims, _) in self.search.open.items()
-            if not any(said.issuperset(_words_of(claim)) for claim in claims)
+            if not any(map(is_said, claims))
             if not self.readings[claims[0].place.file].is_link
         ]
 
@@ -147,14 +156,9 @@ class Audit:
 
 
 def _stretches(steps: Sequence[Step], mainline: set[str]) -> Iterator[Sequence[Step]]:
-    """Runs of steps, each about twice as long as the last, that end on the line of first parents."""
+    """Runs of steps, each reaching half as far again, that end on the line of first parents."""
     start = 0
     for end, step in enumerate(steps, 1):
-        if end == len(steps) or (end >= max(RECENT, 2 * start) and step[0] in mainline):
+        if end == len(steps) or (end >= max(RECENT, 1.5 * start) and step[0] in mainline):
             yield steps[start:end]
             start = end
-
-
-def _words_of(claim: AnyClaim) -> list[str]:
-    """A number may be the end of a longer word, so its label stands for it."""
-    return words((claim.label or claim.token).encode("utf-8", "replace"))

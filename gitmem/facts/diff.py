@@ -3,7 +3,7 @@
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from gitmem.facts.ecosystems import INCLUDING, ecosystem_of, manifest
@@ -99,6 +99,10 @@ class Diff:
 def _letters(text: bytes) -> bytes:
     """In lower case and without separators, as the keys of a set are."""
     return text.lower().translate(None, b"_-. ")
+
+
+def _starts_as(starts: set[str], seen: Sighting) -> bool:
+    return seen.before in starts
 
 
 def _count_in(text: bytes, needles: list[bytes]) -> int:
@@ -244,18 +248,14 @@ class _Lost(_Side):
                 for seen in {each.before: each for each in sightings(value, self.diff.lines[path])}.values():
                     for word in word_parts(seen.before):
                         by_word[word.removesuffix("s")].append((path, seen))
-        removed = (each for word in words for each in self._removed[value].get(word, ()))
-        # A line that starts the same way after the change still gives the value.
-        paths = {
-            path
-            for path, seen in removed
-            if where(seen) and counts(path) and seen.before.strip() not in self._starts_after(path, value)
-        }
-        for path in filter(paths.__contains__, self.files_with(value)) if paths else ():
-            yield from self.source(path).valued(value, where)
-
-    def _starts_after(self, path: str, value: str) -> set[str]:
-        return {seen.before.strip() for seen in self._source_after(path).places(value)}
+        removed: dict[str, set[str]] = defaultdict(set)
+        for path, seen in (each for word in words for each in self._removed[value].get(word, ())):
+            if where(seen) and counts(path):
+                removed[path].add(seen.before)
+        for path in filter(removed.__contains__, self.files_with(value)) if removed else ():
+            # A line that starts the same way after the change still gives the value.
+            if gone := removed[path] - {seen.before for seen in self._source_after(path).places(value)}:
+                yield from self.source(path).valued(value, partial(_starts_as, gone))
 
     def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:
         """A set that changed has an edit beside two of its members, or beside its name. This spares most parses."""

@@ -115,7 +115,8 @@ class Source:
             yield Fact(Sort.BOUND, bounded[1] or bounded[2], self.path, seen.line, value=value, text=line)
         # A variable or a flag that has it as its default.
         for name in re.findall(r"""(?<=["'{])[\w-]{3,}(?=["':])|(?<=\.)[A-Z_]{3,}""", seen.before):
-            yield from (fact for fact in self.named(name) if (fact.line, fact.value) == (seen.line, value))
+            beside = self.named(name, lambda other: other.line == seen.line)
+            yield from (fact for fact in beside if (fact.line, fact.value) == (seen.line, value))
 
     def sets_for_itself(self, variable: str) -> bool:
         """Whether it is a shell script that assigns the variable, and neither exports nor inherits it."""
