@@ -142,7 +142,7 @@ class Memory:
 
         if sum(map(bool, (branch, local, global_))) > 1:
             raise GitmemError("Choose one of --branch, --local and --global.")
-        options = entries.Options(
+        options = entries.EntryOptions(
             category, [*_names(path), *_names(paths)], _names(watch), replaces, always, branch
         )
         with self._workspace() as workspace:

@@ -51,7 +51,7 @@ class Forgotten:
     archived: str | None  # the copy's path; None when git holds the text
 
 
-class Options(NamedTuple):
+class EntryOptions(NamedTuple):
     """Those of a new entry."""
 
     category: str | None
@@ -62,7 +62,7 @@ class Options(NamedTuple):
     this_branch: bool
 
 
-def remember(workspace: Workspace, text: str, store: StoreName, options: Options) -> Remembered:
+def remember(workspace: Workspace, text: str, store: StoreName, options: EntryOptions) -> Remembered:
     from gitmem.recall.search.queries import near_notice
 
     fingerprints = {}
@@ -84,7 +84,7 @@ def remember(workspace: Workspace, text: str, store: StoreName, options: Options
 
 
 def append(
-    workspace: Workspace, name: str, text: str, store: StoreName | None, options: Options
+    workspace: Workspace, name: str, text: str, store: StoreName | None, options: EntryOptions
 ) -> Remembered:
     if any(options):
         raise GitmemError("--into keeps that entry's options, so it takes none but --local or --global")

@@ -60,7 +60,7 @@ def review(
 ) -> Review:
     if sure and whole:
         raise GitmemError("--all offers every line and --sure very few; choose one")
-    request = reviewing.Request(scope.only, limit, sure, whole, checked.details if checked else None)
+    request = reviewing.ReviewRequest(scope.only, limit, sure, whole, checked.details if checked else None)
     if scope.staged:
         found = reviewing.review_staged(workspace, request)
     elif scope.base is not None:

@@ -11,7 +11,7 @@ from gitmem.check.findings import Finding
 from gitmem.check.history_walk import KnownDistances, Search, Witnessed
 from gitmem.check.mentions import RECENT, dated, memory_text
 from gitmem.check.progress import Progress
-from gitmem.check.reading import Reading, urgency, wanted
+from gitmem.check.reading import FileClaims, urgency, wanted
 from gitmem.check.rules import rule
 from gitmem.check.watches import watch_findings
 from gitmem.facts.diff import Diff
@@ -28,7 +28,7 @@ ShowProgress = Callable[[int, int], None]
 
 class Audit:
     def __init__(
-        self, now: WorkTree, readings: Sequence[Reading], config: Config, deadline: float | None
+        self, now: WorkTree, readings: Sequence[FileClaims], config: Config, deadline: float | None
     ) -> None:
         self.now, self.repo, self.config, self._deadline = now, now.repo, config, deadline
         self.readings = {reading.file.path: reading for reading in readings}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gitmem.check.claims import AnyClaim, Fault, Verdict
 from gitmem.check.findings import Evidence, Finding
-from gitmem.check.reading import Reading
+from gitmem.check.reading import FileClaims
 from gitmem.check.rules import RULES, rule
 from gitmem.memory.config import Config
 
@@ -18,7 +18,7 @@ _SEVERITY = {"error": 0, "stale": 1, "suspect": 2}
 _EVIDENCE_SHOWN = 5
 
 
-def finding(claim: AnyClaim, verdict: Verdict, reading: Reading, commit: str | None = None) -> Finding:
+def finding(claim: AnyClaim, verdict: Verdict, reading: FileClaims, commit: str | None = None) -> Finding:
     from gitmem.check.safe_fixes import reads_right
     from gitmem.check.wording import message
 
@@ -44,14 +44,14 @@ def finding(claim: AnyClaim, verdict: Verdict, reading: Reading, commit: str | N
     )
 
 
-def error(fault: Fault, reading: Reading) -> Finding:
+def error(fault: Fault, reading: FileClaims) -> Finding:
     path, personal = reading.file.path, reading.file.personal
     return Finding(
         path, fault.line, None, fault.kind, "error", fault.message, personal=personal, rule=fault.kind
     )
 
 
-def is_proved_by_other_rule(claim: AnyClaim, reading: Reading, now: "Facts") -> bool:
+def is_proved_by_other_rule(claim: AnyClaim, reading: FileClaims, now: "Facts") -> bool:
     """Whether a fallback rule must yield, as another rule proves a claim about the same text."""
     from gitmem.check.judge import is_proved
 
@@ -67,7 +67,7 @@ def is_proved_by_other_rule(claim: AnyClaim, reading: Reading, now: "Facts") -> 
 
 
 def deduplicated(
-    findings: Iterable[Finding], readings: Mapping[str, Reading], config: Config, now: "Snapshot"
+    findings: Iterable[Finding], readings: Mapping[str, FileClaims], config: Config, now: "Snapshot"
 ) -> list[Finding]:
     """One finding for each name in a line, in the order of the files."""
     from gitmem.check.generated import with_its_source

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gitmem.check.claims import AnyClaim, Verdict
 from gitmem.check.judge import judge
-from gitmem.check.reading import Reading, lines_of, read, wanted
+from gitmem.check.reading import FileClaims, lines_of, read, wanted
 from gitmem.check.rules import rule
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 class Comparison:
     def __init__(
-        self, workspace: Workspace, change: Change, readings: Sequence[Reading], config: Config
+        self, workspace: Workspace, change: Change, readings: Sequence[FileClaims], config: Config
     ) -> None:
         self.workspace, self.change, self.config = workspace, change, config
         self.readings = {reading.file.path: reading for reading in readings}
@@ -41,7 +41,9 @@ class Comparison:
 
     @cached_property
     def _verdicts(self) -> list[tuple[AnyClaim, Verdict]]:
-        claims = [claim for reading in self.readings.values() for claim in reading.claims(self.diff.signs)]
+        claims = [
+            claim for reading in self.readings.values() for claim in reading.claims(self.diff.change_keys)
+        ]
         claims += [claim for reading in self.edited for claim in reading.claims({triggers.OWN_FILE})]
         return list(judge(wanted(claims, self.config), self.diff))
 

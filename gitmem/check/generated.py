@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from gitmem.check.findings import Finding
-from gitmem.check.reading import Reading
+from gitmem.check.reading import FileClaims
 from gitmem.check.wording import generated_note
 from gitmem.memory.config import Config
 from gitmem.memory.document import UnreadableError, split_lines
@@ -15,7 +15,7 @@ from gitmem.repo.snapshots import Snapshot
 _SOURCE_FOLDERS = ("/.rulesync/", "/.ruler/")
 
 
-def with_its_source(found: Finding, readings: Mapping[str, Reading], config: Config) -> Iterator[Finding]:
+def with_its_source(found: Finding, readings: Mapping[str, FileClaims], config: Config) -> Iterator[Finding]:
     """Yields the finding and, if its file is generated from markdown, the same finding on that source."""
     reading = readings[found.file]
     file, snapshot = reading.file, reading.file.source

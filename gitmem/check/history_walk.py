@@ -47,8 +47,8 @@ class KnownDistances:
 
     def put(self, claim: AnyClaim, match: Match | None) -> None:
         """A name holds while the file that has it is unchanged. Any other answer lasts until the next edit."""
-        if sought := list(rule(claim.rule).grep_terms(claim.subject)):
-            path = match.fact.path if match and not match.distance and match.fact.name in sought else ""
+        if terms := list(rule(claim.rule).grep_terms(claim.subject)):
+            path = match.fact.path if match and not match.distance and match.fact.name in terms else ""
             version = self._files.get(path, "-")  # A file with unstaged edits has no id.
             where = ("", self._state) if version.endswith("-") else (path, version)
             self._memo.put(repr(claim.question), (*where, match.distance if match else NO_MATCH))
@@ -64,7 +64,7 @@ class Search:
         self.now, self._known = now, known
         self.open: dict[int, Question] = {}
         self.holding: list[AnyClaim] = []  # the claims that have a match today
-        self._by_sign: dict[str, set[int]] = defaultdict(set)
+        self._by_key: dict[str, set[int]] = defaultdict(set)
 
     def add(self, claims: Iterable[AnyClaim]) -> Iterator[None]:
         """Opens a question for each that is not plainly true. It yields after each, so the caller can stop."""
@@ -82,8 +82,8 @@ class Search:
             self.holding += same if distance < NO_MATCH else ()
             if distance:
                 self.open[number] = Question(tuple(same), distance)
-                for sign in _first_signs(same[0]):
-                    self._by_sign[sign].add(number)
+                for key in _first_keys(same[0]):
+                    self._by_key[key].add(number)
             yield
 
     def _distance(self, claim: AnyClaim) -> int:
@@ -95,21 +95,23 @@ class Search:
         return match.distance if match else NO_MATCH
 
     def close(self, number: int) -> None:
-        for sign in _first_signs(self.open.pop(number).claims[0]):
-            self._by_sign[sign].discard(number)
-            if not self._by_sign[sign]:
-                del self._by_sign[sign]
+        for key in _first_keys(self.open.pop(number).claims[0]):
+            self._by_key[key].discard(number)
+            if not self._by_key[key]:
+                del self._by_key[key]
 
     def consider(self, diff: Diff, is_asked: Callable[[int], bool] = lambda _: True) -> Witnessed:
         outcome = Witnessed(diff, [], [])
         changed = diff.new_names.keys()
         for number in sorted(
-            {each for sign in self._by_sign.keys() & diff.signs for each in self._by_sign[sign]}
+            {each for key in self._by_key.keys() & diff.change_keys for each in self._by_key[key]}
         ):
             claims, distance = self.open[number]
             first = claims[0]
             is_own = first.triggers == (triggers.OWN_FILE,)
-            if not (first.place.file in changed if is_own else triggers.fires(first.triggers, diff.signs)):
+            if not (
+                first.place.file in changed if is_own else triggers.fires(first.triggers, diff.change_keys)
+            ):
                 continue
             if is_asked(number) and (was := witness(first, diff, distance)):
                 self.close(number)
@@ -124,7 +126,7 @@ class Search:
     ) -> Iterator[tuple[Step, Witnessed]]:
         """It ends early when no question is open, or this clone has no more history."""
         # Diffing is most of the cost, and claims about paths need little of it. Only a lost word has no prefix.
-        needs_code = any(":" not in sign for sign in self._by_sign)
+        needs_code = any(":" not in key for key in self._by_key)
         wanted = triggers.has_lines_that_count if needs_code else triggers.is_read_as_manifest
         changes = walk(self.now.snapshot.repo, steps, wanted, SKIPPED_GLOBS) if self.open and steps else ()
         for step, (change, lines) in zip(steps, changes, strict=False):
@@ -135,7 +137,7 @@ class Search:
                 return
 
 
-def _first_signs(claim: AnyClaim) -> set[str]:
+def _first_keys(claim: AnyClaim) -> set[str]:
     if claim.triggers == (triggers.OWN_FILE,):
         return {triggers.edited(claim.place.file.rpartition("/")[2])}
     return {trigger.partition(" ")[0] for trigger in claim.triggers}

@@ -10,7 +10,7 @@ from typing import Any
 from gitmem.check.claims import AnyClaim, Excuse, Loss, Match, Verdict, Witness
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.files import is_code
 from gitmem.facts.view import Facts
 from gitmem.repo.snapshots import SUBMODULE
@@ -111,7 +111,9 @@ def _is_widely_lost(claim: AnyClaim, diff: Diff) -> bool:
 def _plainly_holds(claim: AnyClaim, now: Facts) -> bool:
     """Asks only if some line shows a use without a parse, since the rule then needs none either."""
     uses = (fact for term in rule(claim.rule).grep_terms(claim.subject) for fact in now.in_use(term))
-    return any(fact.sort is Sort.USE for fact in uses) and any(not m.distance for m in _matches(claim, now))
+    return any(fact.kind is FactKind.USE for fact in uses) and any(
+        not m.distance for m in _matches(claim, now)
+    )
 
 
 def _matches(claim: AnyClaim, facts: Facts) -> Iterable[Match]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gitmem.check.claims import AnyClaim, Verdict
-from gitmem.check.reading import Reading, lines_of
+from gitmem.check.reading import FileClaims, lines_of
 from gitmem.check.rules import rule
 from gitmem.check.safe_fixes import blames
 from gitmem.memory.config import Config
@@ -18,7 +18,7 @@ RECENT = 200
 def dated(
     claim: AnyClaim,
     verdict: Verdict,
-    reading: Reading,
+    reading: FileClaims,
     before: Sequence[Snapshot],
     after: Snapshot,
     config: Config,

@@ -11,7 +11,7 @@ from gitmem.check.findings import Finding
 from gitmem.check.history_walk import Search
 from gitmem.check.judge import judge, prefetch
 from gitmem.check.mentions import written_after_loss
-from gitmem.check.reading import Reading
+from gitmem.check.reading import FileClaims
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
 from gitmem.facts.files import within
@@ -26,7 +26,7 @@ _DRIFTING = ("list", "count", "citation")
 
 
 def missing(
-    claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts, reason: str = ""
+    claims: Iterable[AnyClaim], readings: Mapping[str, FileClaims], now: Facts, reason: str = ""
 ) -> Iterator[Finding]:
     """Yields the claims that name what is not there. For a path that once was, it tells where that went."""
     claims = [c for c in claims if not (c.place.in_skill or c.hedged or is_stand_in(str(c.subject[0])))]
@@ -45,7 +45,7 @@ def missing(
 
 
 def lost_earlier(
-    claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts, steps: Sequence[Step]
+    claims: Iterable[AnyClaim], readings: Mapping[str, FileClaims], now: Facts, steps: Sequence[Step]
 ) -> Iterator[tuple[AnyClaim, Finding]]:
     """Yields the claims that these commits, which are older than their lines, would have made stale."""
     search, names = Search(now), (c for c in claims if not c.label and not rule(c.rule).is_fallback)
@@ -57,7 +57,7 @@ def lost_earlier(
 
 
 def drifted(
-    claims: Iterable[AnyClaim], readings: Mapping[str, Reading], now: Facts
+    claims: Iterable[AnyClaim], readings: Mapping[str, FileClaims], now: Facts
 ) -> Iterator[Finding | None]:
     """Judges lists, counts and citations against the commit that wrote each. It yields None as it works."""
     from gitmem.repo.blame import blame

@@ -9,7 +9,7 @@ from gitmem.base.printable import count
 from gitmem.check.collecting import deduplicated, finding, is_proved_by_other_rule
 from gitmem.check.comparison import Comparison
 from gitmem.check.findings import Finding, Report
-from gitmem.check.reading import Reading, read, urgency, wanted
+from gitmem.check.reading import FileClaims, read, urgency, wanted
 from gitmem.check.rules import IDS
 from gitmem.check.staged import Staged, memory_of, readings_of
 from gitmem.memory.config import Config
@@ -86,7 +86,7 @@ def check_jump(workspace: Workspace, start: str, seconds: float) -> Report:
                 findings.append(finding(claim, said, reading, commit))
 
     # So large a diff fires most claims, and to see that one still holds is cheaper than to parse both sides.
-    fired = wanted((claim for each in readings for claim in each.claims(jump.diff.signs)), config)
+    fired = wanted((claim for each in readings for claim in each.claims(jump.diff.change_keys)), config)
     asked = (
         claim for claim in dict.fromkeys([*fired, *jump.new_claims]) if rule(claim.rule).level == "stale"
     )
@@ -231,7 +231,7 @@ def _made_by_merge(comparisons: Sequence[Comparison], each: Sequence[Sequence[Fi
 
 
 def _report(
-    workspace: Workspace, report: Report, readings: Sequence[Reading], config: Config, now: Snapshot
+    workspace: Workspace, report: Report, readings: Sequence[FileClaims], config: Config, now: Snapshot
 ) -> Report:
     if gaps := workspace.repo.gaps:
         what = "part of its history" if "" in gaps else f"content of {count(len(gaps), 'file')}"

@@ -30,10 +30,10 @@ _SPARE = 100
 _VERSIONS = 2
 
 
-class _Reading(NamedTuple):
+class _StoredClaims(NamedTuple):
     file: MemoryFile
     # Three strings of lines, so that most claims are cleared without being unpacked.
-    first_signs: str  # the first sign of each trigger
+    first_keys: str  # the first change key of each trigger
     row_numbers: str  # for each of those, the rows that have it
     packed: str  # a row of JSON for each claim
     faults: Sequence[Fault] = ()
@@ -41,12 +41,12 @@ class _Reading(NamedTuple):
     is_link: bool = False  # its one line is a symbolic link's target
 
 
-class Reading(_Reading):
+class FileClaims(_StoredClaims):
     """A subclass, as a bare tuple could not keep what it has unpacked."""
 
-    def claims(self, signs: Set[str] | None = None) -> list[AnyClaim]:
-        """All of them, or those that a change with these signs triggers."""
-        rows = self._rows() if signs is None else self._fired(signs)
+    def claims(self, change_keys: Set[str] | None = None) -> list[AnyClaim]:
+        """All of them, or those that a change with these keys triggers."""
+        rows = self._rows() if change_keys is None else self._fired(change_keys)
         # The cache can know a blob that this clone has lost.
         return list(map(self._unpacked, rows)) if rows and self.lines else []
 
@@ -71,14 +71,14 @@ class Reading(_Reading):
     def _rows(self) -> list[list[Any]]:
         return _parsed(self.packed.split("\n"))
 
-    def _fired(self, signs: Set[str]) -> list[list[Any]]:
-        firsts = self.first_signs.split("\n")
-        if signs.isdisjoint(firsts):
+    def _fired(self, change_keys: Set[str]) -> list[list[Any]]:
+        firsts = self.first_keys.split("\n")
+        if change_keys.isdisjoint(firsts):
             return []
-        listed = compress(self.row_numbers.split("\n"), map(signs.__contains__, firsts))
+        listed = compress(self.row_numbers.split("\n"), map(change_keys.__contains__, firsts))
         numbers = sorted(set(map(int, " ".join(listed).split())))
         rows = _parsed(map(self.packed.split("\n").__getitem__, numbers))
-        return [row for row in rows if fires(row[5], signs)]
+        return [row for row in rows if fires(row[5], change_keys)]
 
     @cached_property
     def _rows_by_line(self) -> dict[int, list[list[Any]]]:
@@ -133,7 +133,9 @@ def lines_of(file: MemoryFile) -> list[str]:
         return []
 
 
-def read(workspace: Workspace, files: Iterable[MemoryFile], deadline: float | None = None) -> list[Reading]:
+def read(
+    workspace: Workspace, files: Iterable[MemoryFile], deadline: float | None = None
+) -> list[FileClaims]:
     """Past the deadline, only the files that were read before are in the answer."""
     cache = Memo("claims", workspace.repo.root if workspace.in_repo else workspace.folder, spare=_SPARE)
     # Not by path, since teams keep a copy of each skill for each agent.
@@ -163,9 +165,9 @@ def _record(extracted: "Extracted") -> tuple[Any, ...]:
     return *pack(extracted.claims), extracted.faults, extracted.watches, json.dumps(extracted.sections)
 
 
-def _reading(file: MemoryFile, record: Sequence[Any]) -> Reading:
-    signs, numbers, packed, faults, watches, _ = record
-    return Reading(file, signs, numbers, packed, [*map(Fault._make, faults)], watches)
+def _reading(file: MemoryFile, record: Sequence[Any]) -> FileClaims:
+    change_keys, numbers, packed, faults, watches, _ = record
+    return FileClaims(file, change_keys, numbers, packed, [*map(Fault._make, faults)], watches)
 
 
 def _earlier_sections(cache: Memo, file: MemoryFile) -> dict[str, tuple[int, list[AnyClaim]]]:

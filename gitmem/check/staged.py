@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from gitmem.base.errors import GitmemError
 from gitmem.check.comparison import Comparison
 from gitmem.check.dangling import dangling_links
-from gitmem.check.reading import Reading, read
+from gitmem.check.reading import FileClaims, read
 from gitmem.check.rules import IDS
 from gitmem.facts.files import within
 from gitmem.facts.triggers import has_lines_that_count
@@ -43,7 +43,9 @@ class Staged:
         )
 
 
-def memory_of(workspace: Workspace, snapshot: Snapshot, only: Sequence[str]) -> tuple[Config, list[Reading]]:
+def memory_of(
+    workspace: Workspace, snapshot: Snapshot, only: Sequence[str]
+) -> tuple[Config, list[FileClaims]]:
     config = team_config(snapshot, workspace.notify)
     return config, readings_of(workspace, snapshot, discover(snapshot, config, workspace.notify), only)
 
@@ -54,7 +56,7 @@ def readings_of(
     files: list[MemoryFile],
     only: Sequence[str],
     deadline: float | None = None,
-) -> list[Reading]:
+) -> list[FileClaims]:
     return [*read(workspace, _chosen(files, only), deadline), *(() if only else dangling_links(snapshot))]
 
 

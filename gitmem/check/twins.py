@@ -7,8 +7,8 @@ from gitmem.check.claims import Claim, Place, Verdict
 from gitmem.check.collecting import finding
 from gitmem.check.comparison import Comparison
 from gitmem.check.findings import Finding
-from gitmem.check.reading import Reading, lines_of
-from gitmem.facts.fact import Fact, Sort
+from gitmem.check.reading import FileClaims, lines_of
+from gitmem.facts.fact import Fact, FactKind
 
 #: Copies for two agents differ in a title or a name, but in no more than this share of their lines.
 _MOST_DIFFERENT = 0.1
@@ -33,7 +33,7 @@ def twins(comparison: Comparison) -> Iterator[Finding]:
                 yield _finding(other, index, edited)
 
 
-def _were_copies(old: list[str], edited: Reading, other: Reading) -> bool:
+def _were_copies(old: list[str], edited: FileClaims, other: FileClaims) -> bool:
     one, two = edited.file, other.file
     # Two packages may have the same rules and go their own ways.
     if one.scope != two.scope or (one.role == "skill") != (two.role == "skill"):
@@ -47,7 +47,7 @@ def _were_copies(old: list[str], edited: Reading, other: Reading) -> bool:
     return not is_import and len(mine ^ theirs) <= _MOST_DIFFERENT * (len(mine) + len(theirs))
 
 
-def _first_difference(old: list[str], edited: Reading, other: Reading) -> int | None:
+def _first_difference(old: list[str], edited: FileClaims, other: FileClaims) -> int | None:
     """The index of the twin's first line that the edit rewrote, or else of the line before what it added."""
     said = _said(other.lines)
     if f"@{other.file.name}" in edited.lines or len(_said(edited.lines)) * 4 < len(said):
@@ -66,11 +66,16 @@ def _said(lines: list[str]) -> set[str]:
     return {line.strip() for line in lines} - {""}
 
 
-def _finding(twin: Reading, index: int, edited: Reading) -> Finding:
+def _finding(twin: FileClaims, index: int, edited: FileClaims) -> Finding:
     text, source = twin.lines[index], edited.file.path
     token = text.strip()[:_TOKEN_LENGTH]
     verdict = Verdict(
-        "changed", token, source, evidence=(Fact(Sort.FILE, source, source),), level="suspect", kind="path"
+        "changed",
+        token,
+        source,
+        evidence=(Fact(FactKind.FILE, source, source),),
+        level="suspect",
+        kind="path",
     )
     return finding(
         Claim("twin", index + 1, text.index(token), token, (), (), place=Place(twin.file.path)), verdict, twin

@@ -10,8 +10,8 @@ from gitmem.check.claims import Cause, Claim, Place, Verdict
 from gitmem.check.collecting import finding
 from gitmem.check.findings import Finding
 from gitmem.check.fingerprints import SCHEME, fingerprint, of_folder
-from gitmem.check.reading import Reading
-from gitmem.facts.fact import Fact, Sort
+from gitmem.check.reading import FileClaims
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import within
 from gitmem.facts.moves import moved_to
 from gitmem.memory.workspace import Workspace
@@ -55,7 +55,7 @@ def _fingerprint(snapshot: Snapshot, target: str, read: Read) -> str | None:
 
 
 def watch_findings(
-    readings: Iterable[Reading], now: Snapshot, change: Change | None = None
+    readings: Iterable[FileClaims], now: Snapshot, change: Change | None = None
 ) -> Iterator[Finding]:
     """In a change, only where it touched the entry, or what the entry watches."""
     for reading in readings:
@@ -78,7 +78,7 @@ def watch_findings(
             path = (moved or target).partition("#")[0]
             said = moved or ("" if found else _absence(now, target))
             verdict = Verdict(
-                cause, _short_id(reading), path, said, moved, (Fact(Sort.FILE, path, path),), "suspect"
+                cause, _short_id(reading), path, said, moved, (Fact(FactKind.FILE, path, path),), "suspect"
             )
             yield _finding(reading, target, verdict._replace(kind="symbol" if "#" in target else "path"))
 
@@ -108,13 +108,13 @@ def _absence(snapshot: Snapshot, target: str) -> str:
     return f"{path} does not define {symbol}" if path in snapshot.files and symbol else f"git sees no {path}"
 
 
-def _short_id(reading: Reading) -> str:
+def _short_id(reading: FileClaims) -> str:
     """A name that `remember` made is unique. One that a person chose may stand in several categories."""
     name = reading.file.name.removesuffix(".md")
     return shlex.quote(name if re.fullmatch(r"\d{4}-.*-[0-9a-f]{8}", name) else reading.file.path)
 
 
-def _finding(reading: Reading, target: str, verdict: Verdict) -> Finding:
+def _finding(reading: FileClaims, target: str, verdict: Verdict) -> Finding:
     # `paths` may name the same file, and another target may start with this one.
     start = next((index for index, line in enumerate(reading.lines) if line.lower().startswith("watch")), 0)
     whole = re.compile(rf"(?<![\w./-]){re.escape(target)}(?![\w./#-])")

@@ -6,7 +6,7 @@ import click
 from gitmem.base.errors import GitmemError
 from gitmem.cli.console import notice, open_workspace, say
 from gitmem.hosts.agents.agent import Agent
-from gitmem.hosts.protocol import NotPrivateError, Options, Target
+from gitmem.hosts.protocol import InstallOptions, NotPrivateError, Target
 from gitmem.hosts.table import FOR_THE_TEAM, TARGETS, detected, global_host, suggested, target
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.stamps import file_mark
@@ -45,7 +45,7 @@ def command(
     refused, failures, before = [], [], _uncommitted(workspace)
     for name, each in chosen.items():
         try:
-            lines = each.install(workspace, Options(private, source, repair))
+            lines = each.install(workspace, InstallOptions(private, source, repair))
         except NotPrivateError as reason:
             lines = [f"cannot be set up privately, since {reason}"]
             refused.append(name)

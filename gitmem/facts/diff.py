@@ -7,11 +7,11 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from gitmem.facts.ecosystems import INCLUDING, ecosystem_of, manifest
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, is_live, is_test
 from gitmem.facts.listing import Listing, folders_above
 from gitmem.facts.reading import Source, Where, quoted_in
-from gitmem.facts.triggers import has_lines_that_count, signs_of
+from gitmem.facts.triggers import change_keys_of, has_lines_that_count
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting, sightings, without_minified, word_parts, words
 from gitmem.repo.changes import Change, sections_by_blob
@@ -51,8 +51,8 @@ class Diff:
         return {**lines, **{path: self.change.before.read(path) or b"" for path in moved}}
 
     @cached_property
-    def signs(self) -> set[str]:
-        return signs_of(self.change, self.lines, self._edits[1])
+    def change_keys(self) -> set[str]:
+        return change_keys_of(self.change, self.lines, self._edits[1])
 
     def files_losing(self, text: str) -> list[str]:
         """Code and config files that lost a line with this text. Tests come last."""
@@ -158,7 +158,7 @@ class _Side(Facts):
             if path not in self._letters:
                 self._letters[path] = _letters(self.source(path).data)
             if _count_in(self._letters[path], needles) >= need:
-                yield from (fact for fact in self.source(path).declarations if fact.sort is Sort.SET)
+                yield from (fact for fact in self.source(path).declarations if fact.kind is FactKind.SET)
 
     def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:
         return self._edited
@@ -166,7 +166,7 @@ class _Side(Facts):
     def sets_at(self, path: str) -> list[Fact]:
         """Those of one file, or the one of a folder."""
         found = (*self._folders, *self.source(path).declarations)
-        return [fact for fact in found if fact.path == path and fact.sort in (Sort.SET, Sort.FOLDER)]
+        return [fact for fact in found if fact.path == path and fact.kind in (FactKind.SET, FactKind.FOLDER)]
 
     @cached_property
     def _edited(self) -> list[str]:
@@ -190,7 +190,7 @@ class _Side(Facts):
                 child, slash, _ = path.removeprefix(f"{home}/").partition("/")
                 children[home].add(child + slash)
         return [
-            Fact(Sort.FOLDER, home.rpartition("/")[2], home, members=tuple(sorted(names)))
+            Fact(FactKind.FOLDER, home.rpartition("/")[2], home, members=tuple(sorted(names)))
             for home, names in sorted(children.items())
         ]
 
@@ -270,8 +270,8 @@ class _Lost(_Side):
         for path in (path for path in self.files_with(text) if tests or not is_test(path)):
             removed = sightings(text, self.diff.lines[path])
             was_quoted = any(seen.before.endswith(("'", '"')) for seen in removed)
-            as_good = (Sort.STRING,) if was_quoted else (Sort.STRING, Sort.USE)
-            if not any(fact.sort in as_good for fact in quoted_in([self._source_after(path)], text)):
+            as_good = (FactKind.STRING,) if was_quoted else (FactKind.STRING, FactKind.USE)
+            if not any(fact.kind in as_good for fact in quoted_in([self._source_after(path)], text)):
                 yield from self.source(path).quoting(text)
 
 

@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 
-class Sort(IntEnum):
+class FactKind(IntEnum):
     FILE = auto()
     FOLDER = auto()
     HEADING = auto()
@@ -37,7 +37,7 @@ class Sort(IntEnum):
 class Fact(NamedTuple):
     """A rule may use `owner` or `members` of the facts in its own matches to pass a note to its excuses."""
 
-    sort: Sort
+    kind: FactKind
     name: str
     path: str
     line: int = 0  # 0 where the file as a whole is meant

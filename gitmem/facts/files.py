@@ -1,4 +1,4 @@
-"""Which files can vouch for a name. Docs, changelogs, lock files and data cannot."""
+"""Which files can prove that a name exists. Docs, changelogs, lock files and data cannot."""
 
 import re
 from functools import lru_cache

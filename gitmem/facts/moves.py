@@ -75,7 +75,7 @@ def _file(path: str, change: Change) -> str | None:
     # Git gives up on a file whose lines were reformatted.
     namesakes = arrivals.new_by_name.get(name, [])
     new = change.renames.get(path, namesakes[0] if len(namesakes) == 1 else None)
-    if new is None or not _is_same_sort(path, new, kin):
+    if new is None or not _is_same_kind(path, new, kin):
         return None
     # Git picks one of several copies, and pairs files that share no more than a licence.
     copies = arrivals.copies(new)
@@ -93,7 +93,7 @@ def _file(path: str, change: Change) -> str | None:
     return new if moved_along else None
 
 
-def _is_same_sort(old: str, new: str, kindred: tuple[str, ...]) -> bool:
+def _is_same_kind(old: str, new: str, kindred: tuple[str, ...]) -> bool:
     """Code stays in its language. Any other file may change its ending if it keeps its stem, or has none."""
     if ending(old) == ending(new) or posixpath.splitext(new)[1] in kindred:
         return True

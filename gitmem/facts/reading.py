@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import CONFIGS, GRAMMARS, LEXERS, ending, is_code, is_config
 from gitmem.facts.words import Sighting, sightings, words
 from gitmem.repo.snapshots import Snapshot
@@ -98,7 +98,7 @@ class Source:
                 string = seen.before + text + seen.after
             whole = string or seen.before + text + seen.after
             line = seen.line
-            yield Fact(_quoted_sort(text, string), text, self.path, line, line, text=whole)
+            yield Fact(_quoted_kind(text, string), text, self.path, line, line, text=whole)
 
     def valued(self, value: str, where: Where) -> Iterator[Fact]:
         """The settings that are given the value."""
@@ -109,10 +109,10 @@ class Source:
         yield from (fact for fact in self._outline.at(seen.place).declarations if fact.value == value)
         # `port || 8080`
         if fallback := re.search(r"(\w+)\W*(?:\|\||\?\?|\bor) $", seen.before):
-            yield Fact(Sort.USE, fallback[1], self.path, seen.line, value=value)
+            yield Fact(FactKind.USE, fallback[1], self.path, seen.line, value=value)
         if bounded := _BOUNDED.search(seen.before):
             line = seen.before + value + seen.after
-            yield Fact(Sort.BOUND, bounded[1] or bounded[2], self.path, seen.line, value=value, text=line)
+            yield Fact(FactKind.BOUND, bounded[1] or bounded[2], self.path, seen.line, value=value, text=line)
         # A variable or a flag that has it as its default.
         for name in re.findall(r"""(?<=["'{])[\w-]{3,}(?=["':])|(?<=\.)[A-Z_]{3,}""", seen.before):
             beside = self.named(name, lambda other: other.line == seen.line)
@@ -170,15 +170,15 @@ class Source:
         if spot.in_comment:
             return None
         for fact in reversed(spot.declarations):
-            is_here = (fact.name, fact.line) == (name, line) and fact.sort is not Sort.SET
+            is_here = (fact.name, fact.line) == (name, line) and fact.kind is not FactKind.SET
             # Only a key can be declared by a string.
-            if is_here and (spot.string is None or fact.sort in (Sort.KEY, Sort.OPTION)):
+            if is_here and (spot.string is None or fact.kind in (FactKind.KEY, FactKind.OPTION)):
                 return fact
         if spot.string is not None:
-            sort = Sort.STRING if spot.string == name else Sort.MENTION
-            return Fact(sort, name, self.path, line, line, text=spot.string)
+            kind = FactKind.STRING if spot.string == name else FactKind.MENTION
+            return Fact(kind, name, self.path, line, line, text=spot.string)
         qualifier = _QUALIFIER.search(seen.before[-_QUALIFIER_REACH:])
-        return Fact(Sort.USE, name, self.path, line, line, qualifier[1] if qualifier else "")
+        return Fact(FactKind.USE, name, self.path, line, line, qualifier[1] if qualifier else "")
 
     @cached_property
     def _outline(self) -> "Outline":
@@ -211,13 +211,15 @@ def _string_around(text: str, seen: Sighting) -> str | None:
     return opened[2] + text + seen.after.partition(opened[1])[0] if opened else None
 
 
-def _quoted_sort(text: str, string: str | None) -> Sort:
+def _quoted_kind(text: str, string: str | None) -> FactKind:
     if not string:
-        return Sort.USE
+        return FactKind.USE
     pieces = string.split()
     lists_classes = "-" in text and sum("-" in each for each in pieces) * 3 > len(pieces) and string.islower()
     return (
-        Sort.MENTION if len(pieces) > len(text.split()) + _EXTRA_WORDS and not lists_classes else Sort.STRING
+        FactKind.MENTION
+        if len(pieces) > len(text.split()) + _EXTRA_WORDS and not lists_classes
+        else FactKind.STRING
     )
 
 

@@ -38,11 +38,11 @@ _NAMES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Reason:
-    sort: ChangeKind
+    kind: ChangeKind
     detail: str = ""
 
     def __str__(self) -> str:
-        return f"{self.sort}: {self.detail}" if self.detail else self.sort
+        return f"{self.kind}: {self.detail}" if self.detail else self.kind
 
 
 def reasons(repo: Repo, commit: Commit) -> list[Reason]:
@@ -55,12 +55,12 @@ def reasons(repo: Repo, commit: Commit) -> list[Reason]:
     files = [file for file in commit.files if not is_test(file.new or file.old)]
     own = [file for file in files if not ASIDE.search(file.new or file.old)]
     changes: dict[ChangeKind, list[str]] = {}
-    for sort, change in (*_modules(own), *(pair for file in own for pair in _declarations(repo, file))):
-        changes.setdefault(sort, []).append(change)
+    for kind, change in (*_modules(own), *(pair for file in own for pair in _declarations(repo, file))):
+        changes.setdefault(kind, []).append(change)
     for file in commit.files:
         if CI.match(file.new or file.old) and _more_than_versions(repo, file):
             changes.setdefault("ci", []).append(posixpath.basename(file.new or file.old))
-    return found + [Reason(sort, _listed(names)) for sort, names in changes.items()]
+    return found + [Reason(kind, _listed(names)) for kind, names in changes.items()]
 
 
 def _modules(files: Sequence[FileChange]) -> Iterator[tuple[ChangeKind, str]]:

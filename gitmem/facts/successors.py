@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from gitmem.facts.diff import Diff
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.words import same_but_for, sightings, word_parts
 from gitmem.repo.changes import Hunk
 
@@ -30,7 +30,7 @@ def name_now(name: str, defined_in: str, diff: Diff) -> str | None:
             defined_in = step.change.renames.get(defined_in, defined_in)
         home = diff.now.source(defined_in)
         places = home.quoting(new) if home.data else diff.now.quoting(new)
-        if any(fact.sort is not Sort.MENTION for fact in places):
+        if any(fact.kind is not FactKind.MENTION for fact in places):
             return new
         later = step.next_change(defined_in, new)
         if later is None:

@@ -1,7 +1,7 @@
 """A change boiled down to a set of short strings, so that most claims are cleared without being judged.
 
-A claim lists the triggers that could break it. One trigger is one or more signs, joined by spaces, and it
-fires when the change has them all. This file needs only the standard library.
+A claim lists the triggers that could break it. One trigger is one or more change keys, joined by spaces,
+and it fires when the change has them all. This file needs only the standard library.
 """
 
 import re
@@ -54,8 +54,11 @@ def prefix_lost(prefix: str) -> str:
     return f"prefix_{prefix.rstrip('_').lower()}"
 
 
-def fires(triggers: Iterable[str], signs: Set[str]) -> bool:
-    return any(trigger in signs or all(map(signs.__contains__, trigger.split(" "))) for trigger in triggers)
+def fires(triggers: Iterable[str], change_keys: Set[str]) -> bool:
+    return any(
+        trigger in change_keys or all(map(change_keys.__contains__, trigger.split(" ")))
+        for trigger in triggers
+    )
 
 
 def has_lines_that_count(path: str) -> bool:
@@ -66,7 +69,7 @@ def is_read_as_manifest(path: str) -> bool:
     return path.endswith(_INCLUDED_ENDINGS) or ecosystem_of(path) is not None
 
 
-def signs_of(change: Change, lines: Mapping[str, bytes], patch: bytes = b"") -> set[str]:
+def change_keys_of(change: Change, lines: Mapping[str, bytes], patch: bytes = b"") -> set[str]:
     """`lines` holds what each file lost, and `patch` the edits with the lines around them."""
     found = {f"near:{word}" for word in set(words(patch.replace(b"_", b" ")))}
     for path, text in lines.items():

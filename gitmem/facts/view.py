@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gitmem.facts import ecosystems
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import SKIPPED_GLOBS, is_code, is_live, is_test
 from gitmem.facts.listing import Listing
 from gitmem.facts.reading import Source, Where, quoted_in, source
@@ -91,7 +91,7 @@ class Facts:
         """Places whose line alone shows that code uses the name, or has it as a whole string outside tests."""
         for path in filter(is_code, self.files_with(name)):
             for fact in self.source(path).quoting(name, []):
-                if fact.sort is Sort.USE:
+                if fact.kind is FactKind.USE:
                     if _is_no_local(name, fact.text):
                         yield fact
                 elif fact.text == name and not is_test(path):
@@ -139,14 +139,14 @@ class Facts:
         """The folder as a set. The name of a child that is a folder ends in a slash."""
         below = (each[len(path) + 1 :] for each in self.paths.starting_with(f"{path}/"))
         names = (name + "/" * (f"{path}/{name}" in self.paths.folders) for name in below if "/" not in name)
-        return Fact(Sort.FOLDER, path.rpartition("/")[2], path, members=tuple(names))
+        return Fact(FactKind.FOLDER, path.rpartition("/")[2], path, members=tuple(names))
 
     def headings(self, path: str) -> Iterator[Fact]:
         """The anchors of a markdown file."""
         from gitmem.facts.headings import anchors
 
         if self.covers(path):
-            yield from (Fact(Sort.HEADING, name, path) for name in self.snapshot.derive(anchors, path))
+            yield from (Fact(FactKind.HEADING, name, path) for name in self.snapshot.derive(anchors, path))
 
 
 def _is_no_local(name: str, line: str) -> bool:
@@ -158,7 +158,7 @@ def _is_no_local(name: str, line: str) -> bool:
 def _prefixes_in(code: Source, setter: str) -> Iterator[Fact]:
     for seen in sightings(setter, code.data):
         if given := _GIVEN_STRING.match(seen.after):
-            yield Fact(Sort.PREFIX, given[1], code.path, seen.line)
+            yield Fact(FactKind.PREFIX, given[1], code.path, seen.line)
 
 
 def _names_in(found: "Manifest") -> str:

@@ -25,7 +25,7 @@ class Reply(NamedTuple):
     code: int = 0
 
 
-class Options(NamedTuple):
+class InstallOptions(NamedTuple):
     """The flags of `gitmem install`."""
 
     private: bool = False  # leave `git status` as it is
@@ -33,7 +33,7 @@ class Options(NamedTuple):
     repair: bool = False  # the workflow also keeps a pull request that repairs memory
 
 
-DEFAULTS = Options()
+DEFAULTS = InstallOptions()
 
 
 class NotPrivateError(GitmemError):
@@ -46,7 +46,7 @@ class Target(Protocol):
     def detect(self, workspace: "Workspace") -> bool:
         """Whether this repository uses it, so that a bare `install` takes it in or suggests it."""
 
-    def install(self, workspace: "Workspace", options: Options = DEFAULTS) -> list[str]:
+    def install(self, workspace: "Workspace", options: InstallOptions = DEFAULTS) -> list[str]:
         """Returns lines that tell the user what now stands. Running it again changes nothing."""
 
     def uninstall(self, workspace: "Workspace", others: Sequence["Target"] = ()) -> list[str]:

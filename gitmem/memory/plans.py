@@ -18,7 +18,7 @@ from gitmem.memory.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Edit:
+class FileEdit:
     path: str
     old: bytes | None  # None for a new file
     new: bytes | None  # None for a removed one
@@ -129,10 +129,10 @@ class Plan:
         self._new[path] = data
 
     @property
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[FileEdit]:
         """In the order of writing."""
         edits = [
-            Edit(path, self._old[path], new) for path, new in self._new.items() if new != self._old[path]
+            FileEdit(path, self._old[path], new) for path, new in self._new.items() if new != self._old[path]
         ]
         return sorted(edits, key=lambda e: (e.old is not None, e.new is None, e.path in self._late, e.path))
 
@@ -151,7 +151,7 @@ class Plan:
                 disk.delete(Path(edit.path) if os.path.isabs(edit.path) else path)
         self.workspace.refresh()
 
-    def _expect_unchanged(self, edit: Edit) -> Path:
+    def _expect_unchanged(self, edit: FileEdit) -> Path:
         # Editors take no lock.
         path = self.workspace.locate(edit.path)
         if disk.read(path, FILE_LIMIT) != edit.old:

@@ -35,7 +35,7 @@ class Sieve:
     watched: list[str]  # and of each that an entry watches
     history: str  # the index's file, if there is a commit
     worktrees: list[str]
-    settled: dict[str, str]  # for each file that has had a full run, its signs at the time
+    settled: dict[str, str]  # for each file that has had a full run, its evidence at the time
 
     def __init__(self, **fields: object) -> None:
         vars(self).update(fields)
@@ -56,15 +56,15 @@ class Sieve:
         if any(map(self._is_newer, self.memory_files)) or any(map(self._has_new_memory_above, names)):
             return False
         for name in names:
-            signs = self.signs(name)
+            evidence = self.evidence(name)
             if name in self.settled:
-                if self.settled[name] != signs:
+                if self.settled[name] != evidence:
                     return False
-            elif signs or self._may_have_lessons(name):
+            elif evidence or self._may_have_lessons(name):
                 return False
         return True
 
-    def signs(self, path: str) -> str:
+    def evidence(self, path: str) -> str:
         """A digest of all that could make memory or another worktree speak of the file. Empty if nothing could."""
         data = _read(os.path.join(self.root, path))
         known = set(self.names)

@@ -62,7 +62,7 @@ def news_of(workspace: Workspace, session: Session, request: LoadRequest, *, gro
     )
     # An entry that did not fit comes with the next call.
     if not any(item.kind == "entry" for item in loaded.left_out):
-        sieve.settled |= {path: sieve.signs(path) for path in request.paths}
+        sieve.settled |= {path: sieve.evidence(path) for path in request.paths}
     session.keep(RECORD, json.dumps(vars(sieve)))
     return "\n\n".join(filter(None, [warning, loaded.text]))
 

@@ -24,13 +24,13 @@ _LINE_WIDTH, _ITEM_BYTES, _REPEATS = 300, 1100, 3
 
 
 @dataclass(frozen=True)
-class Item:
+class ReportedLine:
     key: str  # the same for as long as the line's wording is
     quote: Quote
     is_doubt: bool = False
 
 
-def items(review: Review) -> list[Item]:
+def items(review: Review) -> list[ReportedLine]:
     """What is proved comes first."""
     review = review.as_on_disk()
     files = {file.path: file for file in review.memory}
@@ -39,7 +39,7 @@ def items(review: Review) -> list[Item]:
         first = groups[0][0]
         text = "\n".join([*restriction(files.get(first.file)), *described(groups, places_shown=1)])
         found.append(
-            Item(key, Quote(f"{first.file} and the diff", text, _ITEM_BYTES), first.level == "review")
+            ReportedLine(key, Quote(f"{first.file} and the diff", text, _ITEM_BYTES), first.level == "review")
         )
     return found
 
@@ -53,16 +53,16 @@ def by_line(findings: Sequence[Finding]) -> dict[str, list[Sequence[Finding]]]:
     return lines
 
 
-def fitted(opening: str, all_items: Sequence[Item], limit: int) -> tuple[str, Sequence[Item]]:
+def fitted(opening: str, all_items: Sequence[ReportedLine], limit: int) -> tuple[str, Sequence[ReportedLine]]:
     """The text in at most `limit` bytes, and the items that it holds."""
-    kept: list[Item] = []
+    kept: list[ReportedLine] = []
     for item in all_items:
         if len(_text(opening, [*kept, item], len(all_items)).encode()) <= limit:
             kept.append(item)
     return (_text(opening, kept, len(all_items) - len(kept)) if kept else ""), kept
 
 
-def _text(opening: str, shown: Sequence[Item], left_out: int) -> str:
+def _text(opening: str, shown: Sequence[ReportedLine], left_out: int) -> str:
     more = f"{count(left_out, 'more line')} did not fit; `gitmem review` shows the rest." if left_out else ""
     return "\n".join(filter(None, [opening, delimited(item.quote for item in shown), more, _CLOSING]))
 

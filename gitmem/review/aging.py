@@ -20,7 +20,7 @@ from gitmem.repo.snapshots import Tree
 from gitmem.review import score
 from gitmem.review.bearing import Bearing
 from gitmem.review.edits import Edit, read_diff
-from gitmem.review.named import Target
+from gitmem.review.named import CodeRef
 from gitmem.review.ranking import Concern, concerns
 from gitmem.review.signals import Matcher, Signals
 from gitmem.review.verified import Record, VerifiedLines
@@ -176,7 +176,7 @@ class Aging:
         return found[0].id if found else None
 
 
-def _files_of(named: set[Target], files: Sequence[FileChange]) -> list[FileChange]:
+def _files_of(named: set[CodeRef], files: Sequence[FileChange]) -> list[FileChange]:
     """The named files under their old paths too, what came to or left the named folders, and the root's config."""
     names = {target.path.rpartition("/")[2] for target in named}
     paths, folders = (

@@ -19,7 +19,7 @@ from gitmem.repo.folders import children
 from gitmem.repo.snapshots import Snapshot
 from gitmem.review.code_words import CodeWords, words_of
 from gitmem.review.edits import is_prose
-from gitmem.review.named import NamedCode, Outlines, Target
+from gitmem.review.named import CodeRef, NamedCode, Outlines
 from gitmem.review.result import line_to_read
 from gitmem.text.lines import Line
 from gitmem.text.names import is_stand_in
@@ -116,7 +116,7 @@ class Bearing:
         absent = (word for word in self._words.absent(line) if not is_stand_in(word))
         return [word for word in absent if parts(word)[1:] and word in line.code]
 
-    def _of_target(self, target: Target, line: Line) -> Iterator[Evidence]:
+    def _of_target(self, target: CodeRef, line: Line) -> Iterator[Evidence]:
         if target.path.endswith("/"):
             # The line may list what the folder holds, or count it.
             names = children(self._snapshot, target.path)
@@ -239,7 +239,7 @@ class Bearing:
         return [(row, squashed(row)) for row in quotable(path, text.split("\n"))]
 
 
-def _is_plainly_named(target: Target, line: Line) -> bool:
+def _is_plainly_named(target: CodeRef, line: Line) -> bool:
     """One common word in backticks, such as `set`, may mean anything."""
     name = target.name
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", line.text)) and (

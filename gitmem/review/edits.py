@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 
 from gitmem.check.quoting import holds_credentials, quotable
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.files import DATA_ENDINGS, DATA_FOLDERS, GRAMMARS, SKIPPED_GLOBS, ending, is_test
 from gitmem.memory import marked
 from gitmem.memory.discovery import TEAM_CONFIG
@@ -27,7 +27,7 @@ _MOST_PARSED, _MOST_SOUGHT = 12, 100
 _HEADER_LINES = 10
 #: How far above an edit the lines that enclose it are sought.
 _ENCLOSING_REACH = 400
-_BODIES = (Sort.DEFINITION, Sort.MEMBER, Sort.KEY)
+_BODIES = (FactKind.DEFINITION, FactKind.MEMBER, FactKind.KEY)
 _DECLARED = re.compile(
     r"^(?:[\w()@]+ )*?(?:def|class|module|fn|func|fun|function|struct|enum|trait|interface|type) (?:\(.*?\) |self\.)?(\w+)"
 )
@@ -88,7 +88,7 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Diff:
+class CodeEdits:
     edits: Sequence[Edit]
     skipped: int = 0  # files that were not read, or not to their end
     messages: Sequence[str] = ()  # of its commits
@@ -99,7 +99,7 @@ def is_prose(path: str) -> bool:
     return path.endswith(_PROSE) and not path.endswith(("CMakeLists.txt", "requirements.txt"))
 
 
-def read_diff(change: Change, lines: Sequence[Line], counts: RowFilter = lambda path, row: True) -> Diff:
+def read_diff(change: Change, lines: Sequence[Line], counts: RowFilter = lambda path, row: True) -> CodeEdits:
     """The edits hold only the terms that these lines of memory have, and only the rows that `counts` picks."""
     named = {path.rstrip("/").rpartition("/")[2] for line in lines for path in line.paths}
     personal = {line.path for line in lines if line.personal}
@@ -110,7 +110,7 @@ def read_diff(change: Change, lines: Sequence[Line], counts: RowFilter = lambda 
         change.patches([f for f in chosen if f.old_id != f.new_id or not f.old], _CONTEXT, ROWS_PER_FILE)
     )
     read.sort(key=lambda patch: _priority(patch.old, patch.new, named))
-    reader = _Reader(change, lines)
+    reader = _EditReader(change, lines)
     edits = [reader.of_path(file) for file in chosen if file.old != file.new]
     room, skipped = MOST_ROWS, len(files) - len(chosen)
     for patch in read:
@@ -119,7 +119,7 @@ def read_diff(change: Change, lines: Sequence[Line], counts: RowFilter = lambda 
         if room > 0:
             edits += reader.of_patch(patch, counts)
         room -= size
-    return Diff(edits, skipped, vanished=_vanished(edits, change.after))
+    return CodeEdits(edits, skipped, vanished=_vanished(edits, change.after))
 
 
 def _vanished(edits: Sequence[Edit], now: Snapshot) -> Set[str]:
@@ -161,7 +161,7 @@ def _installs_gitmem(path: str, hunk: Sequence[Row]) -> bool:
     )
 
 
-class _Reader:
+class _EditReader:
     def __init__(self, change: Change, lines: Sequence[Line]) -> None:
         self._change = change
         self._known = frozenset().union(*(line.terms for line in lines))
@@ -240,7 +240,7 @@ class _Reader:
         from gitmem.facts.reading import facts_of
 
         self._parsed.add(side.path)
-        facts = (fact for fact in facts_of(side.snapshot, side.path) if fact.sort in _BODIES)
+        facts = (fact for fact in facts_of(side.snapshot, side.path) if fact.kind in _BODIES)
         return declared | {f.name for f in facts if f.name in unsure and f.line <= number <= f.end_line}
 
 

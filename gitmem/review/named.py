@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gitmem.check.quoting import holds_credentials
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.files import SKIPPED_GLOBS, is_code, is_live, is_sample, is_test, within
 from gitmem.facts.reading import facts_of
 from gitmem.memory.memo import Memo
@@ -27,7 +27,7 @@ _USE = re.compile(
 _RECEIVER = re.compile(r"\s*(?:func \(.*\) |(?:def|function|fun) [\w.]*)$")
 
 
-class Target(NamedTuple):
+class CodeRef(NamedTuple):
     path: str  # a folder's ends with a slash
     symbol: str = ""
 
@@ -76,7 +76,7 @@ class NamedCode:
             if f"/{p}".rstrip("/").endswith(f"/{typed}")
         ]
 
-    def of(self, lines: Sequence[Line]) -> dict[Line, list[Target]]:
+    def of(self, lines: Sequence[Line]) -> dict[Line, list[CodeRef]]:
         """A line that names nothing itself speaks of what stands above it."""
         above = {
             line: [self._at[key] for n in line.above if (key := (line.path, n)) in self._at] for line in lines
@@ -89,14 +89,14 @@ class NamedCode:
             for line in lines
         }
 
-    def _targets(self, line: Line, homes: dict[str, list[str]]) -> Iterator[Target]:
+    def _targets(self, line: Line, homes: dict[str, list[str]]) -> Iterator[CodeRef]:
         paths = [path for typed in line.paths if (path := self._resolve(typed, line.scope))]
-        yield from map(Target, paths)
+        yield from map(CodeRef, paths)
         for name in line.names:
             found = homes.get(name, [])
             found = [p for p in found if p in paths] or [p for p in found if within(line.scope, p)] or found
             if len(found) <= _MOST_DEFINITIONS:
-                yield from (Target(path, name) for path in found)
+                yield from (CodeRef(path, name) for path in found)
 
     def _resolve(self, typed: str, scope: str) -> str | None:
         typed, tails = typed.rstrip("/"), self._ending_in(typed)
@@ -142,8 +142,8 @@ class Outlines:
             found: dict[str, list[list[int]]] = {}
             for fact in facts_of(snapshot, path):
                 # A field shares its name with too much else, unless it is a constant.
-                is_constant = fact.sort is Sort.MEMBER and (not fact.owner or fact.name.isupper())
-                if fact.sort is Sort.DEFINITION or is_constant:
+                is_constant = fact.kind is FactKind.MEMBER and (not fact.owner or fact.name.isupper())
+                if fact.kind is FactKind.DEFINITION or is_constant:
                     found.setdefault(fact.name, []).append([fact.line, fact.end_line])
             return found
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from gitmem.check.findings import Evidence, Finding
 from gitmem.memory.untrusted import one_line
 from gitmem.review import score
-from gitmem.review.edits import Diff, Edit
+from gitmem.review.edits import CodeEdits, Edit
 from gitmem.review.excerpts import excerpt_of, rare_words
 from gitmem.review.result import line_to_read
 from gitmem.review.signals import Matcher, Pair, names_file
@@ -45,7 +45,7 @@ class Concern:
         )
 
 
-def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: Diff) -> Iterator[Finding]:
+def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: CodeEdits) -> Iterator[Finding]:
     """The candidates that the change concerns, the best first. `lines` is all of memory."""
     found = (
         concerns(Matcher(lines, diff), (same[0] for same in copies(candidates).values()))

@@ -19,7 +19,7 @@ from gitmem.memory.workspace import Workspace
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Index, Snapshot, Tree
 from gitmem.review import checking, score
-from gitmem.review.edits import Diff, read_diff
+from gitmem.review.edits import CodeEdits, read_diff
 from gitmem.review.near import near_pairs
 from gitmem.review.ranking import rank
 from gitmem.review.result import Review, line_to_read
@@ -31,7 +31,7 @@ MOST_MESSAGES = 50
 
 
 @dataclass(frozen=True)
-class Request:
+class ReviewRequest:
     only: Sequence[str] = ()  # the paths of memory files, or of folders above them
     limit: int | None = None
     sure: bool = False
@@ -39,7 +39,7 @@ class Request:
     report: Report | None = None  # the check of the same change, if the caller has run it
 
 
-def review_staged(workspace: Workspace, request: Request) -> Review:
+def review_staged(workspace: Workspace, request: ReviewRequest) -> Review:
     """What the commit being made breaks, and what it may have made false."""
     repo, staged = workspace.repo, Staged(workspace, request.only)
     changes = [comparison.change for comparison in staged.comparisons]
@@ -48,7 +48,7 @@ def review_staged(workspace: Workspace, request: Request) -> Review:
     return _answer(reviewer, request, lambda: reviewer.of_change(change), is_of_head=True)
 
 
-def review_range(workspace: Workspace, base: str, head: str, request: Request) -> Review:
+def review_range(workspace: Workspace, base: str, head: str, request: ReviewRequest) -> Review:
     """The same for the commits from `base` to `head`."""
     from gitmem.repo.commits import messages
 
@@ -62,7 +62,7 @@ def review_range(workspace: Workspace, base: str, head: str, request: Request) -
     return _answer(reviewer, request, lambda: reviewer.of_change(change, said), is_of_head=tip == repo.head)
 
 
-def review_work_tree(workspace: Workspace, request: Request) -> Review:
+def review_work_tree(workspace: Workspace, request: ReviewRequest) -> Review:
     """The audit, the lines that uncommitted changes concern, and then those that older changes do."""
     from gitmem.review.aging import Aging
 
@@ -79,7 +79,7 @@ def review_work_tree(workspace: Workspace, request: Request) -> Review:
 
 
 def _answer(
-    reviewer: "Reviewer", request: Request, ranked: Callable[[], Iterator[Finding]], *, is_of_head: bool
+    reviewer: "Reviewer", request: ReviewRequest, ranked: Callable[[], Iterator[Finding]], *, is_of_head: bool
 ) -> Review:
     """`is_of_head` says that the work tree has a later form of the memory that was read."""
     limit = request.limit if request.limit is not None else len(reviewer.lines) if request.whole else LIMIT
@@ -110,7 +110,7 @@ class Reviewer:
             return iter(())
         return self.of_diff(replace(read_diff(change, self.lines), messages=messages), change.before)
 
-    def of_diff(self, diff: Diff, before: Snapshot) -> Iterator[Finding]:
+    def of_diff(self, diff: CodeEdits, before: Snapshot) -> Iterator[Finding]:
         """The lines that the edits concern, the best first."""
         self._skipped += diff.skipped
         written = written_by(diff, self.lines)
@@ -202,7 +202,7 @@ class Reviewer:
         return verified | lines_that_hold(self._workspace, self._now, self._files)
 
 
-def written_by(diff: Diff, lines: Sequence[Line]) -> set[Line]:
+def written_by(diff: CodeEdits, lines: Sequence[Line]) -> set[Line]:
     """The lines that the change's author has just written. A line that only moved is not one."""
     paths = {line.path for line in lines}
     edits = [edit for edit in diff.edits if edit.is_prose or edit.path in paths]

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 
 from gitmem.facts.files import is_config, is_test, within
-from gitmem.review.edits import Diff, Edit
+from gitmem.review.edits import CodeEdits, Edit
 from gitmem.text.lines import Line
 from gitmem.text.rarity import Rarity, is_common
 from gitmem.text.terms import NUMBER, is_exact, is_pair, terms
@@ -33,7 +33,7 @@ class Pair:
 
 
 class Matcher:
-    def __init__(self, lines: Sequence[Line], diff: Diff, rarity: Rarity | None = None) -> None:
+    def __init__(self, lines: Sequence[Line], diff: CodeEdits, rarity: Rarity | None = None) -> None:
         distinct = {line.key: line for line in lines}.values()
         self.rarity = Rarity([line.terms for line in distinct]) if rarity is None else rarity
         self.said = frozenset().union(*(terms(line) for text in diff.messages for line in text.split("\n")))

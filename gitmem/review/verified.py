@@ -21,7 +21,7 @@ from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.folders import children
 from gitmem.repo.snapshots import Snapshot
-from gitmem.review.named import NamedCode, Target
+from gitmem.review.named import CodeRef, NamedCode
 from gitmem.text.lines import Line, wording
 
 #: A file of version 1 holds one line, and is named for its id. One of version 2 has a `line` row for each.
@@ -114,7 +114,7 @@ class VerifiedLines:
         return NamedCode(self._snapshot, self._lines)
 
     @cached_property
-    def _named(self) -> dict[Line, list[Target]]:
+    def _named(self) -> dict[Line, list[CodeRef]]:
         """Of every line that has a record, since one scan of the code serves them all."""
         return self.named_code.of([line for line in self._lines if line_id(line.text) in self._records])
 

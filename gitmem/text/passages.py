@@ -73,7 +73,7 @@ class Passage:
 
 
 def passages(document: Document, is_wanted: Callable[[Block], bool] = lambda _: True) -> Iterator[Passage]:
-    found = list(_Reader(document).run(is_wanted))
+    found = list(_PassageReader(document).run(is_wanted))
     groups: dict[int, list[tuple[int, Span]]] = {}
     for index, passage in enumerate(found):
         if passage.group >= 0 and (lead := passage.lead):
@@ -101,7 +101,7 @@ class _Context(NamedTuple):
         return passage
 
 
-class _Reader:
+class _PassageReader:
     def __init__(self, document: Document) -> None:
         self.document, self.lines = document, [line[:LINE_LIMIT] for line in document.lines]
         self.blocks = blocks(document)

@@ -1,6 +1,6 @@
 import pytest
 
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.reading import Source
 from tests.check.stories import after_change, edited
 
@@ -69,54 +69,54 @@ SOURCE = Source("basket.dart", BASKET.encode())
 
 
 @pytest.mark.parametrize(
-    ("name", "sort", "owner", "value"),
+    ("name", "kind", "owner", "value"),
     [
-        ("shop.basket", Sort.NAMESPACE, "", None),
-        ("maxItems", Sort.MEMBER, "", "25"),
-        ("minItems", Sort.MEMBER, "", "1"),
-        ("gateway", Sort.MEMBER, "", "test"),
-        ("OnPaid", Sort.DEFINITION, "", None),
-        ("Rows", Sort.DEFINITION, "", None),
-        ("Filter", Sort.DEFINITION, "", None),
-        ("Delivery", Sort.DEFINITION, "", None),
-        ("courier", Sort.MEMBER, "Delivery", None),
-        ("Audited", Sort.DEFINITION, "", None),
-        ("audit", Sort.DEFINITION, "Audited", None),
-        ("Tracked", Sort.DEFINITION, "", None),
-        ("Sku", Sort.DEFINITION, "", None),
-        ("code", Sort.MEMBER, "Sku", None),
-        ("BasketText", Sort.DEFINITION, "", None),
-        ("describe", Sort.DEFINITION, "Basket", None),
-        ("currency", Sort.MEMBER, "Basket", "EUR"),
-        ("buyer", Sort.MEMBER, "Basket", None),
-        ("key", Sort.OPTION, "Basket", None),
-        ("slots", Sort.OPTION, "Basket", "4"),
-        ("empty", Sort.DEFINITION, "Basket", None),
-        ("forGuest", Sort.DEFINITION, "Basket", None),
-        ("fromJson", Sort.DEFINITION, "Basket", None),
-        ("shared", Sort.DEFINITION, "Basket", None),
-        ("isOpen", Sort.DEFINITION, "Basket", None),
-        ("coupon", Sort.DEFINITION, "Basket", None),
-        ("placeOrder", Sort.DEFINITION, "Basket", None),
-        ("card", Sort.OPTION, "placeOrder", None),
-        ("retries", Sort.OPTION, "placeOrder", "3"),
-        ("subtotal", Sort.LOCAL, "", "1"),
-        ("timeoutMs", Sort.OPTION, "", "500"),
-        ("region", Sort.OPTION, "", "eu"),
-        ("sendReceipt", Sort.DEFINITION, "", None),
-        ("charge", Sort.USE, "", None),
-        ("SharedBasket", Sort.USE, "", None),
-        ("plain", Sort.MENTION, "", None),
+        ("shop.basket", FactKind.NAMESPACE, "", None),
+        ("maxItems", FactKind.MEMBER, "", "25"),
+        ("minItems", FactKind.MEMBER, "", "1"),
+        ("gateway", FactKind.MEMBER, "", "test"),
+        ("OnPaid", FactKind.DEFINITION, "", None),
+        ("Rows", FactKind.DEFINITION, "", None),
+        ("Filter", FactKind.DEFINITION, "", None),
+        ("Delivery", FactKind.DEFINITION, "", None),
+        ("courier", FactKind.MEMBER, "Delivery", None),
+        ("Audited", FactKind.DEFINITION, "", None),
+        ("audit", FactKind.DEFINITION, "Audited", None),
+        ("Tracked", FactKind.DEFINITION, "", None),
+        ("Sku", FactKind.DEFINITION, "", None),
+        ("code", FactKind.MEMBER, "Sku", None),
+        ("BasketText", FactKind.DEFINITION, "", None),
+        ("describe", FactKind.DEFINITION, "Basket", None),
+        ("currency", FactKind.MEMBER, "Basket", "EUR"),
+        ("buyer", FactKind.MEMBER, "Basket", None),
+        ("key", FactKind.OPTION, "Basket", None),
+        ("slots", FactKind.OPTION, "Basket", "4"),
+        ("empty", FactKind.DEFINITION, "Basket", None),
+        ("forGuest", FactKind.DEFINITION, "Basket", None),
+        ("fromJson", FactKind.DEFINITION, "Basket", None),
+        ("shared", FactKind.DEFINITION, "Basket", None),
+        ("isOpen", FactKind.DEFINITION, "Basket", None),
+        ("coupon", FactKind.DEFINITION, "Basket", None),
+        ("placeOrder", FactKind.DEFINITION, "Basket", None),
+        ("card", FactKind.OPTION, "placeOrder", None),
+        ("retries", FactKind.OPTION, "placeOrder", "3"),
+        ("subtotal", FactKind.LOCAL, "", "1"),
+        ("timeoutMs", FactKind.OPTION, "", "500"),
+        ("region", FactKind.OPTION, "", "eu"),
+        ("sendReceipt", FactKind.DEFINITION, "", None),
+        ("charge", FactKind.USE, "", None),
+        ("SharedBasket", FactKind.USE, "", None),
+        ("plain", FactKind.MENTION, "", None),
     ],
 )
-def test_what_a_name_is(name, sort, owner, value):
+def test_what_a_name_is(name, kind, owner, value):
     fact = next(SOURCE.named(name))
 
-    assert (fact.sort, fact.owner, fact.value) == (sort, owner, value)
+    assert (fact.kind, fact.owner, fact.value) == (kind, owner, value)
 
 
 def test_an_enum_and_a_typed_list_are_sets():
-    sets = {fact.name: fact.members for fact in SOURCE.declarations if fact.sort is Sort.SET}
+    sets = {fact.name: fact.members for fact in SOURCE.declarations if fact.kind is FactKind.SET}
 
     assert sets == {"colours": ("red", "green"), "Delivery": ("post", "courier")}
 

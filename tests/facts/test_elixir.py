@@ -1,6 +1,6 @@
 import pytest
 
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.reading import Source
 from tests.check.stories import after_change, edited
 
@@ -34,33 +34,33 @@ SOURCE = Source("orders.ex", ORDERS.encode())
 
 
 @pytest.mark.parametrize(
-    ("name", "sort", "owner", "value", "members"),
+    ("name", "kind", "owner", "value", "members"),
     [
-        ("Shop.Orders", Sort.NAMESPACE, "Orders", None, ()),
-        ("Orders", Sort.DEFINITION, "Shop", None, ()),
-        ("max_items", Sort.MEMBER, "Orders", "25", ()),
-        ("buyer", Sort.OPTION, "Orders", None, ()),
-        ("currency", Sort.OPTION, "Orders", "EUR", ()),
-        ("order_id", Sort.DEFINITION, "Orders", None, ()),
-        ("on_paid", Sort.DEFINITION, "Orders", None, ("receipt",)),
-        ("place_order", Sort.DEFINITION, "Orders", None, ("basket", "retries", "3")),
-        ("retries", Sort.OPTION, "place_order", "3", ()),
-        ("subtotal", Sort.LOCAL, "place_order", "1", ()),
-        ("gateway", Sort.OPTION, "place_order", "test", ()),
-        ("timeout_ms", Sort.OPTION, "place_order", "500", ()),
-        ("is_open?", Sort.DEFINITION, "Orders", None, ()),
-        ("traced", Sort.DEFINITION, "Orders", None, ("block",)),
-        ("is_small", Sort.DEFINITION, "Orders", None, ("count",)),
-        ("printed", Sort.DEFINITION, "Orders", None, ("order",)),
-        ("charge", Sort.USE, "", None, ()),
-        ("order_row", Sort.USE, "", None, ()),
-        ("plain", Sort.MENTION, "", None, ()),
+        ("Shop.Orders", FactKind.NAMESPACE, "Orders", None, ()),
+        ("Orders", FactKind.DEFINITION, "Shop", None, ()),
+        ("max_items", FactKind.MEMBER, "Orders", "25", ()),
+        ("buyer", FactKind.OPTION, "Orders", None, ()),
+        ("currency", FactKind.OPTION, "Orders", "EUR", ()),
+        ("order_id", FactKind.DEFINITION, "Orders", None, ()),
+        ("on_paid", FactKind.DEFINITION, "Orders", None, ("receipt",)),
+        ("place_order", FactKind.DEFINITION, "Orders", None, ("basket", "retries", "3")),
+        ("retries", FactKind.OPTION, "place_order", "3", ()),
+        ("subtotal", FactKind.LOCAL, "place_order", "1", ()),
+        ("gateway", FactKind.OPTION, "place_order", "test", ()),
+        ("timeout_ms", FactKind.OPTION, "place_order", "500", ()),
+        ("is_open?", FactKind.DEFINITION, "Orders", None, ()),
+        ("traced", FactKind.DEFINITION, "Orders", None, ("block",)),
+        ("is_small", FactKind.DEFINITION, "Orders", None, ("count",)),
+        ("printed", FactKind.DEFINITION, "Orders", None, ("order",)),
+        ("charge", FactKind.USE, "", None, ()),
+        ("order_row", FactKind.USE, "", None, ()),
+        ("plain", FactKind.MENTION, "", None, ()),
     ],
 )
-def test_what_a_name_is(name, sort, owner, value, members):
+def test_what_a_name_is(name, kind, owner, value, members):
     fact = next(SOURCE.named(name))
 
-    assert (fact.sort, fact.owner, fact.value, fact.members) == (sort, owner, value, members)
+    assert (fact.kind, fact.owner, fact.value, fact.members) == (kind, owner, value, members)
 
 
 def test_a_list_of_atoms_is_a_set():

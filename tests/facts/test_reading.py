@@ -1,6 +1,6 @@
 import pytest
 
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.reading import Source
 
 #: Each has the type Shop with the method open(door), the constant LIMIT = 5, a local `spare`, and a set of colours.
@@ -42,10 +42,10 @@ def test_every_grammar_gives_the_same_facts(path):
 
     [method], [limit], [spare] = (list(source.named(name)) for name in ("open", "LIMIT", "spare"))
 
-    assert (method.sort, method.owner, "door" in method.members) == (Sort.DEFINITION, "Shop", True)
-    assert (limit.sort, limit.value, spare.sort) == (Sort.MEMBER, "5", Sort.LOCAL)
-    assert Sort.DEFINITION in [fact.sort for fact in source.named("Shop")]
-    assert ("red", "green") in [fact.members for fact in source.declarations if fact.sort is Sort.SET]
+    assert (method.kind, method.owner, "door" in method.members) == (FactKind.DEFINITION, "Shop", True)
+    assert (limit.kind, limit.value, spare.kind) == (FactKind.MEMBER, "5", FactKind.LOCAL)
+    assert FactKind.DEFINITION in [fact.kind for fact in source.named("Shop")]
+    assert ("red", "green") in [fact.members for fact in source.declarations if fact.kind is FactKind.SET]
     assert {method, limit, spare} <= set(source.declarations)
     assert list(source.named("gone")) == []
 
@@ -61,39 +61,39 @@ def test_every_grammar_gives_the_same_facts(path):
 def test_config_gives_its_keys_with_their_tables(path, text):
     source = read(path, text)
 
-    found = [(fact.sort, fact.owner, fact.value, fact.line) for fact in source.named("port")]
+    found = [(fact.kind, fact.owner, fact.value, fact.line) for fact in source.named("port")]
 
-    assert found == [(Sort.KEY, "other", "1", 1), (Sort.KEY, "server", "80", 2)]
+    assert found == [(FactKind.KEY, "other", "1", 1), (FactKind.KEY, "server", "80", 2)]
     assert ("a", "b") in [fact.members for fact in source.declarations]
 
 
 def test_config_that_no_parser_takes_is_read_by_its_lines():
     [fact] = read("chart.yaml", "{{- if .Values.on }}\nport: 80\n{{- end }}\n").named("port")
 
-    assert (fact.sort, fact.value) == (Sort.KEY, "80")
+    assert (fact.kind, fact.value) == (FactKind.KEY, "80")
 
 
 @pytest.mark.parametrize(
-    ("path", "text", "name", "sort", "value"),
+    ("path", "text", "name", "kind", "value"),
     [
-        ("a.py", "parser.add_argument(\n    '--jobs', default=4)\n", "--jobs", Sort.FLAG, "4"),
-        ("a.go", 'package a\nvar n = flag.Int("jobs", 4, "how many")\n', "jobs", Sort.FLAG, "4"),
-        ("a.py", "@cli.command()\ndef sync():\n    pass\n", "sync", Sort.SUBCOMMAND, None),
-        ("a.ts", "const port = process.env.PORT ?? 8080;\n", "PORT", Sort.ENV, "8080"),
-        ("a.sh", 'serve "${PORT:-8080}"\n', "PORT", Sort.ENV, "8080"),
-        ("a.ts", "app.get('/orders/:id', show);\n", "orders", Sort.ROUTE, None),
+        ("a.py", "parser.add_argument(\n    '--jobs', default=4)\n", "--jobs", FactKind.FLAG, "4"),
+        ("a.go", 'package a\nvar n = flag.Int("jobs", 4, "how many")\n', "jobs", FactKind.FLAG, "4"),
+        ("a.py", "@cli.command()\ndef sync():\n    pass\n", "sync", FactKind.SUBCOMMAND, None),
+        ("a.ts", "const port = process.env.PORT ?? 8080;\n", "PORT", FactKind.ENV, "8080"),
+        ("a.sh", 'serve "${PORT:-8080}"\n', "PORT", FactKind.ENV, "8080"),
+        ("a.ts", "app.get('/orders/:id', show);\n", "orders", FactKind.ROUTE, None),
         (
             "a.kt",
             'class T {\n  override val name: String = "list_orders"\n}\n',
             "list_orders",
-            Sort.LABEL,
+            FactKind.LABEL,
             None,
         ),
     ],
 )
-def test_what_libraries_make_of_a_name(path, text, name, sort, value):
-    assert (sort, value) in [(fact.sort, fact.value) for fact in read(path, text).named(name)]
+def test_what_libraries_make_of_a_name(path, text, name, kind, value):
+    assert (kind, value) in [(fact.kind, fact.value) for fact in read(path, text).named(name)]
 
 
 def test_a_word_in_capitals_is_no_variable_for_being_passed():
-    assert [fact.sort for fact in read("a.py", "git('HEAD')\n").named("HEAD")] == [Sort.STRING]
+    assert [fact.kind for fact in read("a.py", "git('HEAD')\n").named("HEAD")] == [FactKind.STRING]

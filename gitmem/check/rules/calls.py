@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_production
 from gitmem.facts.parameters import arity, brackets_if_defined, parameters_of
 from gitmem.facts.view import Facts
@@ -24,7 +24,9 @@ _COMPLETE, _FITS = range(2)
 def _redefined(loss: Loss[Any]) -> Fact | None:
     """Returns the witness's function as it is now."""
     left = loss.now.source(loss.diff.new_names.get(loss.path) or loss.path).named(loss.was.name)
-    return next((fact for fact in left if (fact.sort, fact.owner) == (Sort.DEFINITION, loss.was.owner)), None)
+    return next(
+        (fact for fact in left if (fact.kind, fact.owner) == (FactKind.DEFINITION, loss.was.owner)), None
+    )
 
 
 class Parameter(NamedTuple):
@@ -67,7 +69,7 @@ class ParameterRule(Rule[Parameter]):
 
         for fact in facts.named(subject.function, may_take_it, via=subject.name, tests=False):
             is_live = is_production(fact.path, place.scope)
-            if is_live and fact.sort is Sort.DEFINITION and subject.name in fact.members:
+            if is_live and fact.kind is FactKind.DEFINITION and subject.name in fact.members:
                 # Another function of that name is an excuse only if it fits the whole line.
                 fits = set(subject.every) <= set(fact.members)
                 yield Match(fact, 0 if fits else 1, proves=fits)
@@ -126,7 +128,7 @@ class CallRule(Rule[Call]):
 
     def matches(self, subject: Call, place: Place, facts: Facts) -> Iterator[Match]:
         for fact in facts.named(subject.function, brackets_if_defined, tests=False):
-            if fact.sort is not Sort.DEFINITION or not is_production(fact.path, place.scope):
+            if fact.kind is not FactKind.DEFINITION or not is_production(fact.path, place.scope):
                 continue
             parameters = parameters_of(fact)
             if parameters is None:

@@ -18,7 +18,7 @@ from gitmem.check.rules.tasks import (
 from gitmem.facts import triggers
 from gitmem.facts.ecosystems import INCLUDING, RUNNER_HOMES, manifest
 from gitmem.facts.ecosystems.naming import program_of
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_sample, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import same_but_for, squashed
@@ -185,7 +185,7 @@ class PackageManagerRule(Rule[Manager]):
             is_above = within(posixpath.dirname(path), start)
             # The line may leave a `cd` unsaid.
             if is_above or (within(start, path) and not is_sample(path, place.scope)):
-                yield Match(Fact(Sort.FILE, subject.name, path), 0 if is_above else 1)
+                yield Match(Fact(FactKind.FILE, subject.name, path), 0 if is_above else 1)
 
     def describe(self, loss: Loss[Manager]) -> Verdict | None:
         if loss.subject.needs_lock:

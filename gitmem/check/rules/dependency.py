@@ -13,7 +13,7 @@ from gitmem.facts import triggers
 from gitmem.facts.ecosystems import WITH_PACKAGES, manifest
 from gitmem.facts.ecosystems.declarations import Manifest
 from gitmem.facts.ecosystems.naming import COMMON_WORDS, canonical, families_of, names_of, program_of
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed
@@ -73,7 +73,7 @@ def own_name(loss: Loss[Package]) -> bool:
     """The word also names a subcommand, or a folder in the top two levels of this repository."""
     name, now = loss.subject.name, loss.now
     is_folder = any(path in now.paths.folders and path.count("/") < 2 for path in now.paths.ending_with(name))
-    is_subcommand = loss.subject.is_code and any(fact.sort is Sort.SUBCOMMAND for fact in now.named(name))
+    is_subcommand = loss.subject.is_code and any(fact.kind is FactKind.SUBCOMMAND for fact in now.named(name))
     return (is_folder or is_subcommand) and not _lost_its_config(loss)
 
 
@@ -162,13 +162,13 @@ class DependencyRule(Rule[Package]):
         for found in facts.manifests_naming(name, *WITH_PACKAGES):
             near = nearness(found, place, subject.named)
             if canonical(found.package) == name:  # a package of this workspace
-                yield Match(Fact(Sort.PACKAGE, found.package, found.path), proves=False)
+                yield Match(Fact(FactKind.PACKAGE, found.package, found.path), proves=False)
             distance = _SAMPLE_DISTANCE if near is None else _DISTANCES[near]
             proof = _declared_as(subject, found) if near not in (None, SIBLING) else ""
             for each in found.declared:
                 if each.role != "own" and (each.name == proof or _is_related(subject, each.name)):
                     # `owner` is the manifest, and `path` may be a file that it includes.
-                    fact = Fact(Sort.PACKAGE, each.name, each.path, owner=found.path)
+                    fact = Fact(FactKind.PACKAGE, each.name, each.path, owner=found.path)
                     yield Match(fact, distance, each.name == proof)
                     # Every package can use what the root declares, though a catalog only pins its version.
                     if not found.folder and found.name != "pnpm-workspace.yaml":

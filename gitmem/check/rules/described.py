@@ -9,7 +9,7 @@ from gitmem.base.decoding import source_text
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Subject, Verdict
 from gitmem.check.rules.places import WrittenPath, resolve
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_production, is_test, within
 from gitmem.facts.view import Facts
 
@@ -66,10 +66,10 @@ class CitationRule(DescribedRule[Citation]):
                 if subject.first - _SLACK <= fact.line <= subject.last + _SLACK:
                     yield Match(fact, 0, subject.first - 1 <= fact.line <= subject.last + 1)
             if code.data.count(b"\n") + 1 >= subject.first:
-                yield Match(Fact(Sort.FILE, subject.file, path, subject.first), 1)
+                yield Match(Fact(FactKind.FILE, subject.file, path, subject.first), 1)
 
     def describe(self, loss: Loss[Citation]) -> Verdict:
-        if loss.was.sort is Sort.FILE:
+        if loss.was.kind is FactKind.FILE:
             return loss.said("gone", name=str(loss.subject.first))
         if found := next(loss.now.source(loss.path).quoting(loss.was.name), None):
             return loss.said("moved", str(found.line), name=found.name, evidence=(found,))
@@ -163,7 +163,7 @@ class ProductRule(DescribedRule[Product]):
     def matches(self, subject: Product, place: Place, facts: Facts) -> Iterator[Match]:
         for fact in (fact for each in self.grep_terms(subject) for fact in facts.quoting(each, tests=False)):
             if is_production(fact.path, place.scope):
-                yield Match(fact, 0, fact.sort is not Sort.MENTION and within(place.scope, fact.path))
+                yield Match(fact, 0, fact.kind is not FactKind.MENTION and within(place.scope, fact.path))
 
     def describe(self, loss: Loss[Product]) -> Verdict | None:
         return loss.said("gone") if len(loss.facts) >= _PLACES else None

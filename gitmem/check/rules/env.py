@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place
 from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, is_sample, is_test
 from gitmem.facts.view import Facts
 from gitmem.facts.words import camel_case
@@ -76,7 +76,7 @@ def read_by_a_library(loss: Loss[Variable]) -> bool:
 
 def built_from_parts(loss: Loss[Variable]) -> bool:
     def is_string(text: str) -> bool:
-        return any(fact.sort is Sort.STRING for fact in loss.now.quoting(text, tests=False))
+        return any(fact.kind is FactKind.STRING for fact in loss.now.quoting(text, tests=False))
 
     return any(
         key and is_string(f"{prefix}_") and is_string(key.upper()) for prefix, key in loss.subject.splits
@@ -112,12 +112,12 @@ class EnvRule(NameRule[Variable]):
         for fact in facts.in_use(subject.name):
             yield Match(fact, _distance(fact), proves=False)
         for fact in facts.named(subject.name):
-            if fact.sort is not Sort.MENTION:
-                proves = fact.sort is Sort.ENV and not is_sample(fact.path, place.scope)
+            if fact.kind is not FactKind.MENTION:
+                proves = fact.kind is FactKind.ENV and not is_sample(fact.path, place.scope)
                 proves = proves and not facts.source(fact.path).sets_for_itself(subject.name)
                 yield Match(fact, _distance(fact), proves)
         for fact in facts.named(subject.name.lower(), may_be_setting, tests=False):
-            if fact.sort is Sort.SETTING:
+            if fact.kind is FactKind.SETTING:
                 yield Match(fact)
         # Where a library adds a prefix, the code never spells the whole name.
         for prefix, key in subject.splits:
@@ -129,10 +129,12 @@ class EnvRule(NameRule[Variable]):
     def new_name(self, loss: Loss[Variable]) -> str | None:
         """The witness may be only a part of the name: a library's prefix, or a field."""
         was, part = loss.was, loss.was.name.strip("_").upper()
-        heir = super().new_name(loss) if was.sort in (Sort.ENV, Sort.PREFIX, Sort.SETTING) else None
-        if heir and was.sort is Sort.PREFIX:
+        heir = (
+            super().new_name(loss) if was.kind in (FactKind.ENV, FactKind.PREFIX, FactKind.SETTING) else None
+        )
+        if heir and was.kind is FactKind.PREFIX:
             return heir.rstrip("_").upper() + loss.token.removeprefix(part)
-        if heir and was.sort is Sort.SETTING:
+        if heir and was.kind is FactKind.SETTING:
             is_field = loss.token.endswith(part) and re.fullmatch(r"[a-z\d_]+", heir)
             return loss.token.removesuffix(part) + heir.upper() if is_field else None
         return heir if heir and heir.isupper() else None
@@ -164,7 +166,11 @@ def _key_spellings(key: str) -> list[str]:
 def _keys(key: str, facts: Facts) -> Iterator[Fact]:
     for spelling in _key_spellings(key):
         for fact in facts.named(spelling):
-            if is_code(fact.path) and not is_test(fact.path) and fact.sort in (Sort.SETTING, Sort.STRING):
+            if (
+                is_code(fact.path)
+                and not is_test(fact.path)
+                and fact.kind in (FactKind.SETTING, FactKind.STRING)
+            ):
                 yield fact
 
 

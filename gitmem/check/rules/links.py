@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.places import WrittenPath, resolve
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.headings import slug
 from gitmem.facts.view import Facts
 from gitmem.text.styles import Style
@@ -96,7 +96,7 @@ class SkillRule(Rule[Skill]):
             file = path if path.endswith(".md") else f"{path}/SKILL.md"
             # A folder of that name may hold a script or a linked skill, which the line can mean as well.
             is_definition = file in facts.paths.files and bool(_name_of(file))
-            yield Match(Fact(Sort.FILE, name, file), proves=is_definition)
+            yield Match(Fact(FactKind.FILE, name, file), proves=is_definition)
 
     def describe(self, loss: Loss[Skill]) -> Verdict | None:
         from gitmem.facts.moves import home_now

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.names import set_in_markup
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import ending, is_code, is_production, is_test, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import word_parts
@@ -22,8 +22,8 @@ _UNTELLING = frozenset("version the and for with use uses from".split())
 _VERSION = re.compile(r"v?\d+\.\d+\.\d+")
 _RUNS_COMMANDS = ("sh", "yml", "yaml", "makefile", "justfile", "dockerfile")
 #: Only these count as renamed. One call to a library may replace another and leave the line true.
-_DATA = (Sort.STRING, Sort.KEY, Sort.MEMBER, Sort.DEFINITION)
-_NAMES = (Sort.MEMBER, Sort.OPTION)
+_DATA = (FactKind.STRING, FactKind.KEY, FactKind.MEMBER, FactKind.DEFINITION)
+_NAMES = (FactKind.MEMBER, FactKind.OPTION)
 #: Distances. A sentence is the furthest, since a message may go on naming what the code no longer has.
 _AS_QUOTED, _AS_IDENTIFIER, _IN_SENTENCE = range(3)
 _CHARACTERS_READ, _FILES_PARSED = 400, 5
@@ -55,7 +55,7 @@ def spelled_another_way(loss: Loss[Literal]) -> bool:
     if text.isalpha() and not text.islower() and any(loss.now.quoting(text.lower())):
         return True
     made_from = text[2:].replace("-", "_") if text.startswith("--") else text.upper()
-    if text.islower() and any(fact.sort in _NAMES for fact in loss.now.source(loss.path).named(made_from)):
+    if text.islower() and any(fact.kind in _NAMES for fact in loss.now.source(loss.path).named(made_from)):
         return True
     if loss.successor:
         return "-" in text and loss.successor.lower() == text.lower()
@@ -66,9 +66,9 @@ def flag_of_another_program(loss: Loss[Literal]) -> bool:
     """A script only passed it on, or one among the tests still takes it."""
     if not loss.token.startswith("-"):
         return False
-    was_passed = loss.was.sort is not Sort.STRING and ending(loss.path) in _RUNS_COMMANDS
+    was_passed = loss.was.kind is not FactKind.STRING and ending(loss.path) in _RUNS_COMMANDS
     return was_passed or any(
-        fact.sort is Sort.USE and is_code(fact.path) for fact in loss.now.quoting(loss.token)
+        fact.kind is FactKind.USE and is_code(fact.path) for fact in loss.now.quoting(loss.token)
     )
 
 
@@ -87,7 +87,7 @@ def file_is_still_there(loss: Loss[Literal]) -> bool:
 
 
 def was_a_local(loss: Loss[Literal]) -> bool:
-    return len({fact.path for fact in loss.facts}) == 1 and Sort.LOCAL in _home(loss)[1]
+    return len({fact.path for fact in loss.facts}) == 1 and FactKind.LOCAL in _home(loss)[1]
 
 
 def no_declaration(loss: Loss[Literal]) -> bool:
@@ -171,18 +171,18 @@ class LiteralRule(Rule[Literal]):
     def describe(self, loss: Loss[Literal]) -> Verdict:
         from gitmem.facts.successors import name_now
 
-        path, sorts = _home(loss)
+        path, kinds = _home(loss)
         is_number = loss.token.lstrip("v")[:1].isdigit()
-        new = name_now(loss.token, path, loss.diff) if is_number or not sorts.isdisjoint(_DATA) else None
+        new = name_now(loss.token, path, loss.diff) if is_number or not kinds.isdisjoint(_DATA) else None
         return loss.said(
             "renamed" if new else "gone", new or "", new, source=path, kind="value" if is_number else ""
         )
 
 
-def _home(loss: Loss[Literal]) -> tuple[str, set[Sort]]:
+def _home(loss: Loss[Literal]) -> tuple[str, set[FactKind]]:
     """The file that had it as data, or else the first that had it, with what it was there."""
     paths = list(dict.fromkeys(fact.path for fact in loss.facts))[:_FILES_PARSED]
-    found = ((path, {fact.sort for fact in loss.diff.lost.source(path).named(loss.token)}) for path in paths)
+    found = ((path, {fact.kind for fact in loss.diff.lost.source(path).named(loss.token)}) for path in paths)
     first = next(found)
     return next((each for each in chain([first], found) if not each[1].isdisjoint(_DATA)), first)
 
@@ -208,13 +208,13 @@ def _naming_words(passage: "Passage", column: int) -> tuple[str, ...]:
 
 def _as_match(literal: Literal, place: Place, fact: Fact) -> Match:
     is_near = within(place.scope, fact.path)
-    if fact.sort is Sort.MENTION:
+    if fact.kind is FactKind.MENTION:
         # A sentence only proves a phrase, a number or a path. It may use a single word in passing.
         return Match(fact, _IN_SENTENCE, is_near and bool(re.search(r"[ \d/]", literal.text)))
-    if literal.is_key and fact.sort is Sort.USE and is_code(fact.path):
+    if literal.is_key and fact.kind is FactKind.USE and is_code(fact.path):
         # A plain word may be a keyword of the language.
         return Match(fact, _AS_IDENTIFIER, is_near and not literal.text.isalpha())
-    is_mere_use = literal.in_passing and fact.sort is Sort.USE and is_code(fact.path)
+    is_mere_use = literal.in_passing and fact.kind is FactKind.USE and is_code(fact.path)
     return Match(fact, _AS_QUOTED, is_near and not is_mere_use)
 
 

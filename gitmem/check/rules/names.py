@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from gitmem.check.claims import Loss, Rule, Subject, Verdict, missing_from
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import ending
 from gitmem.facts.view import Facts
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     pass
 
 
-DECLARED = (Sort.DEFINITION, Sort.MEMBER)
+DECLARED = (FactKind.DEFINITION, FactKind.MEMBER)
 
 
 class NameRule(Rule[Subject]):
@@ -41,7 +41,7 @@ def only_overrode(loss: Loss[Any]) -> bool:
 def type_gained_base(loss: Loss[Any]) -> bool:
     """A new base, mixin or annotation may give the type what it no longer spells out."""
     before, now = (
-        [code.head_of(fact) for fact in code.named(loss.was.owner) if fact.sort is Sort.DEFINITION]
+        [code.head_of(fact) for fact in code.named(loss.was.owner) if fact.kind is FactKind.DEFINITION]
         for code in (loss.diff.lost.source(loss.path), loss.now.source(loss.path))
     )
     return bool(before and now and now[0] - before[0])
@@ -67,5 +67,5 @@ def absent_from(path: str, name: str, owner: str, reason: str, now: Facts) -> Ve
     """Returns the verdict on a name that no code has, beside the names that the file or its type declares."""
     if now.files_with(name) or name.encode() in now.source(path).data:
         return None
-    declared = (fact for fact in now.source(path).declarations if fact.sort in DECLARED)
+    declared = (fact for fact in now.source(path).declarations if fact.kind in DECLARED)
     return missing_from(path, name, (fact.name for fact in declared if owner in ("", fact.owner)), reason)

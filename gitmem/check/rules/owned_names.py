@@ -8,7 +8,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place, Verdict, missing_from
 from gitmem.check.rules.names import DECLARED, NameRule, absent_from, only_overrode, type_gained_base
 from gitmem.check.rules.places import WrittenPath, resolve
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import ending, is_code, is_production, is_sample, is_test, module_of, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
@@ -45,12 +45,12 @@ class Member(NamedTuple):
 
 
 def _definitions(name: str, now: Facts) -> list[Fact]:
-    return [fact for fact in now.named(name, tests=False) if fact.sort in DECLARED]
+    return [fact for fact in now.named(name, tests=False) if fact.kind in DECLARED]
 
 
 def _types(owner: str, path: str, now: Facts) -> list[Fact]:
     """Returns the types of that name: those in the file, if it has any."""
-    types = [fact for fact in _definitions(owner, now) if fact.sort is Sort.DEFINITION]
+    types = [fact for fact in _definitions(owner, now) if fact.kind is FactKind.DEFINITION]
     return [fact for fact in types if fact.path == path] or types
 
 
@@ -64,7 +64,7 @@ def mixin_may_have_it(loss: Loss[Member]) -> bool:
     owners = {fact.owner for fact in _definitions(loss.token, loss.now)} - {""}
     for own in _types(loss.was.owner, loss.path, loss.now):
         code = loss.now.source(own.path)
-        others = [fact for other in owners for fact in code.named(other) if fact.sort is Sort.DEFINITION]
+        others = [fact for other in owners for fact in code.named(other) if fact.kind is FactKind.DEFINITION]
         spans = [range(fact.line, fact.end_line + 1) for fact in others]
         clues = (fact for clue in (loss.token, *owners) for fact in code.quoting(clue))
         if any(all(fact.line not in span or own.line in span for span in spans) for fact in clues):
@@ -111,7 +111,7 @@ class MemberRule(NameRule[Member]):
                 path, subject.name, may_be_its if may_own else is_qualified, subject.owner
             ):
                 if fact.owner == subject.owner:
-                    yield Match(fact, 0, fact.sort in DECLARED and not is_sample(fact.path, place.scope))
+                    yield Match(fact, 0, fact.kind in DECLARED and not is_sample(fact.path, place.scope))
 
     def describe(self, loss: Loss[Member]) -> Verdict | None:
         from gitmem.text.names import DISTINCTIVE
@@ -121,7 +121,7 @@ class MemberRule(NameRule[Member]):
             new = self.new_name(loss)
             return loss.said("renamed" if new else "gone", new or "", new, name=f"{owner}.{name}")
         # The type went too. One with a distinctive name is a claim of its own.
-        if DISTINCTIVE.search(owner) or any(fact.sort is Sort.USE for fact in loss.now.in_use(owner)):
+        if DISTINCTIVE.search(owner) or any(fact.kind is FactKind.USE for fact in loss.now.in_use(owner)):
             return None
         return loss.said("gone", name=f"{owner}.{name}")
 
@@ -141,7 +141,7 @@ def _elsewhere(loss: Loss[Any]) -> list[Fact]:
     """Returns the lost name's other definitions."""
     found = (fact for fact in _definitions(loss.token, loss.now) if fact.path != loss.path)
     return [
-        fact for fact in found if fact.sort is loss.was.sort and is_production(fact.path, loss.place.scope)
+        fact for fact in found if fact.kind is loss.was.kind and is_production(fact.path, loss.place.scope)
     ]
 
 
@@ -152,7 +152,7 @@ def _moved_or_gone(loss: Loss[Any]) -> Verdict:
 
 def still_written_so(loss: Loss[Export]) -> bool:
     """The qualifier may be an alias, a library's module, or a variable whose type has such a method."""
-    uses = (fact for fact in loss.now.named(loss.token) if fact.sort is Sort.USE)
+    uses = (fact for fact in loss.now.named(loss.token) if fact.kind is FactKind.USE)
     return any(
         fact.owner == loss.subject.module and is_production(fact.path, loss.place.scope) for fact in uses
     )
@@ -165,7 +165,7 @@ def passed_on(loss: Loss[Any]) -> bool:
 
 
 def now_a_method(loss: Loss[Export]) -> bool:
-    return any(fact.owner and fact.sort is Sort.DEFINITION for fact in _definitions(loss.token, loss.now))
+    return any(fact.owner and fact.kind is FactKind.DEFINITION for fact in _definitions(loss.token, loss.now))
 
 
 class ExportRule(NameRule[Export]):
@@ -187,8 +187,8 @@ class ExportRule(NameRule[Export]):
             if ending(path) in _QUALIFIED_BY_MODULE and module_of(path) == subject.module:
                 is_own = within(place.scope, path) and is_production(path, place.scope)
                 for fact in facts.named_in(path, subject.name):
-                    if fact.sort is not Sort.MENTION:
-                        yield Match(fact, 0, is_own and fact.sort in DECLARED and not fact.owner)
+                    if fact.kind is not FactKind.MENTION:
+                        yield Match(fact, 0, is_own and fact.kind in DECLARED and not fact.owner)
 
     def describe(self, loss: Loss[Export]) -> Verdict:
         new = self.new_name(loss)
@@ -208,7 +208,7 @@ class ExportRule(NameRule[Export]):
             or any(now.quoting(f"{module}.{name}"))
         ):
             return None
-        declared = (fact.name for code in sources for fact in code.declarations if fact.sort in DECLARED)
+        declared = (fact.name for code in sources for fact in code.declarations if fact.kind in DECLARED)
         return missing_from(files[0].rpartition("/")[0], name, declared, "folder-is-there")
 
 
@@ -238,7 +238,9 @@ class NamespaceRule(NameRule[Namespace]):
         yield from (Match(fact, proves=False) for fact in facts.in_use(subject.name))
         for fact in facts.named(subject.name):
             if is_code(fact.path):
-                yield Match(fact, 0, fact.sort is Sort.NAMESPACE and not is_sample(fact.path, place.scope))
+                yield Match(
+                    fact, 0, fact.kind is FactKind.NAMESPACE and not is_sample(fact.path, place.scope)
+                )
 
 
 class Located(NamedTuple):
@@ -292,9 +294,9 @@ class LocationRule(NameRule[Located]):
         paths = resolve(WrittenPath(subject.file, folders=subject.folders), place, facts.now.paths)[1]
         for path in set(paths).intersection(facts.files_with(subject.name)):
             for fact in facts.named_in(path, subject.name):
-                if fact.sort in (Sort.DEFINITION, Sort.MEMBER):
+                if fact.kind in (FactKind.DEFINITION, FactKind.MEMBER):
                     yield Match(fact)
-                elif fact.sort is not Sort.MENTION:
+                elif fact.kind is not FactKind.MENTION:
                     # A mere use excuses the loss, unless the line says that the name is defined there.
                     yield Match(fact, 1 if subject.is_said else 0, proves=False)
 

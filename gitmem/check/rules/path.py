@@ -9,7 +9,7 @@ from gitmem.base.globs import alternatives
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict, missing_from
 from gitmem.check.rules.places import Base, WrittenPath, anywhere, resolve
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, within
 from gitmem.facts.listing import Listing
 from gitmem.facts.view import Facts
@@ -40,7 +40,7 @@ def now_ignored(loss: Loss[WrittenPath]) -> bool:
     now, diff = loss.now.snapshot, loss.diff
     if _was_left_behind(loss):
         return False
-    if loss.was.sort is Sort.FILE:
+    if loss.was.kind is FactKind.FILE:
         return all(is_ignored(now, fact.path) for fact in loss.facts)
     inside = (path for path in diff.lost.paths.starting_with(f"{loss.path}/") if path in diff.change.gone)
     return is_ignored(now, f"{loss.path}/") or all(is_ignored(now, path) for path in inside)
@@ -66,7 +66,9 @@ def written_to(loss: Loss[WrittenPath]) -> bool:
     from gitmem.text.stance import tells_of_output
 
     return (
-        loss.was.sort is Sort.FILE and not loss.successor and tells_of_output(loss.line[: loss.claim.column])
+        loss.was.kind is FactKind.FILE
+        and not loss.successor
+        and tells_of_output(loss.line[: loss.claim.column])
     )
 
 
@@ -82,7 +84,7 @@ def other_file_of_that_name(loss: Loss[WrittenPath]) -> bool:
     is_placed = posixpath.dirname(loss.path) not in (scope, "") and loss.distance != Base.UNDER_OWN
     if (
         path.is_bare
-        and loss.was.sort is Sort.FILE
+        and loss.was.kind is FactKind.FILE
         and not is_placed
         and any(within(scope, p) for p in others)
     ):
@@ -144,7 +146,7 @@ class PathRule(Rule[WrittenPath]):
         is_loose = base > Base.ABOVE or subject.is_bare
         is_vague = place.in_skill and is_loose and subject.style is not Style.LINK
         for path in found:
-            fact = Fact(Sort.FILE if path in listing.files else Sort.FOLDER, subject.name, path)
+            fact = Fact(FactKind.FILE if path in listing.files else FactKind.FOLDER, subject.name, path)
             yield Match(fact, base, not is_vague or within(posixpath.dirname(place.file), path))
 
     def describe(self, loss: Loss[WrittenPath]) -> Verdict | None:
@@ -160,7 +162,7 @@ class PathRule(Rule[WrittenPath]):
             return None
         if loss.subject.is_glob:
             return _describe_glob(loss)
-        name = old if loss.was.sort is Sort.FILE else f"{old}/"
+        name = old if loss.was.kind is FactKind.FILE else f"{old}/"
         if len(loss.facts) > 1 or not (new := home_now(old, loss.diff)):
             return loss.said("gone", name=name)
         is_folder = new not in now.files

@@ -9,7 +9,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place
 from gitmem.check.rules.names import NameRule, took_its_place
 from gitmem.facts import triggers
 from gitmem.facts.ecosystems import manifests
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, is_production, is_sample
 from gitmem.facts.view import Facts
 from gitmem.facts.words import camel_case, kebab_case
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _LAUNCHERS = frozenset("python python3 node deno bun npm pnpm yarn tsx ruby php bash sh".split())
 _SCRIPT_ENDINGS = ("", ".py", ".sh", ".js", ".ts", ".rb")
 #: A parser that no convention describes still spells a subcommand as one of these, and a flag also as a member.
-_MAY_DECLARE = (Sort.STRING, Sort.DEFINITION, Sort.OPTION)
+_MAY_DECLARE = (FactKind.STRING, FactKind.DEFINITION, FactKind.OPTION)
 #: The distance of the name without its dashes, as a string that no convention makes a flag of.
 _BARE_STRING = 2
 #: How many words after the program may be subcommands.
@@ -58,7 +58,7 @@ def passed_to_other_program(loss: Loss[Flag]) -> bool:
     """With no program on the line, the flag may be one that the code only passes on."""
     left = loss.now.quoting(loss.token, tests=False) if loss.was.name == loss.token else ()
     return not loss.subject.program and any(
-        fact.sort is not Sort.MENTION and is_code(fact.path) for fact in left
+        fact.kind is not FactKind.MENTION and is_code(fact.path) for fact in left
     )
 
 
@@ -110,16 +110,16 @@ class FlagRule(NameRule[Flag]):
             for fact in facts.named(spelling, may_declare_flag, tests=False):
                 if not is_code(fact.path):
                     continue
-                is_declared = fact.sort is Sort.FLAG
+                is_declared = fact.kind is FactKind.FLAG
                 # The script that the line runs may declare it in a way that no convention describes.
                 if is_declared or subject.is_given_to(fact.path):
                     yield Match(fact, proves=False)
                     yield Match(fact, distance, is_declared and not is_sample(fact.path, place.scope))
-                elif fact.sort in (*_MAY_DECLARE, Sort.MEMBER):
-                    is_bare_string = fact.sort is Sort.STRING and not has_dashes
+                elif fact.kind in (*_MAY_DECLARE, FactKind.MEMBER):
+                    is_bare_string = fact.kind is FactKind.STRING and not has_dashes
                     yield Match(fact, _BARE_STRING if is_bare_string else distance, proves=False)
         for spelling in self.grep_terms(subject)[1:]:
-            strings = (fact for fact in facts.in_use(spelling) if fact.sort is Sort.STRING)
+            strings = (fact for fact in facts.in_use(spelling) if fact.kind is FactKind.STRING)
             yield from (Match(fact, _BARE_STRING, proves=False) for fact in strings)
 
     def new_name(self, loss: Loss[Flag]) -> str | None:
@@ -170,23 +170,23 @@ class SubcommandRule(NameRule[Subcommand]):
 
         # Django makes one of each file in this folder.
         for path in facts.paths.ending_with(f"management/commands/{subject.name}.py"):
-            yield Match(Fact(Sort.FILE, subject.name, path), 0, is_production(path, place.scope))
+            yield Match(Fact(FactKind.FILE, subject.name, path), 0, is_production(path, place.scope))
         for spelling in self.grep_terms(subject):
             for path in facts.files_with(spelling):
                 if not is_code(path) or not is_production(path, place.scope):
                     continue
                 for fact in facts.named_in(path, spelling, may_declare_subcommand):
-                    if fact.sort is Sort.SUBCOMMAND:
+                    if fact.kind is FactKind.SUBCOMMAND:
                         yield Match(fact)
-                    elif spelling == subject.name and fact.sort is Sort.LABEL:
+                    elif spelling == subject.name and fact.kind is FactKind.LABEL:
                         yield Match(fact, proves=False)
-                    elif spelling == subject.name and fact.sort in _MAY_DECLARE:
+                    elif spelling == subject.name and fact.kind in _MAY_DECLARE:
                         yield Match(fact, _BARE_STRING, proves=False)
 
     def new_name(self, loss: Loss[Subcommand]) -> str | None:
         from gitmem.facts.moves import home_now
 
-        if loss.was.sort is Sort.FILE:
+        if loss.was.kind is FactKind.FILE:
             heir = re.search(r"management/commands/(\w+)\.py$", home_now(loss.path, loss.diff) or "")
             return heir[1] if heir else None
         new = super().new_name(loss)

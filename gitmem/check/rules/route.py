@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Verdict
 from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, is_sample
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting
@@ -26,7 +26,7 @@ _PARAMETER = re.compile(r"[:{<\[$].*")
 _PAGES = ("route.ts", "route.js", "page.tsx", "page.jsx", "+page.svelte", "+server.ts")
 #: What a page's path has besides its route: the app's folder, groups such as `(shop)/`, and the file's name.
 _AROUND_ROUTE = re.compile(r"^(.*/)?(app|routes)/|\([^/]*\)/|[^/]*$")
-_MAY_BE_ROUTE = (Sort.ROUTE, Sort.STRING, Sort.MENTION)
+_MAY_BE_ROUTE = (FactKind.ROUTE, FactKind.STRING, FactKind.MENTION)
 _METHODS = "GET|POST|PUT|PATCH|DELETE"
 
 
@@ -46,10 +46,10 @@ def may_end_another_route(loss: Loss[Route]) -> bool:
     """One part alone proves little, unless the code mounts something under all the parts before it."""
     served = _parts(loss.was.text)
     head = _parts(loss.token)[: -len(served)]
-    if loss.was.sort is Sort.FILE or len(served) > 1 or not head:
+    if loss.was.kind is FactKind.FILE or len(served) > 1 or not head:
         return False
     mounts = loss.now.named(head[-1], _methods_at, tests=False)
-    return not any(fact.sort is Sort.ROUTE and _parts(fact.text) == head for fact in mounts)
+    return not any(fact.kind is FactKind.ROUTE and _parts(fact.text) == head for fact in mounts)
 
 
 def built_from_pieces(loss: Loss[Route]) -> bool:
@@ -87,15 +87,15 @@ class RouteRule(NameRule[Route]):
         wanted = _parts(subject.path)
         for folder in facts.paths.ending_with(subject.word):
             if subject.has_more_below:
-                yield Match(Fact(Sort.FOLDER, subject.path, folder), proves=False)
+                yield Match(Fact(FactKind.FOLDER, subject.path, folder), proves=False)
             for path in facts.paths.starting_with(f"{folder}/"):
                 if path.endswith(_PAGES) and _parts(_AROUND_ROUTE.sub("", path)) == wanted:
-                    yield Match(Fact(Sort.FILE, subject.path, path))
+                    yield Match(Fact(FactKind.FILE, subject.path, path))
         for fact in facts.named(subject.word, _methods_at, tests=False):
-            if not is_code(fact.path) or fact.sort not in _MAY_BE_ROUTE:
+            if not is_code(fact.path) or fact.kind not in _MAY_BE_ROUTE:
                 continue
             found = _parts(re.sub(r"^[A-Z]+ ", "", fact.text))  # without a method, such as `GET`
-            is_route = fact.sort is Sort.ROUTE
+            is_route = fact.kind is FactKind.ROUTE
             is_its_start = is_route and "/".join(found) in "/".join(wanted)
             here = (seen for seen in facts.source(fact.path).places(subject.word) if seen.line == fact.line)
             fits = not subject.method or any(_methods_at(seen) & {"", subject.method} for seen in here)

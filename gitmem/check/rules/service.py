@@ -9,7 +9,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.tasks import GUESSED, sole_heir
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_sample, within
 from gitmem.facts.reading import Source
 from gitmem.facts.view import Facts
@@ -151,7 +151,7 @@ def _definitions(name: str, facts: Facts) -> Iterator[Fact]:
 
 
 def _is_service(fact: Fact) -> bool:
-    return fact.sort is Sort.KEY and fact.owner == "services"
+    return fact.kind is FactKind.KEY and fact.owner == "services"
 
 
 def _distance(service: Service, place: Place, path: str) -> int | None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_test
 from gitmem.facts.view import Facts
 from gitmem.facts.words import squashed, word_parts, words
@@ -100,7 +100,7 @@ class ListRule(Rule[Listed]):
 
     def describe(self, loss: Loss[Listed]) -> Verdict | None:
         new, gained, lost = _changes(loss)
-        listed, is_folder = loss.subject.keys, new.sort is Sort.FOLDER
+        listed, is_folder = loss.subject.keys, new.kind is FactKind.FOLDER
         gained = [item for item in gained if _key(item) not in listed and loss.distance != _PARTIAL]
         lost = [item for item in lost if _key(item) in listed]
         if is_folder:
@@ -123,7 +123,9 @@ class ListRule(Rule[Listed]):
             path for item in self.grep_terms(subject) for path in now.files_with(item) if not is_test(path)
         )
         having = [path for path, shared in files.most_common(_FILES_PARSED) if shared > 1]
-        sets += [fact for path in having for fact in now.source(path).declarations if fact.sort is Sort.SET]
+        sets += [
+            fact for path in having for fact in now.source(path).declarations if fact.kind is FactKind.SET
+        ]
         near = [
             (fact, each.keys())
             for fact in sets
@@ -171,9 +173,9 @@ class CountRule(Rule[Count]):
     def matches(self, subject: Count, place: Place, facts: Facts) -> Iterator[Match]:
         endings = tuple(f"/{each}" for each in subject.folders)
         for fact in facts.sets(subject.words, need=1):
-            is_named = fact.sort is Sort.FOLDER and f"/{fact.path}".endswith(endings)
+            is_named = fact.kind is FactKind.FOLDER and f"/{fact.path}".endswith(endings)
             if subject.highest:
-                for reading, members in _readings(fact).items() if fact.sort is Sort.FOLDER else ():
+                for reading, members in _readings(fact).items() if fact.kind is FactKind.FOLDER else ():
                     numbers = re.findall(r"(?m)^V?(\d+)[_.-]", "\n".join(members.values()))
                     if len(numbers) > 1 and max(numbers, key=int) == subject.highest:
                         yield Match(fact._replace(owner=reading))
@@ -223,7 +225,7 @@ def _names_all(subject: Listed, fact: Fact, members: set[str]) -> bool:
     """A long run may lag behind its folder, or leave out a helper."""
     listed = subject.keys
     shared = len(listed & members)
-    if fact.sort is not Sort.FOLDER:
+    if fact.kind is not FactKind.FOLDER:
         return listed == members and shared > 1
     if len(members) - shared > (shared // _MEMBERS_PER_SLIP if subject.form is Form.RUN else 0):
         return False
@@ -233,7 +235,7 @@ def _names_all(subject: Listed, fact: Fact, members: set[str]) -> bool:
 
 def _is_called(fact: Fact, count: Count) -> bool:
     """Whether the line counts this set by its name: "three kinds" does not name `OperationKind`."""
-    if fact.sort is Sort.FOLDER and fact.path.count("/") > _DEEPEST_UNNAMED:
+    if fact.kind is FactKind.FOLDER and fact.path.count("/") > _DEEPEST_UNNAMED:
         return False
     words = _singular(fact.name) - _FILLER
     return bool(words) and words.issubset(count.words)
@@ -247,7 +249,7 @@ def _singular(text: str) -> frozenset[str]:
 @lru_cache(maxsize=1 << 12)
 def _readings(fact: Fact) -> dict[str, dict[str, str]]:
     """The ways to read a set's members, each by its key. A folder has one for each sort of child."""
-    if fact.sort is not Sort.FOLDER:
+    if fact.kind is not FactKind.FOLDER:
         return {"": {_key(item): item for item in fact.members}}
     found: dict[str, dict[str, str]] = {}
     for name in fact.members:
@@ -293,7 +295,7 @@ def _changes(loss: Loss[Any]) -> tuple[Fact, list[str], list[str]]:
 def _changed(loss: Loss[Any], new: Fact, gained: list[str], lost: list[str]) -> Verdict:
     """Returns a verdict whose `now` has a line for each member, after a plus or a minus."""
     items = [sign + item for sign, items in (("+", gained), ("-", lost)) for item in items[:_ITEMS_SHOWN]]
-    name = f"{new.path}/" if new.sort is Sort.FOLDER else new.name
+    name = f"{new.path}/" if new.kind is FactKind.FOLDER else new.name
     found = loss.said("changed", "\n".join(items), name=name, evidence=(new,))
     return found.lowered("set-lost-member" if lost else "set-gained-member")
 

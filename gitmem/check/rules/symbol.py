@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Verdict, missing_from
 from gitmem.check.rules.names import NameRule, only_overrode, set_in_markup, took_its_place, type_gained_base
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, is_config, is_sample, is_test, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import kebab_case, squashed
@@ -20,15 +20,15 @@ if TYPE_CHECKING:
 
 #: The distance at which each sort of fact proves a name, and below, at which it excuses the name's loss.
 #: An excuse must be as near as the lost proof, so a local variable excuses a field but not a function.
-_PROVES_AT = {Sort.DEFINITION: 0, Sort.LABEL: 1, Sort.MEMBER: 2, Sort.KEY: 3}
+_PROVES_AT = {FactKind.DEFINITION: 0, FactKind.LABEL: 1, FactKind.MEMBER: 2, FactKind.KEY: 3}
 _EXCUSES_AT = {
-    Sort.USE: 0,
-    Sort.OPTION: 0,
-    Sort.MEMBER: 0,
-    Sort.LOCAL: 1,
-    Sort.KEY: 1,
-    Sort.STRING: 2,
-    Sort.MENTION: 3,
+    FactKind.USE: 0,
+    FactKind.OPTION: 0,
+    FactKind.MEMBER: 0,
+    FactKind.LOCAL: 1,
+    FactKind.KEY: 1,
+    FactKind.STRING: 2,
+    FactKind.MENTION: 3,
 }
 #: With no type before it, one of these is the language's own function, and not a method of the same name.
 _BUILT_IN = frozenset(
@@ -72,13 +72,15 @@ def from_a_library(loss: Loss[Symbol]) -> bool:
 
 
 def _strings(loss: Loss[Symbol]) -> list[Fact]:
-    near = (match.fact for match in loss.left if match.distance <= _EXCUSES_AT[Sort.STRING])
-    return [fact for fact in near if fact.sort in (Sort.STRING, Sort.LABEL) and not is_test(fact.path)]
+    near = (match.fact for match in loss.left if match.distance <= _EXCUSES_AT[FactKind.STRING])
+    return [
+        fact for fact in near if fact.kind in (FactKind.STRING, FactKind.LABEL) and not is_test(fact.path)
+    ]
 
 
 def now_a_string(loss: Loss[Symbol]) -> bool:
     """A table or a registry may define it by its name."""
-    return any(fact.sort is Sort.LABEL for fact in _strings(loss)) or took_its_place(_strings(loss), loss)
+    return any(fact.kind is FactKind.LABEL for fact in _strings(loss)) or took_its_place(_strings(loss), loss)
 
 
 def lingers_as_string(loss: Loss[Symbol]) -> str:
@@ -120,25 +122,25 @@ class SymbolRule(NameRule[Symbol]):
         if subject.is_plain_call and subject.parameters:
             first = subject.parameters[0]
             for fact in facts.named(subject.name, lambda seen: seen.defines_with(first)):
-                if fact.sort is Sort.DEFINITION and first in fact.members:
+                if fact.kind is FactKind.DEFINITION and first in fact.members:
                     yield Match(fact, 0, _proves(subject, place, fact))
             return
         for fact in facts.in_use(subject.name):
-            yield Match(fact, _EXCUSES_AT[fact.sort], proves=False)
+            yield Match(fact, _EXCUSES_AT[fact.kind], proves=False)
         files_with_local = set()
         for fact in facts.named(subject.name):
-            if fact.sort in _PROVES_AT:
-                yield Match(fact, _PROVES_AT[fact.sort], _proves(subject, place, fact))
-            if fact.sort is Sort.LOCAL:
+            if fact.kind in _PROVES_AT:
+                yield Match(fact, _PROVES_AT[fact.kind], _proves(subject, place, fact))
+            if fact.kind is FactKind.LOCAL:
                 files_with_local.add(fact.path)
-            is_use_of_local = fact.sort is Sort.USE and fact.path in files_with_local and not fact.owner
-            if fact.sort in _EXCUSES_AT and not is_use_of_local:
+            is_use_of_local = fact.kind is FactKind.USE and fact.path in files_with_local and not fact.owner
+            if fact.kind in _EXCUSES_AT and not is_use_of_local:
                 yield Match(fact, _excuse_distance(subject, fact), proves=False)
 
     def describe(self, loss: Loss[Symbol]) -> Verdict | None:
         left = loss.now.source(loss.path).named(loss.token) if loss.subject.is_plain_call else ()
         # If only its parameters changed, those are claims of their own.
-        return None if any(fact.sort is Sort.DEFINITION for fact in left) else super().describe(loss)
+        return None if any(fact.kind is FactKind.DEFINITION for fact in left) else super().describe(loss)
 
     def absence(self, claim: Claim[Symbol], now: Facts) -> Verdict | None:
         """A type that is nowhere may have been meant for one whose file ends in the same word: `ImportDataJob`."""
@@ -168,12 +170,12 @@ def _files_by_last_word(snapshot: Snapshot) -> dict[str, dict[str, str]]:
 
 def _excuse_distance(symbol: Symbol, fact: Fact) -> int:
     # Dead names linger in lint rules, generated data and the strings of tests.
-    if fact.sort in (Sort.STRING, Sort.MENTION) and (is_test(fact.path) or is_config(fact.path)):
-        return _EXCUSES_AT[Sort.MENTION]
-    if fact.sort is Sort.STRING:
-        return _EXCUSES_AT[Sort.STRING]
-    is_tag_or_template = fact.sort is Sort.MENTION and fact.text.count(" ") < 2
-    return 0 if is_tag_or_template or "-" in symbol.name else _EXCUSES_AT[fact.sort]
+    if fact.kind in (FactKind.STRING, FactKind.MENTION) and (is_test(fact.path) or is_config(fact.path)):
+        return _EXCUSES_AT[FactKind.MENTION]
+    if fact.kind is FactKind.STRING:
+        return _EXCUSES_AT[FactKind.STRING]
+    is_tag_or_template = fact.kind is FactKind.MENTION and fact.text.count(" ") < 2
+    return 0 if is_tag_or_template or "-" in symbol.name else _EXCUSES_AT[fact.kind]
 
 
 def _proves(symbol: Symbol, place: Place, fact: Fact) -> bool:
@@ -181,26 +183,26 @@ def _proves(symbol: Symbol, place: Place, fact: Fact) -> bool:
     name = symbol.name
     if is_sample(fact.path, place.scope) or "override " in fact.text:
         return False
-    if fact.sort is Sort.LABEL and "-" in name and any(map(str.isdigit, name)):
+    if fact.kind is FactKind.LABEL and "-" in name and any(map(str.isdigit, name)):
         return False  # The id of a model or an image is someone else's to define.
     if symbol.is_plain_call and fact.owner and not symbol.owner and name in _BUILT_IN:
         return False
-    if symbol.marking is Marking.DECLARED and (place.in_skill or fact.sort is not Sort.DEFINITION):
+    if symbol.marking is Marking.DECLARED and (place.in_skill or fact.kind is not FactKind.DEFINITION):
         return False
-    if place.in_skill and fact.sort in (Sort.MEMBER, Sort.KEY) and not symbol.owner:
+    if place.in_skill and fact.kind in (FactKind.MEMBER, FactKind.KEY) and not symbol.owner:
         return False  # A shared skill may mean a variable or a field of its own.
     if is_test(fact.path):
-        is_helper = fact.sort is Sort.DEFINITION and not name.lower().startswith("test")
+        is_helper = fact.kind is FactKind.DEFINITION and not name.lower().startswith("test")
         return symbol.is_marked and is_helper and not symbol.is_plain_call
     if symbol.owner and symbol.owner != fact.owner and squashed(symbol.owner) not in squashed(fact.path):
         return False  # `Bun.write` is not the repository's own `write`.
-    if fact.sort is Sort.KEY:
+    if fact.kind is FactKind.KEY:
         return symbol.is_marked and not ("-" in name or name.isupper() or fact.path.startswith(".github/"))
-    if fact.sort is Sort.DEFINITION or symbol.is_plain_call:
-        return fact.sort is Sort.DEFINITION
+    if fact.kind is FactKind.DEFINITION or symbol.is_plain_call:
+        return fact.kind is FactKind.DEFINITION
     # A capitalised word of prose may be a product's name, so only a top-level variable proves it.
     is_capitalised_prose = not symbol.is_marked and name[0].isupper() and not name.isupper()
-    return not is_capitalised_prose or (fact.sort is Sort.MEMBER and not fact.owner)
+    return not is_capitalised_prose or (fact.kind is FactKind.MEMBER and not fact.owner)
 
 
 RULES = (SymbolRule,)

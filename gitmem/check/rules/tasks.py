@@ -10,7 +10,7 @@ from gitmem.base.globs import matching_names
 from gitmem.check.claims import Match, Place
 from gitmem.facts.ecosystems import RUNNER_HOMES
 from gitmem.facts.ecosystems.declarations import Manifest, Task
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_sample, within
 from gitmem.facts.view import Facts
 
@@ -67,7 +67,7 @@ def task_matches(command: TaskCall, place: Place, facts: Facts) -> Iterator[Matc
             name = command.name.rpartition(":")[2] if is_included else command.name
             if task.name == name or _fits_pattern(name, task.name):
                 # `owner` is the manifest, and `path` may be a file that it includes.
-                fact = Fact(Sort.TASK, task.name, task.path, owner=found.path, value=task.body)
+                fact = Fact(FactKind.TASK, task.name, task.path, owner=found.path, value=task.body)
                 yield Match(fact, distance, task.name == name)
 
 

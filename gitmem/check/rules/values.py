@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.check.claims import Claim, Excuse, Loss, Match, Place, Rule, Subject, Verdict
 from gitmem.facts import triggers
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_production, is_test, within
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting, word_parts
@@ -18,7 +18,15 @@ if TYPE_CHECKING:
 
 
 LITERAL = r"[\w./@+-]{1,80}"
-_SETTINGS = (Sort.KEY, Sort.MEMBER, Sort.OPTION, Sort.ENV, Sort.FLAG, Sort.SETTING, Sort.BOUND)
+_SETTINGS = (
+    FactKind.KEY,
+    FactKind.MEMBER,
+    FactKind.OPTION,
+    FactKind.ENV,
+    FactKind.FLAG,
+    FactKind.SETTING,
+    FactKind.BOUND,
+)
 _CHARACTERS_SHOWN = 100
 _KEY = r"(?:--)?[A-Za-z_][\w.-]{1,80}+"
 #: A whole code span that sets a key: `timeout = 30`.
@@ -63,7 +71,7 @@ def _new_settings(loss: Loss[Any]) -> tuple[Fact, ...]:
         path = old.path if old.path in loss.now.paths.files else home_now(old.path, loss.diff)
         earlier = {fact.value for fact in loss.diff.lost.source(old.path).named(old.name)}
         now = loss.now.source(path).named(old.name) if path else loss.now.named(old.name)
-        alike = (fact for fact in now if fact.sort is old.sort and (path or fact.owner == old.owner))
+        alike = (fact for fact in now if fact.kind is old.kind and (path or fact.owner == old.owner))
         if found := tuple(
             fact for fact in alike if fact.value and fact.value not in earlier and not is_test(fact.path)
         ):
@@ -85,7 +93,7 @@ def may_be_same_value(loss: Loss[Any]) -> bool:
 
 def only_a_bound(loss: Loss[Any]) -> bool:
     """A comparison may be one of many that test the same thing."""
-    return loss.was.sort is Sort.BOUND
+    return loss.was.kind is FactKind.BOUND
 
 
 class SettingRule(Rule[Subject]):
@@ -95,7 +103,7 @@ class SettingRule(Rule[Subject]):
     def describe(self, loss: Loss[Subject]) -> Verdict | None:
         found = _new_settings(loss)
         values = sorted({fact.value or "" for fact in found})
-        if not values and loss.was.sort is Sort.BOUND:
+        if not values and loss.was.kind is FactKind.BOUND:
             from gitmem.facts.successors import swapped_for
 
             found, values = (loss.was,), swapped_for(loss.token, loss.was, loss.diff)
@@ -235,7 +243,7 @@ def _counts(place: Place, path: str) -> bool:
 
 def _as_match(fact: Fact, place: Place) -> Match:
     counts = _counts(place, fact.path)
-    return Match(fact, 0 if counts else 1, proves=counts and fact.sort in _SETTINGS)
+    return Match(fact, 0 if counts else 1, proves=counts and fact.kind in _SETTINGS)
 
 
 def _respelled(found: str, stated: str) -> str | None:

@@ -11,7 +11,7 @@ from gitmem.facts.ecosystems import manifest
 from gitmem.facts.ecosystems.declarations import Declared
 from gitmem.facts.ecosystems.naming import canonical, names_of
 from gitmem.facts.ecosystems.ranges import admits, agrees, floors, parts
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.view import Facts
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ class VersionRule(Rule[Version]):
         for each, distance in _declared(subject, place, facts):
             if agrees(each.spec, parts(subject.number)):
                 # `owner` keeps the declaration's role for the excuses.
-                fact = Fact(Sort.PACKAGE, each.name, each.path, owner=each.role, value=each.spec)
+                fact = Fact(FactKind.PACKAGE, each.name, each.path, owner=each.role, value=each.spec)
                 # The version that CI runs does not prove a minimum version.
                 yield Match(fact, distance, not (subject.is_floor and each.role == "uses"))
 
@@ -204,7 +204,7 @@ class ProjectVersionRule(Rule[ProjectVersion]):
             for each in found.declared:
                 is_meant = each.role == "own" and (subject.says_so or name in names_of(each.name))
                 if is_meant and agrees(each.spec, parts(subject.number)):
-                    yield Match(Fact(Sort.PACKAGE, each.name, each.path), near)
+                    yield Match(Fact(FactKind.PACKAGE, each.name, each.path), near)
 
     def describe(self, loss: Loss[ProjectVersion]) -> Verdict | None:
         declared = manifest(loss.now.snapshot, loss.path).declared

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from gitmem.base.decoding import source_text
 from gitmem.facts.code.lexed import LexedConfig
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 
 FORMATS = ("json", "toml", "yaml")
 
@@ -37,10 +37,10 @@ class ParsedConfig(LexedConfig):
             line += text.count("\n", at, next_at) - text.count("\n", next_at, at)
             at = next_at
             scalar = None if isinstance(value, dict | list) else _spelled(value)
-            found.setdefault(line, []).append(Fact(Sort.KEY, key, self._path, line, line, owner, scalar))
+            found.setdefault(line, []).append(Fact(FactKind.KEY, key, self._path, line, line, owner, scalar))
             if isinstance(value, dict | list) and not any(isinstance(item, dict | list) for item in value):
                 members = tuple(map(_spelled, value))
-                found[line].append(Fact(Sort.SET, key, self._path, line, line, owner, members=members))
+                found[line].append(Fact(FactKind.SET, key, self._path, line, line, owner, members=members))
         return found
 
 

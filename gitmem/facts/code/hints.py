@@ -3,7 +3,7 @@
 import re
 
 from gitmem.facts.code.conventions import CONVENTIONS
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.words import Sighting
 
 _QUOTES = ("'", '"')
@@ -27,7 +27,9 @@ def may_declare(name: str, seen: Sighting) -> bool:
     if not _is_only_used(seen, is_quoted):
         return True
     rows = (
-        row for row in CONVENTIONS if (row.before or row.after) and (is_quoted or Sort.USE in row.written_as)
+        row
+        for row in CONVENTIONS
+        if (row.before or row.after) and (is_quoted or FactKind.USE in row.written_as)
     )
     return any(row.fits_line(name, seen.lead, seen.after) for row in rows)
 

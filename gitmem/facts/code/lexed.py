@@ -7,7 +7,7 @@ from typing import Any
 
 from gitmem.base.decoding import source_text
 from gitmem.facts.code.outline import Spot, literal_value
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 
 _ONLY_LINE_COMMENTS = ("bash", "yaml", "toml", "cmake", "r")
 _BLOCK_COMMENTS = {
@@ -30,13 +30,13 @@ _STRING = re.compile(rb""""[^"]*"|(?<!\w)'[^']*'""")
 _TEMPLATES = ("html", "rhtml")
 #: Each has the name as its first group, and any value as its second.
 _CODE_PATTERNS = {
-    Sort.DEFINITION: r"(?i)(?:(?:^|\s)(?:def|defp|defn|defmodule|defmacro|defun|function|func|fun|fn|proc|sub|class"
+    FactKind.DEFINITION: r"(?i)(?:(?:^|\s)(?:def|defp|defn|defmodule|defmacro|defun|function|func|fun|fn|proc|sub|class"
     r"|struct|enum|interface|trait|mixin|module|object|type|message|service|rpc|model|contract"
     r"|create\s+(?:or\s+replace\s+)?(?:table|view|function|procedure)(?:\s+if\s+not\s+exists)?)\s+"
     r"|^\s*(?:function|macro)\(|^(?=\w+\(\)\s*\{))([A-Za-z_][\w-]*)()",
-    Sort.MEMBER: r"(?i)(?:^(?:export\s+)?(?:pub\s+)?(?:const|val|final)\s+|^\s*(?:option|set)\(|^\s*(?=--[\w-]+:))"
+    FactKind.MEMBER: r"(?i)(?:^(?:export\s+)?(?:pub\s+)?(?:const|val|final)\s+|^\s*(?:option|set)\(|^\s*(?=--[\w-]+:))"
     r"([\w-]+)(?:[^=]*=|:|\s)?\s*([^;)]*)",
-    Sort.OPTION: r"^\s*([A-Za-z_]\w*)\s*[:=]\s*([^;,]*)",
+    FactKind.OPTION: r"^\s*([A-Za-z_]\w*)\s*[:=]\s*([^;,]*)",
 }
 _KEY = re.compile(
     r"""[\s{-]*(?:export |ENV |ARG )?["']?([A-Za-z_][\w.-]*)["']?\s*[?:+]?[:=]\s*(.*?)\s*(?:\s#.*|,)?$"""
@@ -65,10 +65,10 @@ class Lexed:
         ]
 
     def _on_line(self, number: int, line: str) -> Iterator[Fact]:
-        for sort, pattern in _CODE_PATTERNS.items():
+        for kind, pattern in _CODE_PATTERNS.items():
             if match := re.search(pattern, line):
-                text = line.strip() if sort is Sort.DEFINITION else ""
-                yield Fact(sort, match[1], self._path, number, number, "", literal_value(match[2]), (), text)
+                text = line.strip() if kind is FactKind.DEFINITION else ""
+                yield Fact(kind, match[1], self._path, number, number, "", literal_value(match[2]), (), text)
                 return
 
     def _string(self, line: bytes, column: int, length: int) -> str | None:
@@ -105,7 +105,9 @@ class LexedConfig(Lexed):
 
     def _on_line(self, number: int, line: str) -> Iterator[Fact]:
         if match := _KEY.match(line):
-            yield Fact(Sort.KEY, match[1], self._path, number, number, value=match[2].strip("\"'") or None)
+            yield Fact(
+                FactKind.KEY, match[1], self._path, number, number, value=match[2].strip("\"'") or None
+            )
 
     def _string(self, line: bytes, column: int, length: int) -> str | None:
         return super()._string(line, column, length) or source_text(line).strip()

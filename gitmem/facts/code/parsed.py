@@ -28,16 +28,16 @@ from tree_sitter import Language, Node, Query, QueryCursor
 from gitmem.base.decoding import source_text
 from gitmem.facts.code.outline import Spot, literal_value, unquoted
 from gitmem.facts.code.trees import Trees
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 
 _CAPTURES = tuple("comment string function type namespace extension closure variable option list".split())
 _PARTS = ("name", "owner", "parameters", "value")
-_SORTS = {
-    "function": Sort.DEFINITION,
-    "type": Sort.DEFINITION,
-    "namespace": Sort.NAMESPACE,
-    "variable": Sort.MEMBER,
-    "option": Sort.OPTION,
+_KINDS = {
+    "function": FactKind.DEFINITION,
+    "type": FactKind.DEFINITION,
+    "namespace": FactKind.NAMESPACE,
+    "variable": FactKind.MEMBER,
+    "option": FactKind.OPTION,
 }
 _VALUE_FIELDS = ("value", "right", "default_value")
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "lambda", "func_literal")
@@ -98,18 +98,18 @@ class Parsed:
         for each in captures:
             while scopes and scopes[-1].node.end_byte <= each.node.start_byte:
                 scopes.pop()
-            if each.name and each.role in _SORTS:
+            if each.name and each.role in _KINDS:
                 yield self._fact(each, each.name, scopes[-1] if scopes else None), each.node
             if each.role in ("function", "type", "extension", "closure"):
                 scopes.append(each)
 
     def _fact(self, capture: _Capture, name_node: Node, scope: _Capture | None) -> Fact:
-        node, sort = capture.node, _SORTS[capture.role]
+        node, kind = capture.node, _KINDS[capture.role]
         # The node of an Elixir key holds its colon and the space after it.
         name = unquoted(re.sub(r":\s+$", "", self._text(name_node)))
         outer = capture.owner or (scope.name if scope else None)
         owner = _last_part(self._text(outer)) if outer else ""
-        if sort is Sort.DEFINITION and "::" in name:  # class Shop::Order, or void Shop::open()
+        if kind is FactKind.DEFINITION and "::" in name:  # class Shop::Order, or void Shop::open()
             above, _, name = name.rpartition("::")
             owner = _last_part(above)
         elif capture.role == "type" and re.fullmatch(r"\w+(\.\w+)+", self._text(name_node)):
@@ -117,20 +117,20 @@ class Parsed:
         last = (_body_beside(node) if capture.role == "function" else None) or node
         lines = name_node.start_point[0] + 1, last.end_point[0] + 1
         value = (capture.value or _value_of(node)) if capture.role in ("variable", "option") else None
-        if sort is Sort.MEMBER and value and value.type in _FUNCTION_VALUES:
-            sort, node = Sort.DEFINITION, value
-        if sort is Sort.DEFINITION:
+        if kind is FactKind.MEMBER and value and value.type in _FUNCTION_VALUES:
+            kind, node = FactKind.DEFINITION, value
+        if kind is FactKind.DEFINITION:
             header = self._header(node, name_node)
             members = (
                 self._bases(header, name) if capture.role == "type" else self._parameters(capture, name_node)
             )
-            return Fact(sort, name, self._path, *lines, owner, None, members, header)
+            return Fact(kind, name, self._path, *lines, owner, None, members, header)
         expression = self._text(value, _VALUE_LIMIT) if value else ""
-        if sort is Sort.MEMBER and expression.startswith(_IMPORTS):
-            sort = Sort.USE
-        elif sort is Sort.MEMBER and scope and scope.role in ("function", "closure"):
-            sort = Sort.LOCAL
-        return Fact(sort, name, self._path, *lines, owner, literal_value(expression))
+        if kind is FactKind.MEMBER and expression.startswith(_IMPORTS):
+            kind = FactKind.USE
+        elif kind is FactKind.MEMBER and scope and scope.role in ("function", "closure"):
+            kind = FactKind.LOCAL
+        return Fact(kind, name, self._path, *lines, owner, literal_value(expression))
 
     def _header(self, node: Node, name: Node) -> str:
         """From the start of the name's line to the body."""
@@ -156,20 +156,20 @@ class Parsed:
         inside: dict[int, list[Fact]] = {}
         for fact, node in declared:
             # Grammars wrap a field in up to two nodes before its list.
-            for above in _ancestors(node, 3) if fact.sort in (Sort.MEMBER, Sort.OPTION) else ():
+            for above in _ancestors(node, 3) if fact.kind in (FactKind.MEMBER, FactKind.OPTION) else ():
                 inside.setdefault(above.id, []).append(fact)
         for node in (each.node for each in captures if each.role == "list"):
             named = next((by_node[above.id] for above in _ancestors(node, 8) if above.id in by_node), None)
             direct = [by_node[child.id] for child in node.named_children if child.id in by_node]
-            fields = [fact for fact in direct if fact.sort is not Sort.DEFINITION]
-            if not fields and named and named.sort is Sort.DEFINITION:
+            fields = [fact for fact in direct if fact.kind is not FactKind.DEFINITION]
+            if not fields and named and named.kind is FactKind.DEFINITION:
                 fields = [fact for fact in inside.get(node.id, ()) if fact.owner == named.name]
             spellings = [[fact.name for fact in fields], [fact.value or "" for fact in fields]]
             for items in spellings if fields else [] if direct else [self._items(node)]:
                 if 1 < len(items) <= _SET_LIMIT and all(items):
                     lines = node.start_point[0] + 1, node.end_point[0] + 1
                     yield Fact(
-                        Sort.SET, named.name if named else "", self._path, *lines, members=tuple(items)
+                        FactKind.SET, named.name if named else "", self._path, *lines, members=tuple(items)
                     )
 
     def _items(self, node: Node) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents.dialects import Dialect
 from gitmem.hosts.agents.payload import Payload
-from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Reply, Target
+from gitmem.hosts.protocol import DEFAULTS, Hook, InstallOptions, NotPrivateError, Reply, Target
 from gitmem.hosts.wiring.pieces import Piece
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.settings import JsonHook
@@ -66,7 +66,7 @@ def switched_off(agent: str, key: str, workspace: Workspace, event: str, *, off:
 @dataclass(frozen=True)
 class Agent:
     name: str
-    signs: Sequence[str]  # paths that show that a repository uses it
+    own_paths: Sequence[str]  # paths that show that a repository uses it
     pieces: Sequence[Piece]
     dialect: Dialect | None = None  # None if it has no hooks
     approval: str = ""  # what the user must still do
@@ -81,9 +81,11 @@ class Agent:
     follows_config: bool = False
 
     def detect(self, workspace: Workspace) -> bool:
-        return workspace.in_repo and any(os.path.lexists(workspace.repo.root / sign) for sign in self.signs)
+        return workspace.in_repo and any(
+            os.path.lexists(workspace.repo.root / path) for path in self.own_paths
+        )
 
-    def install(self, workspace: Workspace, options: Options = DEFAULTS) -> list[str]:
+    def install(self, workspace: Workspace, options: InstallOptions = DEFAULTS) -> list[str]:
         site = self._site(workspace)
         if options.private and not self.in_home:
             lines = site.add(self._private_pieces(site), private=True)

@@ -36,7 +36,7 @@ def _caller(payload: Payload) -> Dialect | None:
 
 HOST = Agent(
     "claude",
-    signs=(".claude", "CLAUDE.md", "CLAUDE.local.md"),
+    own_paths=(".claude", "CLAUDE.md", "CLAUDE.local.md"),
     pieces=(
         *nested_hooks("claude", SETTINGS, MATCHERS),
         *skills(".claude/skills"),

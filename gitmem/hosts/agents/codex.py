@@ -33,7 +33,7 @@ def _unapproved(workspace: Workspace, event: str) -> str:
 
 HOST = Agent(
     "codex",
-    signs=(".codex", "AGENTS.override.md"),
+    own_paths=(".codex", "AGENTS.override.md"),
     pieces=(
         *nested_hooks("codex", HOOKS_FILE, MATCHERS),
         *skills(),

@@ -43,7 +43,12 @@ def dialect_of(payload: Payload) -> Dialect:
 
 HOST = Agent(
     "copilot",
-    signs=(".github/copilot-instructions.md", ".github/instructions", ".github/prompts", ".github/skills"),
+    own_paths=(
+        ".github/copilot-instructions.md",
+        ".github/instructions",
+        ".github/prompts",
+        ".github/skills",
+    ),
     pieces=(
         *flat_hooks("copilot", ".github/hooks/gitmem.json", EVENTS, type="command"),
         *skills(),

@@ -19,7 +19,7 @@ DIALECT = Dialect("cursor", _shape, speaks=("start", "tool", "stop"), exports_se
 
 HOST = Agent(
     "cursor",
-    signs=(".cursor", ".cursorrules"),
+    own_paths=(".cursor", ".cursorrules"),
     pieces=(
         *flat_hooks("cursor", ".cursor/hooks.json", EVENTS, timeout=30),
         *skills(),

@@ -28,7 +28,7 @@ def _shape(moment: str, text: str) -> dict[str, object]:
 
 HOST = Agent(
     "gemini",
-    signs=(".gemini", "GEMINI.md"),
+    own_paths=(".gemini", "GEMINI.md"),
     pieces=(
         # Its timeout is in milliseconds. It shows the user a silent hook's stderr, and never runs cmd.
         *nested_hooks("gemini", SETTINGS, MATCHERS, timeout=30_000, redirect=DROP_ERRORS),

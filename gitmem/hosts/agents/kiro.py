@@ -40,7 +40,7 @@ def _kiro(*, in_home: bool) -> Agent:
     hooks += [_agent_hook(event, calls[event], agent) for event in AGENT_EVENTS]
     return Agent(
         "kiro",
-        signs=(".kiro",),
+        own_paths=(".kiro",),
         pieces=(
             *hooks,
             *skills(".kiro/skills"),

@@ -11,12 +11,12 @@ from gitmem.hosts.wiring.prompts import commands, skills
 from gitmem.hosts.wiring.settings import McpServer
 
 
-def _with_plugin(name: str, plugin: str, signs: Sequence[str]) -> Agent:
+def _with_plugin(name: str, plugin: str, own_paths: Sequence[str]) -> Agent:
     source = Path(__file__).with_name("plugin.js").read_text("utf-8").replace("{host}", name)
     configs = (f"{name}.jsonc", f".{name}/{name}.jsonc", f".{name}/{name}.json", f"{name}.json")
     return Agent(
         name,
-        signs=(f".{name}", *configs, *signs),
+        own_paths=(f".{name}", *configs, *own_paths),
         pieces=(
             WholeFile("plugin", plugin, source, ("start", "prompt", "tool", "stop")),
             *skills(),

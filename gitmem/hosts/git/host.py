@@ -6,7 +6,7 @@ from pathlib import Path
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.git import events, hook_scripts
 from gitmem.hosts.git.hooks import CHECK_EVENTS, EVENTS, REMIND_EVENTS, Hooks
-from gitmem.hosts.protocol import DEFAULTS, Hook, Host, Options, Reply, Target
+from gitmem.hosts.protocol import DEFAULTS, Hook, Host, InstallOptions, Reply, Target
 from gitmem.memory.config import Notify
 from gitmem.memory.workspace import Workspace
 
@@ -18,7 +18,7 @@ class GitHost:
     def detect(self, workspace: Workspace) -> bool:
         return workspace.in_repo
 
-    def install(self, workspace: Workspace, options: Options = DEFAULTS) -> list[str]:
+    def install(self, workspace: Workspace, options: InstallOptions = DEFAULTS) -> list[str]:
         from gitmem.hosts.git import installing
 
         return installing.install(workspace, private=options.private)

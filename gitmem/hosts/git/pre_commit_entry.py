@@ -9,11 +9,11 @@ from pathlib import Path
 from gitmem.base.formats import at
 from gitmem.hosts.git import pre_commit
 from gitmem.hosts.git.hooks import Hooks
-from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Target
+from gitmem.hosts.protocol import DEFAULTS, Hook, InstallOptions, NotPrivateError, Target
 from gitmem.hosts.wiring import config_files, yaml_text
 from gitmem.hosts.wiring.pieces import LeftAloneError
 from gitmem.hosts.wiring.site import Site
-from gitmem.hosts.wiring.source import Source, find_source
+from gitmem.hosts.wiring.source import InstallSource, find_source
 from gitmem.memory import disk
 from gitmem.memory.workspace import Workspace
 
@@ -26,7 +26,7 @@ _NEW_CONFIG = "default_install_hook_types: [pre-commit, pre-merge-commit]\nrepos
 @dataclass(frozen=True)
 class _Entry:
     path: str
-    source: Source | None = None  # None keeps the one that is there
+    source: InstallSource | None = None  # None keeps the one that is there
     what: str = "hook"
     events: Sequence[str] = ()
 
@@ -52,7 +52,7 @@ class _Entry:
         if at(settings, ("default_language_version", "python")):
             hook["language_version"] = "python3"  # The project's own Python may be too old for gitmem.
         # With no source, this only tries out how an earlier install changed the text.
-        source = self.source or Source("", "")
+        source = self.source or InstallSource("", "")
         entry = {"repo": source.url, "rev": source.ref, "hooks": [hook]}
         if not self.path.endswith(".toml") and "repos" not in settings:
             text = yaml_text.appended(text, (), "repos", [])
@@ -85,7 +85,7 @@ class PreCommitEntry:
         name, settings = pre_commit.read_config(workspace.repo.root)
         return (workspace.repo.root / name).is_file() and not pre_commit.our_hooks(settings)
 
-    def install(self, workspace: Workspace, options: Options = DEFAULTS) -> list[str]:
+    def install(self, workspace: Workspace, options: InstallOptions = DEFAULTS) -> list[str]:
         name, settings = pre_commit.read_config(workspace.repo.root)
         if options.private:
             raise NotPrivateError(f"the team shares {name}; `gitmem install --private git` runs beside it")

@@ -47,7 +47,7 @@ def _reviews(workspace: Workspace, from_stdin: bool) -> Iterator[str]:
     """The check comes first, so that its findings are shown even if the time then runs out."""
     from gitmem.reports import render, render_review
     from gitmem.review.checking import check_range
-    from gitmem.review.reviewing import Request, review_range
+    from gitmem.review.reviewing import ReviewRequest, review_range
 
     repo, session = workspace.repo, Session.of_git_hooks(workspace.repo.root)
 
@@ -64,6 +64,6 @@ def _reviews(workspace: Workspace, from_stdin: bool) -> Iterator[str]:
         # Where the framework runs the check at a push, that prints the findings.
         if (findings := untold(report.findings)) and not Hooks(repo).framework_checks("pre-push"):
             yield render(replace(report, findings=findings), "text")
-        review = review_range(workspace, base, tip, Request(sure=True, report=report))
+        review = review_range(workspace, base, tip, ReviewRequest(sure=True, report=report))
         if findings := untold(review.to_read):
             yield render_review(replace(review, findings=findings), "text")

@@ -22,7 +22,7 @@ from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import Tree
 from gitmem.reports.published import shared
 from gitmem.review.result import Review
-from gitmem.review.reviewing import Request, review_work_tree
+from gitmem.review.reviewing import ReviewRequest, review_work_tree
 from gitmem.upkeep.drafts.outcome import fix_key
 from gitmem.upkeep.update.updating import update
 
@@ -82,7 +82,7 @@ class Repair:
         tip = remote.remote_id(self._repo, f"refs/heads/{self._trunk}") or self._trunk
         with remote.checked_out(self._repo, remote.obtain(self._repo, tip)) as root:
             workspace = Workspace(root, self._notify, online=True)
-            review = review_work_tree(workspace, Request())
+            review = review_work_tree(workspace, ReviewRequest())
             outcome = update(workspace, apply=True, declined=declined, on_trunk=True)
             workspace.repo.blobs.close()
             keys = dict.fromkeys(outcome.causes.values())

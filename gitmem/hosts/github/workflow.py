@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
-from gitmem.hosts.protocol import DEFAULTS, Hook, NotPrivateError, Options, Target
+from gitmem.hosts.protocol import DEFAULTS, Hook, InstallOptions, NotPrivateError, Target
 from gitmem.hosts.wiring.pieces import STAMP, WholeFile
 from gitmem.hosts.wiring.site import Site
-from gitmem.hosts.wiring.source import Source, find_source, parse_address
+from gitmem.hosts.wiring.source import InstallSource, find_source, parse_address
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.workspace import Workspace
@@ -63,14 +63,14 @@ _REPAIR_JOB = """\
 _REPAIR_SETTING = "To do: under Settings > Actions > General, allow Actions to create pull requests."
 
 
-class Workflow:
+class ActionWorkflow:
     def detect(self, workspace: Workspace) -> bool:
         if not workspace.in_repo:
             return False
         on_github = (workspace.repo.root / _FOLDER).is_dir() or _origin_host(workspace) == "github.com"
         return on_github and not self.active(workspace)
 
-    def install(self, workspace: Workspace, options: Options = DEFAULTS) -> list[str]:
+    def install(self, workspace: Workspace, options: InstallOptions = DEFAULTS) -> list[str]:
         if options.private:
             raise NotPrivateError("GitHub runs only a committed workflow")
         site, present = Site.of_repository(workspace), next(_workflows(workspace), None)
@@ -122,7 +122,7 @@ def _read(workspace: Workspace, name: str) -> str:
     return ""
 
 
-def _action(workspace: Workspace, source: Source) -> str:
+def _action(workspace: Workspace, source: InstallSource) -> str:
     # GitHub Enterprise serves actions from its own address.
     is_served = source.host and source.host in ("github.com", _origin_host(workspace))
     if not is_served or not re.fullmatch(r"[\w.-]+/[\w.-]+", source.path):
@@ -139,4 +139,4 @@ def _origin_host(workspace: Workspace) -> str:
     return ""
 
 
-TARGET: Target = Workflow()
+TARGET: Target = ActionWorkflow()

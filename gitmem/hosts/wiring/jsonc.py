@@ -17,12 +17,12 @@ _TOKEN = re.compile(
 
 
 @dataclass
-class _Node:
+class _JsonNode:
     lead: int  # where its key starts, or in a list its value
     start: int
     end: int = 0
     comma: int | None = None  # the one that follows it
-    members: dict[str | int, "_Node"] = field(default_factory=dict)
+    members: dict[str | int, "_JsonNode"] = field(default_factory=dict)
 
 
 def appended(text: str, keys: Keys, key: str | None, value: object) -> str:
@@ -78,7 +78,7 @@ def _indent(text: str, position: int) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _find(text: str, keys: Keys) -> _Node:
+def _find(text: str, keys: Keys) -> _JsonNode:
     tokens = (token for token in _TOKEN.finditer(text) if not token["comment"])
     node = _parse(next(tokens), tokens)
     for key in keys:
@@ -86,9 +86,9 @@ def _find(text: str, keys: Keys) -> _Node:
     return node
 
 
-def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> _Node:
+def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> _JsonNode:
     """The text is known to be valid."""
-    node = _Node(first.start(), first.start(), first.end())
+    node = _JsonNode(first.start(), first.start(), first.end())
     member = node
     while first[0] in ("{", "["):
         token = next(tokens)

@@ -15,14 +15,14 @@ _SCP_STYLE = re.compile(r"(?P<user>[\w.-]+@)(?P<host>[\w.-]+):(?P<path>[^/].*)")
 
 
 @dataclass(frozen=True)
-class Source:
+class InstallSource:
     url: str  # with no credentials
     ref: str
     host: str = ""  # empty for a folder on this machine
     path: str = ""  # on that host, such as OWNER/gitmem
 
 
-def find_source(given: str | None) -> Source:
+def find_source(given: str | None) -> InstallSource:
     """What `--from` says, or else what the installer recorded of this gitmem."""
     if given is not None:
         return _parsed(given.strip())
@@ -56,7 +56,7 @@ def repository_name(path: str) -> str:
     return path.strip("/").removesuffix(".git")
 
 
-def _parsed(given: str) -> Source:
+def _parsed(given: str) -> InstallSource:
     # No message repeats what was given, since that may hold a password.
     try:
         start, host, rest = parse_address(given)
@@ -66,9 +66,9 @@ def _parsed(given: str) -> Source:
     if not path or (host and "@" in path) or not _REF.fullmatch(ref) or not given.isprintable():
         raise GitmemError(f"--from needs an address, then @ and a commit or tag, {_EXAMPLE}")
     if start:
-        return Source(start + path, ref, host, repository_name(path))
+        return InstallSource(start + path, ref, host, repository_name(path))
     if os.path.isdir(path):
-        return Source(os.path.abspath(path), ref)
+        return InstallSource(os.path.abspath(path), ref)
     if re.fullmatch(r"[\w-]+/[\w.-]+", path):  # As a workflow's `uses` spells it.
-        return Source(f"https://github.com/{path}", ref, "github.com", repository_name(path))
+        return InstallSource(f"https://github.com/{path}", ref, "github.com", repository_name(path))
     raise GitmemError(f"--from names neither an address nor a folder; write it {_EXAMPLE}")

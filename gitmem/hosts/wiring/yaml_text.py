@@ -18,12 +18,12 @@ _COMMENT_LINE = re.compile(r"\r?\n( *)#[^\r\n]*")
 
 
 @dataclass
-class _Node:
+class _YamlNode:
     lead: int  # where its key starts, or in a list its value
     start: int
     end: int
     is_flow: bool = False  # written with brackets or braces
-    members: dict[str | int, "_Node"] = field(default_factory=dict)
+    members: dict[str | int, "_YamlNode"] = field(default_factory=dict)
 
 
 class _Indented(yaml.SafeDumper):
@@ -113,7 +113,7 @@ def _column(text: str, position: int) -> int:
     return position - text.rfind("\n", 0, position) - 1
 
 
-def _line_start(text: str, member: _Node) -> int:
+def _line_start(text: str, member: _YamlNode) -> int:
     """Where its key stands, or in a list its dash."""
     if member.lead < member.start:
         return member.lead
@@ -134,7 +134,7 @@ def _after_comments(text: str, position: int, column: int) -> int:
     return position
 
 
-def _path(text: str, keys: Keys) -> list[_Node]:
+def _path(text: str, keys: Keys) -> list[_YamlNode]:
     """The nodes from the root down to `keys`. There are none in an empty document."""
     events = (
         event for event in yaml.parse(text) if isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent)
@@ -150,12 +150,12 @@ def _path(text: str, keys: Keys) -> list[_Node]:
     return path
 
 
-def _parse(first: Any, events: Iterator[Any]) -> _Node | None:
+def _parse(first: Any, events: Iterator[Any]) -> _YamlNode | None:
     """None at the end of a collection."""
     if not isinstance(first, yaml.NodeEvent):
         return None
     event: Any = first
-    node = _Node(event.start_mark.index, event.start_mark.index, event.end_mark.index)
+    node = _YamlNode(event.start_mark.index, event.start_mark.index, event.end_mark.index)
     if isinstance(first, yaml.CollectionStartEvent):
         node.is_flow = bool(first.flow_style)
         while member := _parse(event := next(events), events):

@@ -11,7 +11,7 @@ from gitmem.base.decoding import path_bytes
 from gitmem.base.errors import GitmemError
 from gitmem.memory.memo import digest
 from gitmem.recall.databases import ask_cache
-from gitmem.recall.history.queries import Index
+from gitmem.recall.history.queries import HistoryIndex
 from gitmem.recall.history.reverts import revert_in
 from gitmem.repo.commits import Commit, commit_ids, read_log
 from gitmem.repo.repository import Repo
@@ -47,7 +47,7 @@ def index_file(repo: Repo) -> str:
     return os.path.join(places.cache_folder(), "history", f"{name}.sqlite")
 
 
-def consult(repo: Repo, tip: str, ask: Callable[[Index], T], *, depth: int | None = None) -> T:
+def consult(repo: Repo, tip: str, ask: Callable[[HistoryIndex], T], *, depth: int | None = None) -> T:
     """`ask` of the history of `tip`. With a `depth`, no older commit is read that was not read before.
 
     If the cache is busy, damaged or read-only, an index in memory serves.
@@ -62,7 +62,7 @@ def consult(repo: Repo, tip: str, ask: Callable[[Index], T], *, depth: int | Non
         _TABLES,
         is_current=lambda db: _tip(db) == tip and not _unread(db, depth),
         update=update,
-        ask=lambda db: ask(Index(db)),
+        ask=lambda db: ask(HistoryIndex(db)),
         wait_seconds=_WAIT_SECONDS,
     )
 

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gitmem.recall.history.index import consult
-from gitmem.recall.history.queries import ALSO_STRONG, LEAST_SHARED, RECENT, STRONG, Index, is_within, score
+from gitmem.recall.history.queries import (
+    ALSO_STRONG,
+    LEAST_SHARED,
+    RECENT,
+    STRONG,
+    HistoryIndex,
+    is_within,
+    score,
+)
 from gitmem.recall.history.reverts import Revert, standing
 from gitmem.repo.changes import Change
 from gitmem.repo.commits import present
@@ -50,14 +58,14 @@ def lessons(
     if tree and any("D" in code for code in tree.uncommitted.values()):
         pending = Change(Tree(repo, head), tree).renames
 
-    def ask(index: Index) -> list[Lessons]:
+    def ask(index: HistoryIndex) -> list[Lessons]:
         index.pending = pending
         return [_learn(repo, head, index, path) for path in paths]
 
     return consult(repo, head, ask, depth=depth)
 
 
-def _learn(repo: Repo, head: str, index: Index, path: str) -> Lessons:
+def _learn(repo: Repo, head: str, index: HistoryIndex, path: str) -> Lessons:
     def existing_of(names: list[str]) -> set[str]:
         return (present(repo, head, names) - index.pending.keys()) | ({*names} & {*index.pending.values()})
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _DECAY = 0.85
 #: A shared commit of n files counts (2 / n) to this power, since a large one proves less.
 _CROWDING = 0.3
-#: Commits without the partner that are assumed, so that a short history.queries low.
+#: Commits without the partner that are assumed, so that a short history scores low.
 _DOUBT = 2
 #: The scores from which the best partner is strong, and from which the next ones are.
 STRONG, ALSO_STRONG = 0.41, 0.6
@@ -27,7 +27,7 @@ LEAST_SHARED = 3
 RECENT = 40
 
 
-class Index:
+class HistoryIndex:
     """The history of one commit. A commit is known by its place, which is higher for a later one."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
@@ -121,7 +121,7 @@ def may_have_lessons(index_file: str, path: str) -> bool:
     try:
         db = sqlite3.connect(index_file, timeout=0)
         try:
-            index = Index(db)
+            index = HistoryIndex(db)
             recent = dict(index.commits_of(path, RECENT))
             if not index.reverted_at().isdisjoint(recent):
                 return True

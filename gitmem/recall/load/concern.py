@@ -45,7 +45,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Concern:
+class LineScore:
     score: float
     is_sure: bool  # the line names the file, or something that the file defines
     names_path: bool
@@ -53,17 +53,17 @@ class Concern:
 
 def concerns(
     lines: Sequence[Candidate], subjects: Sequence[Subject], *, only_sure: bool
-) -> dict[Candidate, Concern]:
+) -> dict[Candidate, LineScore]:
     """The lines that concern any of the subjects. With `only_sure`, plain words are not compared."""
     if only_sure:
         lines = [line for line in lines if any(_may_be_sure(line.terms, subject) for subject in subjects)]
     memory = _Memory(lines)
-    best: dict[Candidate, Concern] = {}
+    best: dict[Candidate, LineScore] = {}
     for subject in subjects:
         for line, found in memory.about(subject):
             if found.is_sure or not only_sure:
                 other = best.get(line, found)
-                best[line] = Concern(
+                best[line] = LineScore(
                     max(found.score, other.score),
                     found.is_sure or other.is_sure,
                     found.names_path or other.names_path,
@@ -71,10 +71,10 @@ def concerns(
     sizes = Counter(line.section for line in lines)
     sure = Counter(line.section for line, found in best.items() if found.is_sure)
 
-    def placed(line: Candidate, found: Concern) -> Concern:
+    def placed(line: Candidate, found: LineScore) -> LineScore:
         around = (sure[line.section] - found.is_sure) / (sizes[line.section] + 1)
         place = HEADING * line.is_heading + CODE * line.is_code + SECTION * around
-        return Concern(found.score + place, found.is_sure, found.names_path)
+        return LineScore(found.score + place, found.is_sure, found.names_path)
 
     return {line: placed(line, found) for line, found in best.items()}
 
@@ -99,7 +99,7 @@ class _Memory:
     def _word_weights(self) -> list[float]:
         return [1 + self._weight(line.terms.words) for line in self._lines]
 
-    def about(self, subject: Subject) -> Iterator[tuple[Candidate, Concern]]:
+    def about(self, subject: Subject) -> Iterator[tuple[Candidate, LineScore]]:
         shares = [
             self._weight(line.terms.words & subject.words) / whole
             for line, whole in zip(self._lines, self._word_weights, strict=True)
@@ -113,7 +113,7 @@ class _Memory:
                 if found.is_sure or (bar < math.inf and found.score >= _BESIDE_OTHERS):
                     yield line, found
 
-    def _judge(self, line: Candidate, subject: Subject, word_share: float) -> tuple[Concern, float]:
+    def _judge(self, line: Candidate, subject: Subject, word_share: float) -> tuple[LineScore, float]:
         """With the score that the line needs to count by itself, if it is not sure."""
         terms, text = line.terms, line.terms.text
         has_name = bool(subject.name) and subject.name in text
@@ -143,4 +143,4 @@ class _Memory:
         else:  # One shared word proves nothing, and nor does another file of the same name.
             has_words = len(terms.words & (subject.words | subject.own_words)) > 1 if score > 0 else False
             bar = _BY_WORDS if (has_words or numbers) and not has_name else math.inf
-        return Concern(score, is_sure, is_named), bar
+        return LineScore(score, is_sure, is_named), bar

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gitmem.memory.entries import Entry
-from gitmem.recall.load.concern import Candidate, Concern, concerns
+from gitmem.recall.load.concern import Candidate, LineScore, concerns
 from gitmem.recall.load.items import Loadable, MatchOrder, Rank
 from gitmem.recall.load.parts import Parts
 from gitmem.recall.load.subjects import Subject, Terms
@@ -72,7 +72,7 @@ class Focus:
         }
         return Found(lines, entries)
 
-    def _items(self, line: Candidate, concern: Concern) -> Iterator[Loadable]:
+    def _items(self, line: Candidate, concern: LineScore) -> Iterator[Loadable]:
         parts, section, lines = self._units[line]
         order = _order(line, concern)
         if (item := parts.excerpt(section, lines, Rank.MATCH, order)).text:
@@ -84,7 +84,7 @@ class Focus:
             )
 
 
-def _order(line: Candidate, concern: Concern) -> tuple[float, ...]:
+def _order(line: Candidate, concern: LineScore) -> tuple[float, ...]:
     """The best odds for each byte come first."""
     worth = concern.score - math.log(len(line.terms.text.encode("utf-8", "replace")) + _OVERHEAD_BYTES)
     return MatchOrder.LINE if concern.is_sure or concern.score >= _LIKELY else MatchOrder.WEAK_LINE, -worth

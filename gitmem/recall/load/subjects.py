@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from itertools import pairwise
 
-from gitmem.facts.fact import Sort
+from gitmem.facts.fact import FactKind
 from gitmem.facts.files import is_code, is_config
 from gitmem.recall.history.index import LOCK_FILES
 from gitmem.recall.relevance import Targets
@@ -19,7 +19,7 @@ _STRING = re.compile(r""""[^"\n]{2,120}"|'[^'\n]{2,120}'""")
 _PATH_PIECE = re.compile(r"(?<![\w-])(?=([\w-]+/[\w.-]*\w|(?<=\.)(?<!\w\.)[\w-]+/))")
 _SPAN = re.compile(r"`([A-Za-z]{3,})(?:\([^`]*\))?`")
 _GENERIC_NAMES = frozenset({"__init__", "index", "lib", "main", "mod", "src"})
-_DEFINED = (Sort.DEFINITION, Sort.MEMBER, Sort.KEY)
+_DEFINED = (FactKind.DEFINITION, FactKind.MEMBER, FactKind.KEY)
 
 
 class Terms:
@@ -85,7 +85,7 @@ class Subject(Terms):
         from gitmem.facts.reading import facts_of
 
         facts = facts_of(self._tree, self.path) if self.text else []
-        names = {fact.name for fact in facts if fact.sort in _DEFINED}
+        names = {fact.name for fact in facts if fact.kind in _DEFINED}
         return names | code_names(" ".join(names))
 
     @cached_property

@@ -9,7 +9,7 @@ from itertools import groupby
 from weakref import WeakKeyDictionary
 
 from gitmem.facts.ecosystems import manifests
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import SKIPPED_GLOBS, ending, is_code
 from gitmem.facts.imports import SCRIPTS, Import, imports
 from gitmem.facts.reading import facts_of, source
@@ -31,7 +31,7 @@ FAMILIES = (
 _FAMILY = {kind: family for family in FAMILIES for kind in family.split()}
 #: In these, a file sees its folder's definitions with no import.
 _ONE_SCOPE_A_FOLDER = ("go", "java", "kt", "cs", "swift", "php", "scala")
-_DEFINED = (Sort.DEFINITION, Sort.MEMBER)
+_DEFINED = (FactKind.DEFINITION, FactKind.MEMBER)
 _WORD, _COMMENT = re.compile(rb"[A-Za-z_]\w{2,}"), re.compile(rb"(?m)(?:(?:^|\s)(?:#(?!\$?\{)|//)|^\* ).*")
 _MOST_READ, _MOST_PARSED = 2000, 60
 
@@ -95,7 +95,7 @@ def _words(lines: Iterable[bytes]) -> set[bytes]:
 def _definitions(work: Work, path: str) -> tuple[dict[str, Fact], dict[str, Fact]]:
     """Those of a changed file, before and after."""
     old, new = (
-        {fact.name: fact for fact in facts_of(tree, name) if fact.sort in _DEFINED}
+        {fact.name: fact for fact in facts_of(tree, name) if fact.kind in _DEFINED}
         for tree, name in ((work.before, path), (work.after, work.changed[path]))
     )
     return old, new
@@ -126,7 +126,7 @@ def _has_namesake(work: Work, removed: Fact) -> bool:
     paths = work.after.grep([removed.name], exclude=SKIPPED_GLOBS)[removed.name]
     kin = [path for path in paths if _family(path) == _family(removed.path)]
     facts = (fact for path in kin for fact in source(work.after, path).named(removed.name))
-    return len(kin) > _MOST_PARSED or any(fact.sort in _DEFINED for fact in facts)
+    return len(kin) > _MOST_PARSED or any(fact.kind in _DEFINED for fact in facts)
 
 
 def _refers_to(user: Work, use: Fact, removed: Fact, *, is_alone: bool) -> bool:
@@ -151,7 +151,9 @@ def _refers_to(user: Work, use: Fact, removed: Fact, *, is_alone: bool) -> bool:
     is_beside = ending(use.path) in _ONE_SCOPE_A_FOLDER and posixpath.dirname(use.path) == folder
     is_compound = bool(re.search(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]", removed.name))
     if removed.owner:
-        return removed.owner in words or (is_compound and (removed.sort is Sort.DEFINITION or names_its_home))
+        return removed.owner in words or (
+            is_compound and (removed.kind is FactKind.DEFINITION or names_its_home)
+        )
     line = user.after.text(use.path).split("\n")[use.line - 1]
     is_bare = bool(re.search(rf"(?<![\w.>:]){re.escape(removed.name)}\b", line))
     return is_compound or use.owner in homes or (is_bare and (names_its_home or is_beside))
@@ -192,7 +194,7 @@ def _holders(tree: Snapshot, name: str) -> list[str]:
 
 def _successor(work: Work, removed: Fact) -> str:
     old, new = (
-        {name for name, fact in facts.items() if (fact.sort, fact.owner) == (removed.sort, removed.owner)}
+        {name for name, fact in facts.items() if (fact.kind, fact.owner) == (removed.kind, removed.owner)}
         for facts in _definitions(work, removed.path)
     )
     return (new - old).pop() if len(new - old) == len(old - new) == 1 else ""

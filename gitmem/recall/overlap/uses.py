@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gitmem.base.decoding import source_text
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import ending
 from gitmem.facts.imports import SCRIPTS
 from gitmem.facts.reading import Source
@@ -28,14 +28,14 @@ _REACH = 1000
 def uses_in(code: Source, name: str) -> Iterator[Fact]:
     """None in a file where a local variable has the name."""
     facts = list(code.named(name))
-    if any(fact.sort is Sort.LOCAL for fact in facts):
+    if any(fact.kind is FactKind.LOCAL for fact in facts):
         return
-    yield from (fact for fact in facts if fact.sort is Sort.USE)
-    strings = {fact.line: fact for fact in facts if fact.sort is Sort.MENTION}
+    yield from (fact for fact in facts if fact.kind is FactKind.USE)
+    strings = {fact.line: fact for fact in facts if fact.kind is FactKind.MENTION}
     for seen in code.places(name) if strings else ():
         if (string := strings.get(seen.line)) and _is_code(seen, string):
             qualifier = re.search(r"(\w+)(?:\.|::)$", seen.before)
-            yield string._replace(sort=Sort.USE, owner=qualifier[1] if qualifier else "")
+            yield string._replace(kind=FactKind.USE, owner=qualifier[1] if qualifier else "")
 
 
 def _is_code(seen: Sighting, string: Fact) -> bool:

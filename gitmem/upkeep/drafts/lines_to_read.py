@@ -8,7 +8,7 @@ from gitmem.facts.files import within
 from gitmem.memory.files import MemoryFile
 from gitmem.reports.advice import place, verify_command
 from gitmem.reports.grouping import grouped
-from gitmem.review.reviewing import LIMIT, Request, review_work_tree
+from gitmem.review.reviewing import LIMIT, ReviewRequest, review_work_tree
 from gitmem.upkeep.drafts.outcome import Chore, Draft, quote
 
 
@@ -19,7 +19,7 @@ def lines_to_read(
     if not files:
         return []
     workspace, briefs = draft.workspace, {file.path for file in files if file.is_brief}
-    request = Request([file.path for file in files], 10 * LIMIT if centre else LIMIT, report=report)
+    request = ReviewRequest([file.path for file in files], 10 * LIMIT if centre else LIMIT, report=report)
     review = replace(review_work_tree(workspace, request), here=workspace.relative("."))
     lines = (group[0] for group in grouped(review.to_read))
     wanted = [

@@ -10,7 +10,7 @@ from gitmem.base.printable import count
 from gitmem.check.findings import Finding
 from gitmem.memory.files import StoreName
 from gitmem.memory.memo import digest
-from gitmem.memory.plans import Edit, Plan
+from gitmem.memory.plans import FileEdit, Plan
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
@@ -35,7 +35,7 @@ class Chore:
 class Outcome:
     applied: bool
     summary: Sequence[str]
-    edits: Sequence[Edit]
+    edits: Sequence[FileEdit]
     work_order: Sequence[Chore]
     causes: Mapping[EditCause, str]
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gitmem.base.printable import count
-from gitmem.facts.fact import Fact, Sort
+from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.imports import imports
 from gitmem.facts.reading import facts_of
 from gitmem.memory.untrusted import one_line
@@ -54,7 +54,7 @@ def most_used(tree: Snapshot) -> Iterator[str]:
 
 
 def _is_public(fact: Fact) -> bool:
-    is_top = fact.sort is Sort.DEFINITION and not fact.owner and not re.search(r"\bmod ", fact.text)
+    is_top = fact.kind is FactKind.DEFINITION and not fact.owner and not re.search(r"\bmod ", fact.text)
     return is_top and len(fact.name) >= _LEAST_LETTERS and not fact.name.startswith("_")
 
 

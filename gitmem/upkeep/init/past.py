@@ -8,7 +8,7 @@ from gitmem.base.printable import count
 from gitmem.facts.files import is_code, is_test
 from gitmem.memory.untrusted import Quote, delimited, one_line
 from gitmem.recall.history.index import consult, telling_files
-from gitmem.recall.history.queries import Index
+from gitmem.recall.history.queries import HistoryIndex
 from gitmem.recall.history.reverts import standing
 from gitmem.repo.commits import Commit, commit_ids, read_log
 from gitmem.repo.snapshots import Snapshot
@@ -67,7 +67,7 @@ def conventions(commits: Sequence[Commit]) -> Iterator[str]:
 def reverts(tree: Snapshot) -> list[str]:
     """The newest that changed code which is still here. Those that give a reason come first."""
 
-    def quotes(index: Index) -> list[Quote]:
+    def quotes(index: HistoryIndex) -> list[Quote]:
         known = index.reverts()
         kept = set(standing(list(known.values())))
         found = []

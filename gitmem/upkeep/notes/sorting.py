@@ -13,7 +13,7 @@ from gitmem.memory.document import Document
 from gitmem.memory.entries import entries
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.names import ARCHIVE, NOTES
-from gitmem.memory.plans import Edit, appended, path_in
+from gitmem.memory.plans import FileEdit, appended, path_in
 from gitmem.memory.remembering import checked_text
 from gitmem.memory.secrets import secret_lines
 from gitmem.memory.stores import Store
@@ -52,7 +52,7 @@ class Note:
 
 
 def notes(workspace: Workspace, store: StoreName = "team", *, apply: bool = False) -> Outcome:
-    rotation: list[Edit] = []
+    rotation: list[FileEdit] = []
 
     def steps(draft: Draft) -> None:
         found = (file for file in workspace.files if file.role == "notes" and file.store == store)
@@ -67,7 +67,7 @@ def notes(workspace: Workspace, store: StoreName = "team", *, apply: bool = Fals
     return replace(outcome, edits=[*outcome.edits, *rotation])
 
 
-def _process(draft: Draft, file: MemoryFile) -> list[Edit]:
+def _process(draft: Draft, file: MemoryFile) -> list[FileEdit]:
     workspace = draft.workspace
     data = file.read()
     document = Document.parse(data, file.path)
@@ -99,7 +99,7 @@ def _process(draft: Draft, file: MemoryFile) -> list[Edit]:
             draft.summary.append("A note was added meanwhile; it is still in the inbox.")
 
     draft.finish = reset_inbox
-    return [Edit(shown, None, data), Edit(file.path, data, fresh)]
+    return [FileEdit(shown, None, data), FileEdit(file.path, data, fresh)]
 
 
 def split_notes(document: Document, categories: Categories) -> Iterator[Note]:

@@ -28,7 +28,7 @@ from gitmem.upkeep.statements import is_memory_file
 from gitmem.upkeep.update import recent
 from gitmem.upkeep.update.trailers import take_decisions
 
-#: The sorts of change that bear on each part of a bank. On any other file, they all do.
+#: The kinds of change that bear on each part of a bank. On any other file, they all do.
 BEARS_ON = {
     "brief": ("breaking",),
     "product": ("breaking", "revert"),
@@ -156,10 +156,10 @@ def _bearing(
     draft: Draft, file: MemoryFile, news: Weighed, areas: Areas, centre: str | None
 ) -> Iterator[str]:
     named = set(areas.named(marked.unowned_text(draft.document(file).lines)))
-    sorts = BEARS_ON.get(bank_part(file.path)) if file.role == "bank" else None
+    kinds = BEARS_ON.get(bank_part(file.path)) if file.role == "bank" else None
     for commit, found in news.items():
         touched = {path for change in commit.files for path in (change.old, change.new)}
-        why = [str(reason) for reason in found if sorts is None or reason.sort in sorts]
+        why = [str(reason) for reason in found if kinds is None or reason.kind in kinds]
         if centre:
             why = [f"changes {centre}"] if any(within(centre, path) for path in touched) else []
         elif found and not why and (shared := sorted(named & touched)):
