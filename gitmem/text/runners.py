@@ -89,7 +89,7 @@ EVERYWHERE, ROOT = "*", "/"
 
 
 @dataclass(frozen=True)
-class TaskCall:
+class RunnerCall:
     runner: str
     name: Span
     folder: str
@@ -102,16 +102,16 @@ class TaskCall:
         return "::".join(self.name.text.split())
 
 
-def requests(run: Invocation) -> Iterator[TaskCall]:
+def requests(run: Invocation) -> Iterator[RunnerCall]:
     words = _without_launcher(run.words)
     program = words[0].text
     if program == "node" and words[2:] and words[1].text == "--run":
-        yield TaskCall("npm", words[2], run.folder)
+        yield RunnerCall("npm", words[2], run.folder)
         return
     runner = RUNNERS.get(program)
     if runner is None:
         if _NAME.fullmatch(program) and "/" not in program and (run.wrapper or words[1:]):
-            yield TaskCall("bin", words[0], run.folder)
+            yield RunnerCall("bin", words[0], run.folder)
         return
     folder, package, names = run.folder, EVERYWHERE if program == "turbo" else "", []
     verb = False
@@ -161,10 +161,10 @@ def requests(run: Invocation) -> Iterator[TaskCall]:
     shorthand = program if runner.verbs and not verb else ""
     for name in names:
         if _NAME.fullmatch(name.text):
-            yield TaskCall(runner.tasks, name, folder, package, shorthand)
+            yield RunnerCall(runner.tasks, name, folder, package, shorthand)
 
 
-def module_recipes(run: Invocation) -> Iterator[TaskCall]:
+def module_recipes(run: Invocation) -> Iterator[RunnerCall]:
     """Readings of `just db migrate` as a module's recipe. Each may as well be a recipe and its arguments."""
     for request in requests(run):
         name = request.name
@@ -173,10 +173,10 @@ def module_recipes(run: Invocation) -> Iterator[TaskCall]:
             if not _NAME.fullmatch(word.text):
                 break
             name = Span(name.column, name.text.ljust(word.column - name.column) + word.text)
-            yield TaskCall("just", name, request.folder)
+            yield RunnerCall("just", name, request.folder)
 
 
-def features(run: Invocation) -> Iterator[TaskCall]:
+def features(run: Invocation) -> Iterator[RunnerCall]:
     """The Cargo features that a command turns on. `cargo add` and `install` name another crate's."""
     texts = [word.text for word in run.words]
     if texts[0].partition("=")[0] not in _TAKE_FEATURES or "add" in texts[:3]:
@@ -193,10 +193,10 @@ def features(run: Invocation) -> Iterator[TaskCall]:
     for listed in values.get("--features", []):
         for each in re.finditer(r"""(?<![^\s,"'])(?:([\w-]+)/)?(\w[\w+-]*)(?![^\s,"'])""", listed.text):
             package = each[1] or (packages[0].text if len(packages) == 1 else EVERYWHERE)
-            yield TaskCall("feature", Span(listed.column + each.start(2), each[2]), run.folder, package)
+            yield RunnerCall("feature", Span(listed.column + each.start(2), each[2]), run.folder, package)
 
 
-def workspace_packages(run: Invocation) -> Iterator[TaskCall]:
+def workspace_packages(run: Invocation) -> Iterator[RunnerCall]:
     """The packages of this workspace that a command picks by name: `cargo test -p core`, `pnpm --filter web dev`."""
     words = [*run.wrapper, *_without_launcher(run.words)]
     runner = RUNNERS.get(words[0].text)
@@ -207,18 +207,18 @@ def workspace_packages(run: Invocation) -> Iterator[TaskCall]:
             return
         name = Span(word.end - len(value), value) if equals else following
         if option in options and re.fullmatch(r"(@[\w.-]+/)?\w[\w-]*", name.text):
-            yield TaskCall("package", name, run.folder)
+            yield RunnerCall("package", name, run.folder)
 
 
-def extras(run: Invocation) -> Iterator[TaskCall]:
+def extras(run: Invocation) -> Iterator[RunnerCall]:
     """The Python extras of this project that a command installs: `pip install ".[dev]"`, `uv sync --extra dev`."""
     texts = [word.text for word in run.words]
     for before, word in pairwise(run.words):
         own = re.fullmatch(r"\.\[([\w,-]+)\]", word.text) if "install" in texts else None
         for each in re.compile(r"[\w-]+").finditer(word.text) if own else ():
-            yield TaskCall("extra", Span(word.column + each.start(), each[0]), run.folder)
+            yield RunnerCall("extra", Span(word.column + each.start(), each[0]), run.folder)
         if texts[:2] == ["uv", "sync"] and before.text == "--extra" and "--package" not in texts:
-            yield TaskCall("extra", word, run.folder)
+            yield RunnerCall("extra", word, run.folder)
 
 
 def spelled(task: str, shorthand: str) -> str | None:
