@@ -129,7 +129,8 @@ class Audit:
         def is_said(claim: AnyClaim) -> bool:
             if claim.label:  # A value such as 20 stands in many lines, so its label must be in the same one.
                 return any(claim.label in line for line in lines_with(claim.token))
-            return said.issuperset(words(claim.token.encode("utf-8", "replace")))
+            own = words(claim.token.encode("utf-8", "replace"))
+            return said.issuperset(own) if own else claim.token in text
 
         return [
             number
