@@ -7,6 +7,7 @@ does not track says is marked, so that shared reports leave it out and no fix wr
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from gitmem.check.findings import Finding
 from gitmem.facts.files import GRAMMARS, ending
@@ -28,22 +29,24 @@ _SOURCE_OR_PROSE = frozenset({*GRAMMARS, "md", "mdx", "mdc", "rst", "html", "css
 
 _MAY_BE_SECRET = re.compile(r"(?i)pass|pw|secret|token|key|cred|auth|bearer|dsn|salt|pepper")
 _SECRET_WORD = re.compile(
-    r"\w*(?:passw(?:or)?ds?|passphrase|secrets?|token|apikey)|pass|pwd?|credentials?|creds|authorization|bearer"
-    r"|dsn|salt|pepper"
+    r"\w*(?:passw(?:or)?ds?|passphrase|secrets?|token|apikeys?)|(?!by|com|sur|over)\w*pass|pwd?|credentials?|creds"
+    r"|authorization|masterauth|bearer|dsn|salt|pepper"
 )
 #: `TOKEN_TTL` and `password_file` say something about a secret, and are none.
 _ABOUT_A_SECRET = frozenset(
     "age budget count days dir enabled endpoint expiration expiry field file header hours kind length len lifetime"
     " limit minutes ms name path policy prefix required rounds seconds size timeout ttl type url usage".split()
 )
+#: `MAX_TOKENS` and `KNOWN_KEYS` are no secrets, and `API_KEYS` are.
+_GRANTING = frozenset("api auth access bearer secret private signing encryption admin service deploy".split())
 _ORDINARY_KEYS = frozenset(
     "cache primary foreign sort partition query map lookup group object row hot".split()
 )
 #: What follows a key that is given a literal in code: `= "x"`, `(…) or "x"`, `, "x"`, `: 1234`.
 _GIVEN_IN_CODE = re.compile(
-    r"""["'\])]*\s*(?:(?:[:=]|\|\||\?\?|or\b).*?(?:["'`]|[(\[\\]\s*$)|[:=,(]\s*["'`\d]|[:=]\s*$)"""
+    r"""["'\])]*\s*(?:(?:[:=]|\|\||\?\?|or\b).*?(?:["'`]|[(\[{\\]\s*$)|[:=,(]\s*["'`\d]|[:=]\s*$|,\s*(?:default|value)\w*\s*[:=])"""
 )
-_GIVEN_IN_TEXT = re.compile(r"""["'`*\]]*\s*(?:[:=>]|[,(]\s*["']|is\s+["'`])""")
+_GIVEN_IN_TEXT = re.compile(r"""["'`*\]]*\s*(?:[:=>]|[,(]\s*["']|is\s+["'`]|(?:value|default)\s*=|\{)""")
 _LITERAL = re.compile(r"""(["'`])(.+?)\1|\b(\d+)\b""")
 
 
@@ -163,7 +166,7 @@ def _value_end(rest: str, indent: int, *, is_source: bool) -> int | str | None:
         if rest.count(quote) % 2 and (is_source or quote != "`"):
             return quote
     if is_source:
-        return indent if re.search(r"[=(\[\\+]\s*$", rest) else None
+        return indent if re.search(r"[=(\[{\\+]\s*$", rest) else None
     return indent
 
 
@@ -178,4 +181,5 @@ def _says_secret(key: str) -> bool:
     if not words or words[-1] in _ABOUT_A_SECRET:
         return False
     is_a_key = "key" in words[1:] and words[words.index("key", 1) - 1] not in _ORDINARY_KEYS
-    return is_a_key or any(map(_SECRET_WORD.fullmatch, words))
+    are_many = any(one in _GRANTING and other in ("keys", "tokens") for one, other in pairwise(words))
+    return is_a_key or are_many or any(map(_SECRET_WORD.fullmatch, words))

@@ -1,9 +1,12 @@
 """A successor may be certain, and still make nonsense of its line. Such a line is left to its author."""
 
+import posixpath
 import re
 
 from gitmem.check.claims import AnyClaim
 from gitmem.check.findings import Finding
+from gitmem.facts.files import ending
+from gitmem.text.terms import parts, tokens
 
 _REACH = 200
 _WORD_END = r"(?![\w-]|\.\w)"
@@ -12,6 +15,17 @@ _BLAMES = re.compile(
     r"(?i)\b(breaks?|broken|fails?|failing|crash(es)?|wrong|incorrect|invalid|rejected|ignored|stale|outdated"
     r"|(does|do|will|is|are|can|wo) ?n[o']t (work|run|load|be|found|picked|read|recogni[sz]ed)\w*)\b"
 )
+#: What works a value out in other terms, as in "3600 (one hour)" and "3, so a call is tried three times".
+_RESTATES = re.compile(
+    r"(?i)[^\d.;]{0,15}\([~=≈ ]*\d|[^.|]{0,15}(\b(so|which|i\.e|meaning|that is)\b|,$)"
+    r"|[^.|]*\b(an?|one|two|three|four|five|six|ten|half|once|twice) (second|minute|hour|day|week|time)s?\b"
+)
+_NEGATIONS, _NEGATING = {"no", "not", "never", "without"}, ("in", "un", "non", "dis", "de")
+_OPPOSITES = [
+    set(pair.split("/"))
+    for pair in "enable/disable enabled/disabled allow/deny allowed/denied include/exclude min/max show/hide "
+    "visible/hidden open/closed start/stop first/last before/after on/off".split()
+]
 
 
 def reads_right(line: str, claim: AnyClaim, new: str) -> bool:
@@ -19,11 +33,43 @@ def reads_right(line: str, claim: AnyClaim, new: str) -> bool:
     before, after = line[: claim.column][-_REACH:], line[end:][:_REACH]
     if _also_names(before, after, claim, new) or blames(line, claim):
         return False
-    if claim.label and claim.rule != "version":  # "1024 (1 KB)"
-        return not re.match(r"[^\d.;]{0,15}\([~=≈ ]*\d", after)
+    if claim.label and claim.rule != "version":
+        return not _RESTATES.match(after)
+    if _means_otherwise(claim.token, new, f"{before} {after}"):
+        return False
     if new.endswith("/") and not claim.token.endswith("/"):  # A folder has no line 12, and cannot be run.
         return not (after.startswith((":", "#")) or (before.endswith(" ") and before.count("`") % 2))
     return True
+
+
+def _means_otherwise(old: str, new: str, rest: str) -> bool:
+    """Whether the new name is the old one's opposite, or differs in just what the rest of the line says of it."""
+    was, now = (
+        {part for token in tokens(name.replace(".", " ")) for part in parts(token)} for name in (old, new)
+    )
+    lost, gained = was - now, now - was
+    if "/" not in old and (
+        len((lost | gained) & _NEGATIONS) % 2
+        or any(
+            f"{prefix}{one}" == other
+            for a in lost
+            for b in gained
+            for one, other in ((a, b), (b, a))
+            for prefix in _NEGATING
+        )
+        or any(len(pair & lost) == len(pair & gained) == 1 for pair in _OPPOSITES)
+    ):
+        return True
+    if old.startswith("_") != new.startswith("_") and re.search(
+        r"(?i)\b(public|private|internal|export)", rest
+    ):
+        return True
+    if ending(old) != ending(new) and re.search(
+        r"(?i)\b(javascript|typescript|json|ya?ml|toml|commonjs|esm)\b", rest
+    ):
+        return True
+    folder = posixpath.dirname(old)
+    return folder != posixpath.dirname(new) and f"`{folder}/`" in rest
 
 
 def blames(line: str, claim: AnyClaim) -> bool:

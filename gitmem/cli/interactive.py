@@ -36,7 +36,7 @@ def require_terminal(form: str) -> None:
 
 
 def walk(review: Review) -> None:
-    items = list(by_line(review.as_on_disk().findings).values())
+    items = by_line(review.as_on_disk().findings)
     if not items:
         say("No line to review.")
         return
@@ -73,7 +73,7 @@ def _decide(decisions: Decisions, line: MemoryLine) -> str:
     may = {
         "f": line.fixed and line.is_editable,
         "e": line.is_editable,
-        "d": line.is_editable,
+        "d": line.is_editable and line.is_whole,
         "t": line.may_be_true,
     }
     keys = [key for key in _KEYS if may.get(key, True)]

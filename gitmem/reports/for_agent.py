@@ -35,8 +35,9 @@ def items(review: Review) -> list[ReportedLine]:
     review = review.as_on_disk()
     files = {file.path: file for file in review.memory}
     found = []
-    for key, groups in by_line(review.findings).items():
+    for groups in by_line(review.findings):
         first = groups[0][0]
+        key = f"{first.file} {wording(first.text) or first.message}"
         text = "\n".join([*restriction(files.get(first.file)), *described(groups, places_shown=1)])
         found.append(
             ReportedLine(key, Quote(f"{first.file} and the diff", text, _ITEM_BYTES), first.level == "review")
@@ -44,13 +45,12 @@ def items(review: Review) -> list[ReportedLine]:
     return found
 
 
-def by_line(findings: Sequence[Finding]) -> dict[str, list[Sequence[Finding]]]:
-    """Under each line's wording, a group for each thing that was found there, with one finding for each copy."""
-    lines: dict[str, list[Sequence[Finding]]] = {}
+def by_line(findings: Sequence[Finding]) -> list[list[Sequence[Finding]]]:
+    """For each line, a group for each thing that was found there, with one finding for each copy of the line."""
+    lines: dict[tuple[str, int], list[Sequence[Finding]]] = {}
     for group in grouped(findings):
-        first = group[0]
-        lines.setdefault(wording(first.text) or f"{first.file} {first.message}", []).append(group)
-    return lines
+        lines.setdefault((group[0].file, group[0].line), []).append(group)
+    return list(lines.values())
 
 
 def fitted(opening: str, all_items: Sequence[ReportedLine], limit: int) -> tuple[str, Sequence[ReportedLine]]:

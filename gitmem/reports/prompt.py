@@ -36,7 +36,7 @@ Item = Sequence[Sequence[Finding]]
 
 def render_review(review: Review) -> str:
     review = review.as_on_disk()
-    items = list(by_line(review.findings).values())
+    items = by_line(review.findings)
     if not items:
         return "Memory needs no work: gitmem found no line to correct or to read."
     parts = list(_parts(review, items))

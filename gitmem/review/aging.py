@@ -23,7 +23,7 @@ from gitmem.review.edits import Edit, read_diff
 from gitmem.review.named import CodeRef
 from gitmem.review.ranking import Concern, concerns
 from gitmem.review.signals import Matcher, Signals
-from gitmem.review.verified import Record, VerifiedLines
+from gitmem.review.verified import VerifiedLines
 from gitmem.text.lines import Line, copies
 from gitmem.text.rarity import Rarity
 
@@ -69,11 +69,9 @@ class Aging:
                 yield replace(found, score=chance)
 
     def measure(self, candidates: Sequence[Line]) -> list[Measured]:
-        firsts = (same[0] for same in copies(line for line in candidates if line.is_statement).values())
-        nearest = sorted(firsts, key=lambda line: ("skill" in line.traits, line.path.count("/")))[
-            :_MOST_LINES
-        ]
-        lines = [line for line in nearest if not self._verified.holds(line)]
+        unread = (line for line in candidates if line.is_statement and not self._is_settled(line))
+        firsts = (same[0] for same in copies(unread).values())
+        lines = sorted(firsts, key=lambda line: ("skill" in line.traits, line.path.count("/")))[:_MOST_LINES]
         self._bearing = Bearing(self._now, self._verified.named_code, self._lines, lines)
         ages = {line: self._since(line) for line in lines}
         by_commit = defaultdict(list)
@@ -117,19 +115,14 @@ class Aging:
     def _explained(self, measured: Measured) -> Finding | None:
         """None if there is nothing to show for it."""
         line, _, concern, since = measured
-        if (
-            concern
-            and since
-            and score.chance("edit", concern.odds) >= score.WORTH_READING
-            and not self._bearing.lacks(line)
-        ):
-            found, event = concern.finding(), "verified" if self._records(line) else "written"
-            commits = self._commits(concern.best.edit, since)
-            message = f"since this line was {event}: {found.message}"
-            return replace(
-                found, message=message, commits=commits, commit=commits[0].commit if commits else None
-            )
-        return self._bearing.finding(line) if self._bearing.lacks(line) else None
+        if self._bearing.lacks(line) and not self._verified.holds(line):
+            return self._bearing.finding(line)
+        if not (concern and since) or score.chance("edit", concern.odds) < score.WORTH_READING:
+            return None
+        found, event = concern.finding(), "verified" if self._verified.records(line) else "written"
+        commits = self._commits(concern.best.edit, since)
+        message = f"since this line was {event}: {found.message}"
+        return replace(found, message=message, commits=commits, commit=commits[0].commit if commits else None)
 
     def _commits(self, edit: Edit, since: str) -> tuple[PastCommit, ...]:
         """Those that wrote the edit's rows or, if it only removes, all that changed its file."""
@@ -145,8 +138,8 @@ class Aging:
         """None for a line that is not committed yet, or whose age a shallow clone hides."""
         if not self._repo.head:
             return None
-        if paths := [record.path for record in self._records(line)]:
-            unsaved = [path for path in paths if path not in self._now.files or path in self._now.uncommitted]
+        if paths := [record.path for record in self._verified.records(line)]:
+            unsaved = [path for path in paths if not self._is_committed(path)]
             return (
                 self._saved(unsaved[0])
                 if unsaved
@@ -158,16 +151,14 @@ class Aging:
         origin = blamed[line.number - 1][1] if line.number <= len(blamed) else None
         return origin.commit if origin else None
 
-    def _records(self, line: Line) -> list[Record]:
-        """Without those of its equal in another folder or under another heading, which names other code."""
-        named = {str(target) for target in self._bearing.targets[line]}
+    def _is_settled(self, line: Line) -> bool:
+        """A verified line that names no code may be made false by any commit after its record's."""
+        records = self._verified.records(line)
+        is_open = any(not record.code and self._is_committed(record.path) for record in records)
+        return bool(records) and not is_open and self._verified.holds(line)
 
-        def is_anothers(record: Record) -> bool:
-            paths = (target.partition("#")[0].rstrip("/") for target in record.code)
-            is_there = any(path in self._now.files or path in self._now.folders for path in paths)
-            return is_there and named.isdisjoint(record.code)
-
-        return [record for record in self._verified.records(line.text) if not is_anothers(record)]
+    def _is_committed(self, path: str) -> bool:
+        return path in self._now.files and path not in self._now.uncommitted
 
     def _commit_before_saving(self, path: str) -> str | None:
         """Git does not date a personal file, so the time of its last edit does."""

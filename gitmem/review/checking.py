@@ -72,11 +72,12 @@ def _weighed(workspace: Workspace, report: Report, now: Snapshot) -> Report:
     lines = read_lines(workspace, [file for file in memory_in(workspace, now) if file.path in paths])
     verified, rot = VerifiedLines(workspace, now, lines), score.Rot(lines, report.findings)
     at = {(line.path, line.number): line for line in lines}
+    before = None if report.mode == "audit" else Tree(workspace.repo, report.base or workspace.repo.head)
     kept: list[Finding] = []
     unlikely: list[Finding] = []
     for found in report.findings:
         line = at.get((found.file, found.line)) if found.level == "suspect" else None
-        if line and verified.holds(line):
+        if line and verified.clears(line, found.rule, before):
             continue
         if line and found.rule not in UNSCORED:
             signals = score.rule_signals(found, line, rot, in_audit=report.mode == "audit")

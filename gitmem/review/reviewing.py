@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
-from itertools import groupby
+from itertools import groupby, islice
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
@@ -104,6 +104,7 @@ class Reviewer:
         found = (self._at.get((finding.file, finding.line)) for finding in report.findings)
         reported, chosen = {line.key for line in found if line}, {file.path for file in self._files}
         self.candidates = [line for line in self.lines if line.path in chosen and line.key not in reported]
+        self._by_key = copies(self.candidates)
 
     def of_change(self, change: Change, messages: Sequence[str] = ()) -> Iterator[Finding]:
         if not change.files or not self.candidates:
@@ -121,8 +122,13 @@ class Reviewer:
         fired = self.unlikely() if self._report.mode != "audit" else []
         for found in heapq.merge(fired, rank(self.lines, old, diff), near, key=_best_first):
             concerning = [place.file for place in found.evidence[:1]]
-            if not self.verified.holds(self._at[found.file, found.line], concerning, before):
-                yield found
+            unread = (
+                line for line in self._copies(found) if not self.verified.holds(line, concerning, before)
+            )
+            yield from (self._at_copy(found, line) for line in islice(unread, 1))
+
+    def _copies(self, found: Finding) -> list[Line]:
+        return self._by_key.get(self._at[found.file, found.line].key, [])
 
     def unlikely(self) -> list[Finding]:
         """The lines on which a rule fired, and that scored too low to be suspects. The best first."""
@@ -143,10 +149,10 @@ class Reviewer:
         """Each line that says something of the repository and is not verified, in the order of the files."""
         from gitmem.review.bearing import Bearing
 
-        firsts = {same[0] for same in copies(self.candidates).values()}
-        lines = (line for line in self.candidates if line in firsts and line.is_statement)
-        ordered = sorted(lines, key=lambda line: ("skill" in line.traits, line.path.count("/")))
-        unread = [line for line in ordered if not self.verified.holds(line)][:limit]
+        unread = [line for line in self.candidates if line.is_statement and not self.verified.holds(line)]
+        firsts = {same[0] for same in copies(unread).values()}
+        lines = (line for line in unread if line in firsts)
+        unread = sorted(lines, key=lambda line: ("skill" in line.traits, line.path.count("/")))[:limit]
         fired = {(found.file, found.line): found.message for found in self._report.unlikely}
         for found in map(Bearing(self._now, self.verified.named_code, self.lines, unread).finding, unread):
             yield replace(found, message=fired.get((found.file, found.line), found.message))
@@ -154,10 +160,14 @@ class Reviewer:
     def review(self, offered: Iterable[Finding], limit: int, *, sure: bool = False) -> Review:
         """The check's findings, then the first `limit` of these, each in every file that has its line."""
         findings = list(self._report.findings)
-        waiting = copies(self.candidates)
+        waiting = dict(self._by_key)
         for found in offered if limit else ():
-            same = waiting.pop(self._at[found.file, found.line].key, ()) if found.sure or not sure else ()
-            findings += [self._at_copy(found, line) for line in same]
+            first = self._at[found.file, found.line]
+            same = waiting.pop(first.key, ()) if found.sure or not sure else ()
+            records = self.verified.records(first)
+            findings += [
+                self._at_copy(found, line) for line in same if self.verified.records(line) == records
+            ]
             if not (limit := limit - bool(same)):
                 break
         report = {field.name: getattr(self._report, field.name) for field in fields(Report)}

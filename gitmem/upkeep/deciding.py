@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.check.findings import Finding
-from gitmem.memory.document import split_lines
+from gitmem.memory.document import Document, split_lines
 from gitmem.memory.edits import rewrite, why_not_editable, with_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.snapshots import Tree
+from gitmem.text.blocks import blocks
 from gitmem.upkeep.verify_lines import Recorder
 
 
@@ -23,6 +24,7 @@ class MemoryLine:
     groups: Sequence[Sequence[Finding]]  # one for each thing that was found, with a finding for each copy
     places: Sequence[tuple[MemoryFile, int]]
     is_editable: bool
+    is_whole: bool  # False for a piece of a sentence or of a list item, which cannot be deleted alone
 
     @property
     def text(self) -> str:
@@ -73,10 +75,14 @@ class Decisions:
         now = [
             [replace(each, line=numbers.get((each.file, each.line), each.line)) for each in g] for g in groups
         ]
-        return MemoryLine(now, places, any(not why_not_editable(self._workspace, file) for file, _ in places))
+        is_editable = any(not why_not_editable(self._workspace, file) for file, _ in places)
+        return MemoryLine(
+            now, places, is_editable, all(_stands_alone(file.document, at - 1) for file, at in places)
+        )
 
     def verify(self, line: MemoryLine) -> None:
-        for read in self._recorder.add(line.places):
+        suspects = [found for group in line.groups for found in group if found.level == "suspect"]
+        for read in self._recorder.add(line.places, suspects):
             if read.record.path.startswith(f"{TEAM_STORE}/"):
                 self._record = read.record.path
 
@@ -105,3 +111,15 @@ class Decisions:
         repo = self._workspace.repo
         if file.personal or text not in Tree(repo, repo.head).text(file.path):
             self._workspace.store("local").archive(f"deleted/{file.name}", f"{text}\n".encode())
+
+
+def _stands_alone(document: Document, index: int) -> bool:
+    block = next((each for each in blocks(document) if each.start <= index < each.end), None)
+    if not block or block.kind != "text" or block.end - block.start == 1:
+        return True
+    ends = (
+        document.lines[at].rstrip("*_ ").endswith((".", "。"))
+        for at in (index - 1, index)
+        if block.start <= at < block.end - 1
+    )
+    return all(ends) and not (block.item and index == block.start)

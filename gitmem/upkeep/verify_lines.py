@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -39,10 +40,9 @@ def verify_lines(workspace: Workspace, places: Sequence[str]) -> tuple[list[Line
     """Verifies each FILE:LINE and each FILE. Also returns how many lines of a FILE were left out for a finding."""
     wanted = [_place(workspace, place) for place in places]
     judged = list({file.path for file, _ in wanted if file.store != "global"})
-    found: dict[tuple[str, int], Finding] = {}
-    for finding in checking.audit(workspace, judged).findings if judged else ():
-        if finding.level != "suspect" or (finding.file, finding.line) not in found:
-            found[finding.file, finding.line] = finding
+    report = checking.audit(workspace, judged) if judged else Report("audit", [])
+    worst_last = sorted(report.findings, key=lambda finding: finding.level != "suspect")
+    found = {(finding.file, finding.line): finding for finding in worst_last}
     recorder, left_out = Recorder(workspace), 0
     chosen: dict[tuple[str, int], MemoryFile] = {}
     for file, number in wanted:
@@ -57,7 +57,9 @@ def verify_lines(workspace: Workspace, places: Sequence[str]) -> tuple[list[Line
             )
         else:
             chosen[file.path, number] = file
-    return recorder.add([(file, number) for (_, number), file in chosen.items()]), left_out
+    return recorder.add(
+        [(file, number) for (_, number), file in chosen.items()], [*report.findings, *report.unlikely]
+    ), left_out
 
 
 class Recorder:
@@ -76,7 +78,7 @@ class Recorder:
             else [line for line in self._reviewer.lines if line.path == file.path]
         )
 
-    def add(self, places: Sequence[tuple[MemoryFile, int]]) -> list[LineRead]:
+    def add(self, places: Sequence[tuple[MemoryFile, int]], suspects: Sequence[Finding]) -> list[LineRead]:
         """Writes the records of these lines together with the earlier ones, whose file the new one replaces."""
         at = {
             (line.path, line.number): line
@@ -91,11 +93,16 @@ class Recorder:
             code = targets.get((file.path, number), ())
             marks = {target: fingerprint(self._workspace.work_tree, target) for target in code}
             may_quote = store != "team" or not is_untracked(self._workspace.work_tree, file.path)
-            added.append((file, number, store, Record(line_id(text), marks, text if may_quote else "")))
+            line = at.get((file.path, number))
+            context = self._reviewer.verified.context_id(line) if line else line_id(file.scope)[:8]
+            rules = {found.rule for found in suspects if (found.file, found.line) == (file.path, number)}
+            added.append(
+                (file, number, store, Record(line_id(text), context, marks, rules, text * may_quote))
+            )
             self._records[store].append(added[-1][-1])
         paths = {store: self._write(store) for store in {store for _, _, store, _ in added}}
         return [
-            LineRead(file, number, Record(record.line_id, record.code, record.text, paths[store]))
+            LineRead(file, number, replace(record, path=paths[store]))
             for file, number, store, record in added
         ]
 
@@ -133,9 +140,7 @@ class Recorder:
         for line, path in self._concerning(unnamed) if unnamed else ():
             found[line].append(path)
         for line in unnamed:
-            found[line] = found[line] or [
-                path for record in verified.records(line.text) for path in record.code
-            ]
+            found[line] = found[line] or [path for record in verified.records(line) for path in record.code]
         return {
             (line.path, line.number): [each for each in found[line] if "\n" not in each] for line in lines
         }

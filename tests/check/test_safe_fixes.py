@@ -259,3 +259,34 @@ def test_a_file_made_by_a_tool_is_fixed_at_its_source(repo, source):
 
     assert (repo.read(source), repo.read("CLAUDE.md")) == ("# All\n\nPrices are in `b.py`.\n", line)
     assert f"generated from {source}:3" in result.out
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new", "fix"),
+    [
+        ("`is_valid()` says if it may be sent.", "is_valid", "is_invalid", None),
+        ("`is_valid()` says if it may be sent.", "is_valid", "is_sound", "is_sound"),
+        ("`load_cart()` is public.", "load_cart", "_load_cart", None),
+        ("`CACHE_TTL` is 3600 (one hour).", "3600", "600", None),
+        ("`CACHE_TTL` is 3600, so a page may be old.", "3600", "600", None),
+        ("`CACHE_TTL` is 3600 seconds.", "3600", "600", "600"),
+    ],
+)
+def test_a_line_that_the_successor_would_leave_half_true_stays_stale(repo, line, old, new, fix):
+    code = "CACHE_TTL = 3600\n\n\ndef is_valid(x):\n    return x.ok\n\n\ndef load_cart(user):\n    return user.cart\n"
+
+    [found] = after_change(repo, line, {"app.py": code}, {"app.py": code.replace(old, new)})
+
+    assert (found.level, found.replacement) == ("stale", fix)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [("0.5", "0.50", True), ("3.1", "3.10", False), ("0.5", "0.55", False)],
+)
+def test_another_spelling_of_a_value_is_no_change(repo, old, new, is_same):
+    found = after_change(
+        repo, f"`SHARE` is {old}.", {"app.py": f"SHARE = {old}\n"}, {"app.py": f"SHARE = {new}\n"}
+    )
+
+    assert bool(found) != is_same

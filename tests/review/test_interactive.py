@@ -92,6 +92,15 @@ def test_a_deleted_line_that_no_commit_has_is_archived(project):
     assert "3 workers" in project.gitmem("search", "workers", "--archive").out
 
 
+def test_half_of_a_list_item_cannot_be_deleted(project):
+    project.write({"AGENTS.md": (memory := "- The queue has 3 workers,\n  never more.\n")})
+
+    with walking(project, "--all") as (terminal, _):
+        terminal.answer("dq")
+
+    assert ("[d]elete" in terminal.screen, project.read("AGENTS.md")) == (False, memory)
+
+
 def test_without_a_terminal_it_exits_2(project):
     result = project.spawn("gitmem", "review", "--interactive")
 

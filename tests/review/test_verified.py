@@ -85,9 +85,9 @@ def test_one_call_writes_one_record_however_many_lines_it_holds(project):
     assert project.git("status", "--porcelain", "-uall") == f"?? {record['record']}"
     assert project.read(record["record"]).splitlines() == [
         "# Verified with gitmem. Records, version 2.",
-        "line 754c30c7e7845dfc `upload_batch()` gives up after the first timeout.",
+        "line 754c30c7e7845dfc-5ae43861 `upload_batch()` gives up after the first timeout.",
         "1:6b0fa2e87303 src/uploader.py#upload_batch",
-        "line 5547150fea9b5df2 Files are parsed sequentially, one at a time.",
+        "line 5547150fea9b5df2-5ae43861 Files are parsed sequentially, one at a time.",
     ]
 
 
@@ -191,3 +191,28 @@ def test_a_linked_folder_of_records_is_neither_read_nor_written_outside_the_repo
     assert "leads outside" in project.gitmem("verify", f"AGENTS.md:{UPLOAD}").err
     assert not list((tmp_path / "elsewhere").iterdir())
     assert UPLOAD in to_read(project, "--staged")
+
+
+def test_a_line_is_not_verified_by_its_equal_under_another_heading(project):
+    line = "- `upload_batch()` gives up after the first timeout.\n"
+    project.commit({"AGENTS.md": f"## Staging\n{line}\n## Production\n{line}"})
+    project.stage({"src/uploader.py": RETRYING})
+
+    verify(project, "AGENTS.md:2")
+
+    assert to_read(project, "--staged") == to_read(project, "--all") == [5]
+
+
+def test_a_record_clears_the_suspect_that_its_reader_saw_and_no_later_one(project):
+    memory, langs = (
+        "- We speak `en`, `fr` and `de`.\n- The pool has 5 connections.\n",
+        'LANGS = ["en", "fr", "de"]\n',
+    )
+    project.commit({"AGENTS.md": memory, "app.py": langs, "db.yml": "pool: 5\n"})
+    verify(project, "AGENTS.md")
+    project.commit()
+    project.commit({"app.py": langs.replace('"de"', '"de", "es"'), "db.yml": "pool: 9\n"})
+
+    assert [(row.line, row.level) for row in review(project)] == [(1, "suspect"), (2, "review")]
+    verify(project, "AGENTS.md:1")
+    assert (project.check(), "SUSPECT" in project.gitmem("load").out) == ([], False)

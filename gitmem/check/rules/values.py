@@ -80,13 +80,13 @@ def _new_settings(loss: Loss[Any]) -> tuple[Fact, ...]:
 
 
 def may_be_same_value(loss: Loss[Any]) -> bool:
-    """30 may have become `30s`, 30_000 of a smaller unit, or a variable."""
+    """30 may have become `30s`, `1m`, 30_000 of a smaller unit, or a variable."""
     stated = loss.token
     scaled = {str(int(stated[:20]) * factor) for factor in (1000, 1024)} if stated.isdecimal() else set()
     return any(
         not re.fullmatch(LITERAL, value)
         or _plain(value) in scaled
-        or (scaled and value.removeprefix(stated).isalpha())
+        or (scaled and re.fullmatch(r"\d+[A-Za-z]+", value))
         for value in (fact.value or "" for fact in _new_settings(loss))
     )
 
@@ -107,7 +107,7 @@ class SettingRule(Rule[Subject]):
             from gitmem.facts.successors import swapped_for
 
             found, values = (loss.was,), swapped_for(loss.token, loss.was, loss.diff)
-        if not values or _plain(loss.token) in map(_plain, values):
+        if not values or _meaning(loss.token) in map(_meaning, values):
             return None
         fix = _respelled(values[0], loss.token) if len(values) == 1 else None
         shown = " or ".join(values)[:_CHARACTERS_SHOWN]
@@ -251,6 +251,14 @@ def _respelled(found: str, stated: str) -> str | None:
         return found.lower()
     is_number = [bool(re.fullmatch(r"-?[\d_.]+", value)) for value in (found, stated)]
     return found if is_number[0] == is_number[1] else None
+
+
+def _meaning(value: str) -> float | str:
+    """The same for each spelling of a value: `0.50` and `.5`, `yes` and `true`. But 3.10 may be a version."""
+    plain = _plain(value)
+    if re.fullmatch(r"-?\d*\.?\d+(e-?\d{1,2})?", plain) and not re.fullmatch(r"[1-9]\d*\.\d+0", plain):
+        return float(plain)
+    return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(plain, plain)
 
 
 def _plain(value: str) -> str:
