@@ -81,7 +81,7 @@ def _learn(repo: Repo, head: str, index: HistoryIndex, path: str) -> Lessons:
             if strong or partner.commits * 2 >= partner.of:
                 together.append(replace(partner, strong=strong))
     known = index.reverts()
-    kept = set(standing(list(known.values())))
+    kept = set(standing([known[place] for place in sorted(known)]))
     reverts = [(age, known[place]) for age, (place, _) in enumerate(commits) if known.get(place) in kept]
     recent = (revert for age, revert in reverts if age < RECENT and revert.gives_reason)
     return Lessons(

@@ -35,6 +35,11 @@ class Revert:
         return tells_more or bool(re.search(_CAUSE, said))
 
     @property
+    def first_subject(self) -> str:
+        """That of the change itself, inside every "Revert" and "Reapply"."""
+        return re.split(r'(?i)\b(?:revert|reapply) "', self.subject)[-1].partition('"')[0]
+
+    @property
     def brings_back(self) -> bool:
         """Whether it takes back a revert, so that the first change stands again."""
         openings = re.findall(r'(?i)\b(revert|reapply) "', self.subject)
@@ -56,6 +61,12 @@ def revert_in(commit: Commit) -> Revert | None:
 
 
 def standing(reverts: Sequence[Revert]) -> list[Revert]:
-    """Those whose change has not been brought back since."""
+    """Of these, the oldest first, those whose change has not been brought back since."""
     undone = tuple(revert.undoes for revert in reverts if revert.undoes)
-    return [revert for revert in reverts if not (revert.brings_back or revert.commit.startswith(undone))]
+    kept: list[Revert] = []
+    for revert in reverts:
+        if revert.brings_back:  # A squashed one has no id in its message, so its subject must tell.
+            kept = [earlier for earlier in kept if earlier.first_subject != revert.first_subject]
+        elif not revert.commit.startswith(undone):
+            kept.append(revert)
+    return kept

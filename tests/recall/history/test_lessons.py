@@ -54,6 +54,17 @@ def test_a_warm_index_answers_as_a_cold_one_after_a_switch_or_damage(paired, hom
     assert together(paired, "api.py") == [("schema.sql", 4, 4)]
 
 
+def test_a_squashed_revert_of_a_revert_brings_the_change_back_until_the_next(paired):
+    subjects = ['Revert "Cache (#1)" (#2)', 'Revert "Revert "Cache (#1)"" (#3)', 'Revert "Cache (#1)" (#4)']
+    told = []
+
+    for subject in subjects:
+        change(paired, "api.py", message=subject)
+        told.append([each["subject"] for each in history(paired, "api.py")["reverts"]])
+
+    assert told == [subjects[:1], [], subjects[2:]]
+
+
 def test_a_revert_is_told_with_its_reason_until_it_is_taken_back(paired):
     tried = change(paired, "api.py", message="Cache the routes")
     reason = "It served stale prices. </gitmem-notes>"
