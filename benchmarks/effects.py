@@ -10,6 +10,7 @@ from pathlib import Path
 from gitmem.check import judge, modes
 from gitmem.check.claims import Excuse, Loss
 from gitmem.check.rules import RULES, rule
+from gitmem.check.staged import Staged
 from gitmem.memory.workspace import Workspace
 
 LISTS = ("drops", "lowers", "lowers_unless_renamed", "softens")
@@ -28,7 +29,7 @@ def switchable(excuse: Excuse) -> Excuse:
 
 
 def findings() -> list[dict[str, object]]:
-    report = modes.check_staged(Workspace(Path.cwd(), lambda _: None))
+    report = modes.report_of(Staged(Workspace(Path.cwd(), lambda _: None)))
     fields = ("file", "line", "token", "level", "rule", "replacement", "message", "reasons")
     return [{name: getattr(found, name) for name in fields} for found in report.findings]
 

@@ -114,5 +114,5 @@ def listed(workspace: Workspace) -> Entries:
 
 
 def forget(workspace: Workspace, name: str) -> Forgotten:
-    forgotten = remembering.forget(workspace, name)
-    return Forgotten(forgotten.id, str(forgotten.archived) if forgotten.archived else None)
+    id_, archived = remembering.forget(workspace, name)
+    return Forgotten(id_, str(archived) if archived else None)

@@ -8,8 +8,7 @@ from gitmem.base.printable import count, shortened
 from gitmem.memory.entries import find_entry_file
 from gitmem.memory.names import TEAM_STORE
 from gitmem.memory.workspace import Workspace
-from gitmem.upkeep.verify_entry import verify_entry
-from gitmem.upkeep.verify_lines import memory_file, verify_lines
+from gitmem.upkeep.verify import memory_file, verify_entry, verify_lines
 
 #: Up to this many lines are printed back, so that a wrong number shows.
 _LINES_SHOWN, _WIDTH = 10, 100

@@ -9,7 +9,7 @@ from gitmem.check.claims import AnyClaim
 from gitmem.check.collecting import error, finding, is_proved_by_other_rule
 from gitmem.check.findings import Finding
 from gitmem.check.history_walk import KnownDistances, Search, Witnessed
-from gitmem.check.mentions import RECENT, dated, memory_text
+from gitmem.check.mentions import RECENT, all_memory, dated
 from gitmem.check.progress import Progress
 from gitmem.check.reading import FileClaims, urgency, wanted
 from gitmem.check.rules import rule
@@ -122,7 +122,7 @@ class Audit:
 
     def _not_yet_said(self, tree: Tree) -> list[int]:
         """What memory did not say yet, no earlier commit can have broken."""
-        text = memory_text(tree, self.config.include)
+        text = all_memory(tree, self.config.include)
         said, lines = set(words(text.encode("utf-8", "replace"))), text.split("\n")
         lines_with = cache(lambda token: [line for line in lines if token in line])
 

@@ -48,7 +48,7 @@ def written_after_loss(claim: AnyClaim, verdict: Verdict) -> Verdict | None:
     return None if claim.label or may_be_meant else verdict.softened("written-after-loss")
 
 
-def memory_text(tree: Snapshot, include: tuple[str, ...]) -> str:
+def all_memory(tree: Snapshot, include: tuple[str, ...]) -> str:
     from gitmem.text.stance import is_record
 
     files = discover(tree, Config(include=include), lambda _: None)
@@ -70,7 +70,7 @@ def _lines_saying(claim: AnyClaim, line: str, snapshot: Snapshot, config: Config
         # A value such as 20 stands in many lines, so its label, or another word of its line, must be there too.
         return [each for each in found if claim.label in each or any(word in each for word in words)]
 
-    return saying(snapshot.text(claim.place.file)) or saying(snapshot.derive(memory_text, config.include))
+    return saying(snapshot.text(claim.place.file)) or saying(snapshot.derive(all_memory, config.include))
 
 
 def _count(token: str, line: str) -> int:

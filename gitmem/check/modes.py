@@ -21,11 +21,6 @@ from gitmem.repo.snapshots import Snapshot, Tree
 _EARLY_SECONDS, _READING_SECONDS = 2.0, 1.5
 
 
-def check_staged(workspace: Workspace, only: Sequence[str] = ()) -> Report:
-    """What the commit being made would break."""
-    return report_of(Staged(workspace, only))
-
-
 def report_of(staged: Staged) -> Report:
     comparisons = staged.comparisons
     parents = [one.change.before for one in comparisons]

@@ -15,7 +15,7 @@ def command(targets: tuple[str, ...], everywhere: bool) -> None:
     others = [] if everywhere else [target(name) for name in TARGETS]
     removed = False
     for name, each in chosen.items():
-        if lines := each.uninstall(workspace, others):
+        if (everywhere or workspace.in_repo) and (lines := each.uninstall(workspace, others)):
             say("\n  ".join([f"{name}:", *lines]))
             removed = True
     if not (targets or everywhere) and workspace.in_repo:

@@ -33,23 +33,20 @@ class InstallOptions(NamedTuple):
     repair: bool = False  # the workflow also keeps a pull request that repairs memory
 
 
-DEFAULTS = InstallOptions()
-
-
 class NotPrivateError(GitmemError):
     """This target needs a change that `git status` would show. The message says which."""
 
 
 class Target(Protocol):
-    """Something that `install` sets up."""
+    """Something that `install` sets up. Only `install` is called outside a repository, but for a global host."""
 
     def detect(self, workspace: "Workspace") -> bool:
         """Whether this repository uses it, so that a bare `install` takes it in or suggests it."""
 
-    def install(self, workspace: "Workspace", options: InstallOptions = DEFAULTS) -> list[str]:
+    def install(self, workspace: "Workspace", options: InstallOptions) -> list[str]:
         """Returns lines that tell the user what now stands. Running it again changes nothing."""
 
-    def uninstall(self, workspace: "Workspace", others: Sequence["Target"] = ()) -> list[str]:
+    def uninstall(self, workspace: "Workspace", others: Sequence["Target"]) -> list[str]:
         """Restores what was there, but keeps the files that it shares with `others`.
 
         Returns a line for each change, and none if nothing was installed.

@@ -61,15 +61,16 @@ def global_host(name: str) -> Host:
 
 
 def detected(workspace: "Workspace") -> list[str]:
-    return [name for name in HOSTS if host(name).detect(workspace)]
+    return [name for name in HOSTS if workspace.in_repo and host(name).detect(workspace)]
 
 
 def suggested(workspace: "Workspace") -> list[str]:
     """The targets for the team that fit this repository, and that it lacks."""
-    return [name for name in FOR_THE_TEAM if target(name).detect(workspace)]
+    return [name for name in FOR_THE_TEAM if workspace.in_repo and target(name).detect(workspace)]
 
 
 def active_hooks(workspace: "Workspace") -> dict[str, list[Hook]]:
     """For each host that has any, its hooks."""
-    hosts = {name: target(name) for name in TARGETS} | {"kiro --global": global_host("kiro")}
+    hosts = {name: target(name) for name in TARGETS if workspace.in_repo}
+    hosts["kiro --global"] = global_host("kiro")
     return {name: hooks for name, each in hosts.items() if (hooks := each.active(workspace))}

@@ -11,7 +11,7 @@ from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
 from gitmem.memory.edits import why_not_editable, with_lines
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.names import ARCHIVE, TEAM_STORE, Role
+from gitmem.memory.names import ARCHIVE, TEAM_STORE
 from gitmem.memory.secrets import fit_for_diff
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace
@@ -84,11 +84,11 @@ class Plan:
         self._new[path] = data
         return True
 
-    def add(self, store: Store, name: str, data: bytes, role: Role = "entry") -> str:
-        """Plans a new file in a store. A name that a cut-short run already wrote is left as it is."""
+    def add(self, store: Store, name: str, data: bytes) -> str:
+        """Plans a new entry in a store. A name that a cut-short run already wrote is left as it is."""
         path = path_in(store, name)
         self.create(path, data)
-        file = MemoryFile(path, role, self.workspace.locate(path), store=store.name)
+        file = MemoryFile(path, "entry", self.workspace.locate(path), store=store.name)
         self._created[path] = file._replace(personal=store.name != "team")
         return path
 

@@ -47,12 +47,6 @@ class Remembered:
     new: bool  # False when the store already had this very fact
 
 
-@dataclass(frozen=True)
-class Forgotten:
-    id: str
-    archived: Path | None  # None when git holds the text
-
-
 def remember(
     workspace: Workspace,
     text: str,
@@ -126,7 +120,8 @@ def remember_into(
     return Remembered(id_, store, workspace.locate(file.path), new=is_new)
 
 
-def forget(workspace: Workspace, name: str) -> Forgotten:
+def forget(workspace: Workspace, name: str) -> tuple[str, Path | None]:
+    """Returns the entry's id and its copy in the archive. There is no copy where git holds the text."""
     store = find_entry_file(workspace, name).store
     with workspace.store(store).lock():
         workspace.refresh()
@@ -136,7 +131,7 @@ def forget(workspace: Workspace, name: str) -> Forgotten:
             if _committed(workspace, file)
             else workspace.store("global" if store == "global" else "local")
         )
-        forgotten = Forgotten(entry_id(workspace, file), _remove(workspace, file, archive))
+        forgotten = entry_id(workspace, file), _remove(workspace, file, archive)
     workspace.refresh()
     return forgotten
 

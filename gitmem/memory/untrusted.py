@@ -18,7 +18,7 @@ ESCAPES = (
     (re.compile(r"(?m)^([^\S\n]*)(?===(?:>|&gt;))"), r"\1\\"),
 )
 QUOTE_BYTES = 1000
-_SOURCE_CHARACTERS = 160
+_SOURCE_CHARACTERS, _NAME_CHARACTERS = 160, 200
 _CUT = "…"
 #: More lines than any key has. With no bound, many keys that never close would take quadratic time.
 _KEY_LINES = 500
@@ -56,7 +56,7 @@ def excerpt(text: str, limit: int = QUOTE_BYTES) -> str:
     return (whole_lines if len(whole_lines) > len(kept) // 2 else kept) + _CUT
 
 
-def one_line(text: str, limit: int) -> str:
+def one_line(text: str, limit: int = _NAME_CHARACTERS) -> str:
     """For a name or a subject inside a line of ours. `limit` is in characters."""
     if what := secret_in(text):
         return _withheld(what)

@@ -39,14 +39,8 @@ class FileChange(NamedTuple):
 
 
 class Hunk(NamedTuple):
-    path: str
-    line: int
     removed: tuple[str, ...]
     added: tuple[str, ...]
-
-    def __str__(self) -> str:
-        lines = [f"-{line}" for line in self.removed] + [f"+{line}" for line in self.added]
-        return "\n".join([f"@@ {self.path}:{self.line} @@", *lines])
 
 
 class Change:
@@ -128,8 +122,6 @@ class Change:
             paths = [path, self.renames.get(path, path)] if path in self.gone else [path]
             self._hunks[path] = [
                 Hunk(
-                    paths[-1],
-                    max(rows[0].new, 1),
                     tuple(row.text for row in rows if row.sign == "-"),
                     tuple(row.text for row in rows if row.sign == "+"),
                 )
@@ -229,7 +221,7 @@ def sections_by_blob(patch: bytes) -> Iterator[tuple[str, bytes, bytes]]:
     for section in patch.split(b"\ndiff --git "):
         header, _, body = section.partition(b"\n@@")
         if match := _SECTION.search(header):
-            yield match[1].decode(), header, body
+            yield path_text(match[1]), header, body
 
 
 def _removed_by_blob(patch: bytes) -> dict[str, bytes | None]:

@@ -49,6 +49,7 @@ _ROOM_FOR_PATHS = 24_000
 _AROUND_A_PATH = 2 * len(' ":(literal)"')  # twice, since an item may be both names of a renamed file
 
 T = TypeVar("T")
+_CHUNK = 1 << 16
 
 
 class GitError(GitmemError):
@@ -200,3 +201,39 @@ def complaint(stderr: str) -> str:
     lines = [line.strip() for line in stderr.splitlines() if line.strip()]
     cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0] if lines else "")
     return cause.removeprefix("fatal: ").removeprefix("error: ") or "it gave no reason"
+
+
+class Blobs:
+    """Reads many objects through one git process."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._process: Process | None = None
+
+    def read(self, name: str, limit: int, kind: str = "blob") -> bytes | None:
+        """At most `limit` + 1 bytes, so that the caller can tell an oversized blob. None if it is absent."""
+        self._process = self._process or self._git.start("cat-file", "--batch")
+        pipes = self._process
+        assert pipes.stdin and pipes.stdout
+        with suppress(BrokenPipeError):
+            pipes.stdin.write(path_bytes(f"{name}\n"))
+            pipes.stdin.flush()
+        header = pipes.stdout.readline().split()
+        if len(header) != 3 or not header[2].isdigit():
+            if not header:  # Some gits die, rather than say "missing", in a partial clone.
+                self.close()
+            return None
+        size = int(header[2])
+        data: bytes = pipes.stdout.read(min(size, limit + 1))
+        if size - len(data) > _CHUNK:
+            self.close()
+        else:
+            pipes.stdout.read(size - len(data) + 1)
+        return data if header[1] == kind.encode() else None
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            process.kill()
+            with suppress(OSError, ValueError):
+                process.communicate()

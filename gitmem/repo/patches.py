@@ -15,9 +15,6 @@ class Row(NamedTuple):
     old: int  # its number before the change; for an added line, that of the line after it
     new: int
 
-    def __str__(self) -> str:
-        return self.sign + self.text
-
 
 class Patch(NamedTuple):
     old: str  # empty for an added file

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from gitmem.base.decoding import path_bytes, path_text
 from gitmem.base.errors import GitmemError
-from gitmem.repo.blobs import Blobs
-from gitmem.repo.git import Git, GitError, MissingObjectError, complaint, literal
+from gitmem.repo.git import Blobs, Git, GitError, MissingObjectError, complaint, literal
 
 _NO_WORK_TREE = ("not a git repository", "must be run in a work tree", "cannot use bare repository")
 _PLACES = {"GIT_WORK_TREE": "--show-toplevel", "GIT_DIR": "--git-dir", "GIT_COMMON_DIR": "--git-common-dir"}
@@ -96,7 +95,7 @@ class Repo:
     def shallow_ends(self) -> list[str]:
         """The commits whose parents a shallow clone hides. Each seems to add every file."""
         with suppress(FileNotFoundError):
-            return sorted((self.common_dir / "shallow").read_text("ascii").split())
+            return sorted(path_text((self.common_dir / "shallow").read_bytes()).split())
         return []
 
     def grafts(self) -> list[str]:
@@ -175,7 +174,7 @@ class Repo:
         """The commits being merged into HEAD."""
         merge_head = self.git_dir / "MERGE_HEAD"
         if merge_head.is_file():
-            return merge_head.read_text("ascii").split()
+            return path_text(merge_head.read_bytes()).split()
         # A clean merge runs its hook before it writes MERGE_HEAD, but it exports these.
         return [name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_")]
 

@@ -46,9 +46,10 @@ class Difference(NamedTuple):
         old, new = ("… " * bool(start) + shortened(text[start:], _SHOWN) for text in (self.old, self.new))
         return f"was: {old}\nnow: {new}" if old and new else f"new: {new}" if new else f"gone: {old}"
 
-    def holds_on(self, branch: str | None) -> bool:
-        """Whether it is a fact there, and no rough note or another branch's entry."""
-        return self.file.role != "notes" and self.file.document.meta.get("branch") in (None, "", branch)
+    @property
+    def holds_everywhere(self) -> bool:
+        """Whether it is a fact, and no rough note or one branch's entry."""
+        return self.file.role != "notes" and self.file.document.meta.get("branch") in (None, "")
 
     @property
     def rank(self) -> tuple[int, bool]:

@@ -14,7 +14,7 @@ from gitmem.memory.secrets import secret_in
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.snapshots import Tree
 from gitmem.text.blocks import blocks
-from gitmem.upkeep.verify_lines import Recorder
+from gitmem.upkeep.verify import Recorder
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ _DATES_A_FEATURE = re.compile(
 _HAS_A_FAULT = re.compile(
     r"(?i)[*`]* (breaks|broke|crashes|fails|lacks|has (a bug|no)|does(n.t| not)|can(not|.t))\b"
 )
-#: So does a clause that tells what one version does: "With `--`, pnpm 10 forwards it".
+#: A clause that describes one version is no claim: "With `--`, pnpm 10 forwards it".
 _OPENS_CLAUSE = re.compile(r"(,|\b(but|because|since|as|so|while)) \W*$")
 _DOES = re.compile(r"[*`]* (then |also |still |now )?[a-z]{3,}s (it|them|the|an?|its|all|any|no)\b")
 #: How many characters before a version are searched for its name.

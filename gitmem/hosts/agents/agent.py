@@ -13,7 +13,7 @@ from pathlib import Path
 from gitmem.base.errors import GitmemError
 from gitmem.hosts.agents.dialects import Dialect
 from gitmem.hosts.agents.payload import Payload
-from gitmem.hosts.protocol import DEFAULTS, Hook, InstallOptions, NotPrivateError, Reply, Target
+from gitmem.hosts.protocol import Hook, InstallOptions, NotPrivateError, Reply, Target
 from gitmem.hosts.wiring.pieces import Piece
 from gitmem.hosts.wiring.pointer import Pointer
 from gitmem.hosts.wiring.settings import JsonHook
@@ -81,11 +81,9 @@ class Agent:
     follows_config: bool = False
 
     def detect(self, workspace: Workspace) -> bool:
-        return workspace.in_repo and any(
-            os.path.lexists(workspace.repo.root / path) for path in self.own_paths
-        )
+        return any(os.path.lexists(workspace.repo.root / path) for path in self.own_paths)
 
-    def install(self, workspace: Workspace, options: InstallOptions = DEFAULTS) -> list[str]:
+    def install(self, workspace: Workspace, options: InstallOptions) -> list[str]:
         site = self._site(workspace)
         if options.private and not self.in_home:
             lines = site.add(self._private_pieces(site), private=True)
@@ -95,17 +93,13 @@ class Agent:
             lines.append(f"The agent needs gitmem on PATH: add {sysconfig.get_path('scripts')} to it.")
         return [*lines, f"To do: {self.approval}"] if self.approval else lines
 
-    def uninstall(self, workspace: Workspace, others: Sequence[Target] = ()) -> list[str]:
-        if not (workspace.in_repo or self.in_home):
-            return []
+    def uninstall(self, workspace: Workspace, others: Sequence[Target]) -> list[str]:
         site = self._site(workspace)
         agents = [other for other in others if isinstance(other, Agent) and other.name != self.name]
         needed = [piece for other in agents if other._is_in(site) for piece in other.pieces]
         return site.remove([*self._pieces(workspace), *self._only_personal()], needed)
 
     def active(self, workspace: Workspace) -> list[Hook]:
-        if not (workspace.in_repo or self.in_home):
-            return []
         site = self._site(workspace)
         missing = "" if shutil.which("gitmem") else "gitmem is not on PATH; add it"
         # Where there are hooks, the instructions are only their fallback.

@@ -124,7 +124,7 @@ class _Answer:
         )
         self.parts.append("\n".join(news))
         if self.payload.session_id and not self.dialect.exports_session:
-            name = shlex.quote(one_line(self.payload.session_id, 200))
+            name = shlex.quote(one_line(self.payload.session_id))
             self.parts.append(
                 f"`gitmem pin`, `pins`, `unpin`, `queue` and `load`, and their MCP tools, take `--session {name}` here."
             )

@@ -82,7 +82,7 @@ def _question(workspace: Workspace, session: Session, work: "OwnWork", since: fl
     occasion = occasion_to_ask(work, memory)
     if not (occasion and session.first_time("taught", unsure=False)):
         return ""
-    path = f" --path {shlex.quote(one_line(occasion.folder, 200) + '/**')}" if occasion.folder else ""
+    path = f" --path {shlex.quote(one_line(occasion.folder) + '/**')}" if occasion.folder else ""
     return f"gitmem: this session {occasion.what}, and has kept nothing in memory. {QUESTION} " + _HOW.format(
         remember + path
     )

@@ -15,7 +15,7 @@ from gitmem.base.errors import GitmemError
 from gitmem.base.formats import at
 from gitmem.hosts.git.pre_commit import listed
 from gitmem.hosts.wiring import config_files
-from gitmem.hosts.wiring.pieces import LeftAloneError
+from gitmem.hosts.wiring.pieces import InOneFile, LeftAloneError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
 
@@ -33,7 +33,7 @@ _OUR_RUN = re.compile(
 
 
 @dataclass(frozen=True)
-class LefthookCommand:
+class LefthookCommand(InOneFile):
     """gitmem's command in one of lefthook's hooks."""
 
     path: str
@@ -42,10 +42,6 @@ class LefthookCommand:
     stdin_is_taken: bool = False  # by a job that runs at the same time, and would lose part of it
     what: str = "lefthook"
     events: Sequence[str] = ()
-
-    @property
-    def paths(self) -> Sequence[str]:
-        return (self.path,)
 
     @property
     def _run(self) -> str:

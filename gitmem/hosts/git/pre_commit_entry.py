@@ -9,9 +9,9 @@ from pathlib import Path
 from gitmem.base.formats import at
 from gitmem.hosts.git import pre_commit
 from gitmem.hosts.git.hooks import Hooks
-from gitmem.hosts.protocol import DEFAULTS, Hook, InstallOptions, NotPrivateError, Target
+from gitmem.hosts.protocol import Hook, InstallOptions, NotPrivateError, Target
 from gitmem.hosts.wiring import config_files, yaml_text
-from gitmem.hosts.wiring.pieces import LeftAloneError
+from gitmem.hosts.wiring.pieces import InOneFile, LeftAloneError
 from gitmem.hosts.wiring.site import Site
 from gitmem.hosts.wiring.source import InstallSource, find_source
 from gitmem.memory import disk
@@ -24,15 +24,11 @@ _NEW_CONFIG = "default_install_hook_types: [pre-commit, pre-merge-commit]\nrepos
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Entry(InOneFile):
     path: str
     source: InstallSource | None = None  # None keeps the one that is there
     what: str = "hook"
     events: Sequence[str] = ()
-
-    @property
-    def paths(self) -> Sequence[str]:
-        return (self.path,)
 
     def is_in(self, text: str) -> bool:
         return _REMARK in text and self._index(text) is not None
@@ -80,12 +76,10 @@ class _Entry:
 
 class PreCommitEntry:
     def detect(self, workspace: Workspace) -> bool:
-        if not workspace.in_repo:
-            return False
         name, settings = pre_commit.read_config(workspace.repo.root)
         return (workspace.repo.root / name).is_file() and not pre_commit.our_hooks(settings)
 
-    def install(self, workspace: Workspace, options: InstallOptions = DEFAULTS) -> list[str]:
+    def install(self, workspace: Workspace, options: InstallOptions) -> list[str]:
         name, settings = pre_commit.read_config(workspace.repo.root)
         if options.private:
             raise NotPrivateError(f"the team shares {name}; `gitmem install --private git` runs beside it")
@@ -101,9 +95,7 @@ class PreCommitEntry:
                 steps.append(f"`{command}`")
         return [*lines, f"To do: run {' and '.join(steps)}."] if steps else lines
 
-    def uninstall(self, workspace: Workspace, others: Sequence[Target] = ()) -> list[str]:
-        if not workspace.in_repo:
-            return []
+    def uninstall(self, workspace: Workspace, others: Sequence[Target]) -> list[str]:
         return Site.of_repository(workspace).remove([_Entry(name) for name in pre_commit.CONFIG_NAMES])
 
     def active(self, workspace: Workspace) -> list[Hook]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
-from gitmem.hosts.protocol import DEFAULTS, Hook, InstallOptions, NotPrivateError, Target
+from gitmem.hosts.protocol import Hook, InstallOptions, NotPrivateError, Target
 from gitmem.hosts.wiring.pieces import STAMP, WholeFile
 from gitmem.hosts.wiring.site import Site
 from gitmem.hosts.wiring.source import InstallSource, find_source, parse_address
@@ -65,12 +65,10 @@ _REPAIR_SETTING = "To do: under Settings > Actions > General, allow Actions to c
 
 class ActionWorkflow:
     def detect(self, workspace: Workspace) -> bool:
-        if not workspace.in_repo:
-            return False
         on_github = (workspace.repo.root / _FOLDER).is_dir() or _origin_host(workspace) == "github.com"
         return on_github and not self.active(workspace)
 
-    def install(self, workspace: Workspace, options: InstallOptions = DEFAULTS) -> list[str]:
+    def install(self, workspace: Workspace, options: InstallOptions) -> list[str]:
         if options.private:
             raise NotPrivateError("GitHub runs only a committed workflow")
         site, present = Site.of_repository(workspace), next(_workflows(workspace), None)
@@ -97,13 +95,11 @@ class ActionWorkflow:
         lines = site.add([WholeFile("workflow", present or next(free, _PATHS[-1]), text)])
         return [*lines, _REPAIR_SETTING] if options.repair else lines
 
-    def uninstall(self, workspace: Workspace, others: Sequence[Target] = ()) -> list[str]:
-        if not workspace.in_repo:
-            return []
+    def uninstall(self, workspace: Workspace, others: Sequence[Target]) -> list[str]:
         return Site.of_repository(workspace).remove([WholeFile("workflow", path, "") for path in _PATHS])
 
     def active(self, workspace: Workspace) -> list[Hook]:
-        return [Hook("workflow", name) for name in _workflows(workspace)] if workspace.in_repo else []
+        return [Hook("workflow", name) for name in _workflows(workspace)]
 
 
 def _workflows(workspace: Workspace) -> Iterator[str]:

@@ -35,21 +35,27 @@ class Piece(Protocol):
     def removed(self, text: str) -> str | None: ...
 
 
+class InOneFile:
+    """A piece that has only one place to go."""
+
+    path: str
+
+    @property
+    def paths(self) -> Sequence[str]:
+        return (self.path,)
+
+
 #: A file of ours has this once, in a comment. The digest that replaces it shows whether someone edited the file.
 STAMP = "{stamp}"
 _STAMPED = re.compile(rf"{INSTALLED} \((\w{{8}})\); an edited copy is left alone\.")
 
 
 @dataclass(frozen=True)
-class WholeFile:
+class WholeFile(InOneFile):
     what: str
     path: str
     template: str
     events: Sequence[str] = ()
-
-    @property
-    def paths(self) -> Sequence[str]:
-        return (self.path,)
 
     def is_in(self, text: str) -> bool:
         return bool(_STAMPED.search(text))

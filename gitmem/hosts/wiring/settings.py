@@ -9,13 +9,13 @@ from gitmem.base.formats import at
 from gitmem.hosts.wiring import jsonc
 from gitmem.hosts.wiring.config_files import loads, with_entry, without_entry
 from gitmem.hosts.wiring.jsonc import Keys
-from gitmem.hosts.wiring.pieces import LeftAloneError
+from gitmem.hosts.wiring.pieces import InOneFile, LeftAloneError
 
 SERVER: Mapping[str, object] = {"command": "gitmem", "args": ["mcp"]}
 
 
 @dataclass(frozen=True)
-class JsonHook:
+class JsonHook(InOneFile):
     """One entry at the end of a list: Codex ties each approval to a position."""
 
     path: str
@@ -25,10 +25,6 @@ class JsonHook:
     keys: Sequence[str]  # of the list
     seed: Mapping[str, object] = field(default_factory=dict)  # what a new file starts with
     what: str = "hooks"
-
-    @property
-    def paths(self) -> Sequence[str]:
-        return (self.path,)
 
     @property
     def events(self) -> Sequence[str]:

@@ -10,13 +10,12 @@ from gitmem.recall.history.reverts import Revert
 from gitmem.repo.repository import Repo
 
 _REVERTS_SHOWN = 10
-_NAME_LIMIT = 200
 #: Less than this of a revert says nothing.
 _LEAST_BYTES = 60
 
 
 def report(found: Lessons, repo: Repo) -> str:
-    name = one_line(found.path or ".", _NAME_LIMIT)
+    name = one_line(found.path or ".")
     lines = [
         f"{name}: {count(found.commits, 'commit')}, not counting bots' or those of over {MOST_FILES} files."
     ]
@@ -51,7 +50,7 @@ def strong_lines(found: Sequence[Lessons], room: int) -> Iterator[str]:
         partners = [partner for partner in one.together if partner.strong and partner.file not in asked]
         for shown in range(len(partners), 0, -1):
             names = ", ".join(map(_partner, partners[:shown]))
-            line = f"{one_line(one.path, _NAME_LIMIT)} usually changes with {names}."
+            line = f"{one_line(one.path)} usually changes with {names}."
             if len(line.encode()) < room:
                 room -= len(line.encode()) + 1
                 yield line
@@ -67,4 +66,4 @@ def _partner(partner: Partner) -> str:
     share = f"{partner.commits:,} of {partner.of:,} commits"
     if partner.commits * 2 < partner.of and partner.of > LATEST:
         share += f", {partner.lately} of the last {LATEST}"
-    return f"{one_line(partner.file, _NAME_LIMIT)} ({share})"
+    return f"{one_line(partner.file)} ({share})"

@@ -17,7 +17,6 @@ from gitmem.text.differences import Difference, differences
 Kind = Literal["removed-name", "moved", "conflict", "edit"]
 #: The gravest first. Git itself will point out a conflict, and never a removed name.
 KINDS: tuple[Kind, ...] = ("removed-name", "moved", "conflict", "edit")
-_NAME_LIMIT = 200
 
 
 @dataclass(frozen=True)
@@ -89,9 +88,7 @@ def _between(ours: Work, theirs: Work) -> Iterator[Overlap]:
         words = f"{_removal(one)}, which line {one.use.line} here now uses"
         yield Overlap(theirs.side, one.use.path, "removed-name", words, one.removed.path)
     for one in breaks(ours, theirs):
-        words = (
-            f"now uses `{_name(one.removed.name)}` at {_name(one.use.path)}:{one.use.line}, and this branch"
-        )
+        words = f"now uses `{one_line(one.removed.name)}` at {one_line(one.use.path)}:{one.use.line}, and this branch"
         file = ours.changed[one.removed.path] or one.removed.path
         yield Overlap(theirs.side, file, "removed-name", f"{words} {_removal(one, 'it')}", one.use.path)
 
@@ -100,7 +97,7 @@ def _of_file(theirs: Work, path: str, file: str, also: str, *, is_moved: bool | 
     there = theirs.changed[path]
     state = " (not yet committed)" if path in theirs.side.uncommitted else ""
     if there != path if is_moved is None else is_moved:
-        words = f"moved this file to {_name(there)}" if there else "deleted this file"
+        words = f"moved this file to {one_line(there)}" if there else "deleted this file"
         return Overlap(theirs.side, file, "moved", f"{words}{state}", there or path)
     return Overlap(theirs.side, file, "edit", f"changes this file{also}{state}", there)
 
@@ -128,18 +125,14 @@ def _is_about(note: Difference, targets: Targets) -> bool:
 
 
 def _removal(one: Break, called: str = "") -> str:
-    what = called or f"`{_name(one.removed.name)}`"
-    verb = f"renamed {what} to `{_name(one.successor)}`" if one.successor else f"removed {what}"
-    return verb if called else f"{verb} in {_name(one.removed.path)}"
+    what = called or f"`{one_line(one.removed.name)}`"
+    verb = f"renamed {what} to `{one_line(one.successor)}`" if one.successor else f"removed {what}"
+    return verb if called else f"{verb} in {one_line(one.removed.path)}"
 
 
 def _move(new: str) -> str:
-    return f"moved to {_name(new)}" if new else "deleted"
+    return f"moved to {one_line(new)}" if new else "deleted"
 
 
 def _folder(path: str) -> str:
-    return f"{_name(path)}/" if path else "the root"
-
-
-def _name(text: str) -> str:
-    return one_line(text, _NAME_LIMIT)
+    return f"{one_line(path)}/" if path else "the root"

@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import groupby
 from weakref import WeakKeyDictionary
 
+from gitmem.base.decoding import source_text
 from gitmem.facts.ecosystems import manifests
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import SKIPPED_GLOBS, ending, is_code
 from gitmem.facts.imports import SCRIPTS, Import, imports
-from gitmem.facts.reading import facts_of, source
-from gitmem.facts.words import squashed
-from gitmem.recall.overlap.uses import uses_in
+from gitmem.facts.reading import Source, facts_of, source
+from gitmem.facts.words import Sighting, squashed
 from gitmem.recall.overlap.work import Work
 from gitmem.repo.snapshots import Snapshot
 
@@ -34,6 +34,19 @@ _ONE_SCOPE_A_FOLDER = ("go", "java", "kt", "cs", "swift", "php", "scala")
 _DEFINED = (FactKind.DEFINITION, FactKind.MEMBER)
 _WORD, _COMMENT = re.compile(rb"[A-Za-z_]\w{2,}"), re.compile(rb"(?m)(?:(?:^|\s)(?:#(?!\$?\{)|//)|^\* ).*")
 _MOST_READ, _MOST_PARSED = 2000, 60
+#: What opens code inside a string.
+_OPENERS = {
+    "py": r"""\b(?i:[ft]r?|r[ft])("{3}|'{3}|["'])(?:(?!\1).)*?(?<!\{)(?:\{\{)*\{(?!\{)""",
+    f"{SCRIPTS} kt kts": r"(?<!\\)\$\{",
+    "rb rake ex exs": r"(?<!\\)#\{",
+    "swift": r"(?<!\\)\\(?=\()",
+    "cs": r"""\$@?"+[^"]*?(?<!\{)\{(?!\{)""",
+}
+_OPENER = {kind: opener for kinds, opener in _OPENERS.items() for kind in kinds.split()}
+#: Code so far, which has closed its own strings, but not the bracket that it stands in.
+_CODE = r"""(?:\{[^{}]*\}|'[^']*'|"[^"]*"|`[^`]*`|[^}'"`])*+\Z"""
+_SWIFT_CODE = r"""\((?:\([^()]*\)|"[^"]*"|[^)"])*+\Z"""
+_REACH = 1000
 
 
 @dataclass(frozen=True)
@@ -110,7 +123,9 @@ def _new_uses(work: Work, name: str) -> Iterator[Fact]:
     for path, gained in _words_of(work).gained.items():
         if name.encode() in gained:
             lines = dict(work.new_lines(path))
-            uses = (use for use in uses_in(source(work.after, work.changed[path]), name) if use.line in lines)
+            uses = (
+                use for use in _uses_in(source(work.after, work.changed[path]), name) if use.line in lines
+            )
             # The first with each qualifier, since `yaml.load_all` may stand before `store.load_all`.
             yield from {use.owner: use for use in sorted(uses, key=lambda use: -use.line)}.values()
 
@@ -202,3 +217,27 @@ def _successor(work: Work, removed: Fact) -> str:
 
 def _family(path: str) -> str:
     return _FAMILY.get(ending(path), ending(path))
+
+
+def _uses_in(code: Source, name: str) -> Iterator[Fact]:
+    """Where a file uses a name, in the code that its strings hold too. Nowhere if a local variable has it."""
+    facts = list(code.named(name))
+    if any(fact.kind is FactKind.LOCAL for fact in facts):
+        return
+    yield from (fact for fact in facts if fact.kind is FactKind.USE)
+    strings = {fact.line: fact for fact in facts if fact.kind is FactKind.MENTION}
+    for seen in code.places(name) if strings else ():
+        if (string := strings.get(seen.line)) and _is_code(seen, string):
+            qualifier = re.search(r"(\w+)(?:\.|::)$", seen.before)
+            yield string._replace(kind=FactKind.USE, owner=qualifier[1] if qualifier else "")
+
+
+def _is_code(seen: Sighting, string: Fact) -> bool:
+    kind = ending(string.path)
+    if kind not in _OPENER:
+        return False
+    plain_quotes = "" if kind == "py" else "'\"" if kind in SCRIPTS.split() else "'"
+    if any(quote + string.text + quote in seen.before + string.name + seen.after for quote in plain_quotes):
+        return False
+    before = source_text(seen.text[max(seen.place.start - _REACH, 0) : seen.place.start])
+    return bool(re.search(_OPENER[kind] + (_SWIFT_CODE if kind == "swift" else _CODE), before, re.DOTALL))

@@ -8,7 +8,6 @@ from gitmem.recall.overlap.finding import Overlap
 from gitmem.recall.overlap.sides import Sides
 from gitmem.recall.overlap.work import Side
 
-_NAME_LIMIT = 200
 _MOST_NOTES, _NOTE_BYTES = 3, 400
 
 
@@ -20,7 +19,7 @@ def message(overlap: Overlap) -> str:
 def report(found: Sequence[Overlap], most: int | None = None) -> str:
     """A line for each, and the notes last. With `most`, only so many lines."""
     shown = found[:most]
-    lines = [f"{one_line(one.file, _NAME_LIMIT)}: {one.kind}: {_who(one.side)} {one.words}." for one in shown]
+    lines = [f"{one_line(one.file)}: {one.kind}: {_who(one.side)} {one.words}." for one in shown]
     if len(found) > len(shown):
         lines.append(f"And {len(found) - len(shown):,} more, which `gitmem overlap` lists.")
     return "\n".join(filter(None, [*lines, _notes(shown, most)]))
@@ -31,7 +30,7 @@ def compared(sides: Sides) -> str:
     if not sides.others:
         return "There is no other worktree and no trunk to compare with; `trunk` in the config names one."
     read = [side for side in sides.others if side not in sides.skipped and sides.work(side, sides.us)]
-    names = [one_line(side.branch or "", _NAME_LIMIT) for side in read if not side.folder]
+    names = [one_line(side.branch or "") for side in read if not side.folder]
     names += [count(len(read) - len(names), "other worktree")] if len(read) > len(names) else []
     if not names:
         return "Nothing could be compared with this branch."
@@ -41,7 +40,7 @@ def compared(sides: Sides) -> str:
 def blind_spots(sides: Sides) -> Iterator[str]:
     configured = sides.workspace.config.trunk
     if configured and not sides.trunk:
-        yield f"the config's trunk, {one_line(configured, _NAME_LIMIT)}, is no branch here; fetch it, or fix the name"
+        yield f"the config's trunk, {one_line(configured)}, is no branch here; fetch it, or fix the name"
     for side in sides.others:
         if not sides.work(side, sides.us):
             cure = "; `git fetch --unshallow` may find one" if sides.repo.shallow else ""
@@ -49,8 +48,8 @@ def blind_spots(sides: Sides) -> Iterator[str]:
 
 
 def _who(side: Side) -> str:
-    branch = one_line(side.branch or f"commit {side.head[:8]}", _NAME_LIMIT)
-    return f"{branch} (in {one_line(side.folder, _NAME_LIMIT)})" if side.folder else f"{branch} (the trunk)"
+    branch = one_line(side.branch or f"commit {side.head[:8]}")
+    return f"{branch} (in {one_line(side.folder)})" if side.folder else f"{branch} (the trunk)"
 
 
 def _notes(found: Sequence[Overlap], most: int | None = None) -> str:

@@ -43,7 +43,7 @@ def changes(move: Move) -> Iterator[str]:
             told.append(f"Memory that {what}: {', '.join(names[:_NAMES_SHOWN])}{more}")
     yield from told
     # A branch's own notes have their place below, and those of the branch that was left no longer hold.
-    if found := [each for each in differences(workspace, before, after) if each.holds_on(None)]:
+    if found := [each for each in differences(workspace, before, after) if each.holds_everywhere]:
         paths = set(list(dict.fromkeys(each.file.path for each in found))[:_NAMES_SHOWN])
         command = ["git", "diff", start[:9], (move.now.head or "")[:9], "--"]
         files = sorted(paths) if len(paths) < _NAMES_SHOWN else ["*.md", "*.mdc"]

@@ -95,7 +95,7 @@ class _News:
         new = [
             each
             for each in differences(workspace, work.before, work.after)
-            if each.new and each.holds_on(None) and each.new.strip("`") not in ours(each.file.path)
+            if each.new and each.holds_everywhere and each.new.strip("`") not in ours(each.file.path)
             if self._is_new("fact", each.new)
         ]
         if new:

@@ -3,23 +3,27 @@
 import re
 from collections.abc import Sequence
 
+from gitmem.base.decoding import source_text
+from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count
 from gitmem.check.findings import Finding
 from gitmem.memory import dream_clock
+from gitmem.memory.document import split_lines
 from gitmem.memory.files import MemoryFile, StoreName
+from gitmem.memory.names import VERIFIED
+from gitmem.memory.plans import path_in
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.workspace import Workspace
 from gitmem.recall.search.queries import rebuild_index
+from gitmem.review.verified import VerifiedLines, line_id, parse_records, record_paths
 from gitmem.upkeep.disputes import disputes, duplicates, overruled
 from gitmem.upkeep.drafts.catalogue import write_index
-from gitmem.upkeep.drafts.lines_to_read import lines_to_read
 from gitmem.upkeep.drafts.links import mend_links
-from gitmem.upkeep.drafts.mending import make_safe_fixes
+from gitmem.upkeep.drafts.mending import lines_to_read, make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.dream import dates
 from gitmem.upkeep.dream.ages import Ages
 from gitmem.upkeep.dream.archiving import drop
-from gitmem.upkeep.dream.records import drop_spent_records
 from gitmem.upkeep.dream.retiring import retire
 from gitmem.upkeep.dream.shrinking import shrink
 from gitmem.upkeep.statements import is_memory_file, statements
@@ -56,7 +60,7 @@ def _consolidate(draft: Draft) -> None:
         del draft.work_order[chores:]
         _tidy(draft, files, ages)
     remaining = draft.files(files)
-    drop_spent_records(draft)
+    _drop_spent_records(draft)
     draft.work_order += disputes(draft, remaining)
     for file in remaining:
         if lines := [f"line {finding.line}: {finding.message}" for finding in stale.get(file.path, ())]:
@@ -109,3 +113,32 @@ def _tidy(draft: Draft, files: Sequence[MemoryFile], ages: Ages) -> None:
         if is_memory_file(file) and draft.may_edit(file):
             moves = shrink(draft, file, ages)
             mend_links(draft, draft.files(files), moves)
+
+
+def _drop_spent_records(draft: Draft) -> None:
+    """Drops the files of `verify` that serve no line. It comes last, to see the lines that this dream removes."""
+    workspace, store = draft.workspace, draft.store
+    try:
+        paths = [path_in(store, f"{VERIFIED}/{path.name}") for path in record_paths(store)]
+    except GitmemError as error:
+        workspace.notify(str(error))
+        return
+    if not paths:
+        return
+    files = draft.files([file for file in workspace.files if file.role != "archive"])
+    present = {
+        line_id(line) for file in files for line in split_lines(source_text(draft.read(file.path) or b""))
+    }
+    records = [record for path in paths for record in parse_records(path, draft.read(path))]
+    records = [record for record in records if record.line_id in present]
+    if store.name != "global":
+        # One that the code has left behind still dates its line, unless the line was verified again.
+        current = set(map(id, filter(VerifiedLines(workspace, workspace.work_tree, ()).is_current, records)))
+        renewed = {record.line_id for record in records if id(record) in current}
+        records = [record for record in records if id(record) in current or record.line_id not in renewed]
+    if spent := sorted(set(paths) - {record.path for record in records}):
+        for path in spent:
+            draft.put(path, None)
+        draft.summary.append(
+            f"Dropped {count(len(spent), 'record')} of lines that are gone, or were verified again."
+        )

@@ -49,7 +49,7 @@ def most_used(tree: Snapshot) -> Iterator[str]:
     for fact, times in users.most_common():
         if times >= _LEAST_USERS and shown[fact.path] < _MOST_OF_A_FILE and shown.total() < _MOST:
             shown[fact.path] += 1
-            place = one_line(f"{fact.name} ({fact.path}:{fact.line})", 200)
+            place = one_line(f"{fact.name} ({fact.path}:{fact.line})")
             yield f"{place}, used in about {count(times, 'other file')}"
 
 

@@ -49,12 +49,12 @@ _DOCUMENTS = re.compile(
 
 
 class Briefing:
-    """Each sort is worked out only when a chore needs it."""
+    """Each kind of evidence is worked out only when a chore needs it."""
 
     def __init__(self, tree: Snapshot) -> None:
         self._tree = tree
-        self._sorts: dict[str, Callable[[], Iterable[str]]] = {
-            "Documents": lambda: [one_line(path, 200) for path in filter(_DOCUMENTS.fullmatch, tree.files)],
+        self._by_title: dict[str, Callable[[], Iterable[str]]] = {
+            "Documents": lambda: [one_line(path) for path in filter(_DOCUMENTS.fullmatch, tree.files)],
             "Entry points": lambda: survey.entry_points(tree),
             "Most used definitions": lambda: most_used(tree),
             "Latest commits": lambda: past.latest(self.commits),
@@ -74,7 +74,7 @@ class Briefing:
 
     def _lines(self, titles: Sequence[str]) -> Iterator[str]:
         for title in titles:
-            if lines := list(self._sorts[title]()):
+            if lines := list(self._by_title[title]()):
                 yield f"{title}:"
                 yield from (f"  {line}" for line in lines)
 

@@ -44,13 +44,12 @@ def hot_spots(tree: Snapshot, commits: Sequence[Commit]) -> Iterator[str]:
     code = [(path, times) for path, times in changed.most_common() if is_code(path) and not is_test(path)]
     for path, times in code[:_MOST_SHOWN] if len(commits) >= _LEAST_COMMITS else ():
         if times > 1:
-            yield f"{one_line(path, 200)}, in {times} of the last {count(len(commits), 'commit')}"
+            yield f"{one_line(path)}, in {times} of the last {count(len(commits), 'commit')}"
 
 
 def latest(commits: Sequence[Commit]) -> list[str]:
     subjects = (
-        f"{commit.day} {commit.id[:8]} {one_line(commit.message.partition(chr(10))[0], 100)}"
-        for commit in commits[:_MOST_SHOWN]
+        f"{commit.day} {commit.id[:8]} {one_line(commit.subject, 100)}" for commit in commits[:_MOST_SHOWN]
     )
     return delimited([Quote("the log", "\n".join(subjects), 2000)]).splitlines()
 

@@ -20,8 +20,7 @@ from gitmem.repo.commits import Commit
 from gitmem.repo.trunk import find_trunk
 from gitmem.upkeep.areas import Areas
 from gitmem.upkeep.disputes import disputes
-from gitmem.upkeep.drafts.lines_to_read import lines_to_read
-from gitmem.upkeep.drafts.mending import evidence, make_safe_fixes
+from gitmem.upkeep.drafts.mending import evidence, lines_to_read, make_safe_fixes
 from gitmem.upkeep.drafts.outcome import Chore, Draft, Outcome, carry_out, quote
 from gitmem.upkeep.init.survey import command_line
 from gitmem.upkeep.statements import is_memory_file
