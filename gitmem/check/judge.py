@@ -11,7 +11,7 @@ from gitmem.check.claims import AnyClaim, Excuse, Loss, Match, Verdict, Witness
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import FactKind
-from gitmem.facts.files import is_code
+from gitmem.facts.files import is_code, is_shelved
 from gitmem.facts.view import Facts
 from gitmem.repo.snapshots import SUBMODULE
 
@@ -137,6 +137,10 @@ def called_deprecated(loss: Loss[Any]) -> bool:
     return loss.claim.hedged
 
 
+def memory_is_shelved(loss: Loss[Any]) -> bool:
+    return is_shelved(loss.place.file)
+
+
 def shows_a_style(loss: Loss[Any]) -> bool:
     """Under "Functions are snake_case:", a name shows how to spell one, whether or not the code has it."""
     from gitmem.text.stance import teaches_a_style
@@ -145,7 +149,9 @@ def shows_a_style(loss: Loss[Any]) -> bool:
     lead_in = next(
         (line for line in reversed(above) if line.startswith("#") or line.rstrip("*\r").endswith(":")), ""
     )
-    is_name = loss.rule.kind == "symbol" or (loss.rule.kind == "path" and "/" not in loss.token)
+    is_name = loss.rule.kind == "symbol" or (
+        loss.rule.kind == "path" and "/" not in loss.token.removeprefix("./")
+    )
     return is_name and teaches_a_style(f"{lead_in} {loss.line}")
 
 
@@ -162,4 +168,4 @@ def new_submodule(loss: Loss[Any]) -> str:
 
 #: The excuses of every rule.
 DROPS: Sequence[Excuse] = (memory_makes_file,)
-LOWERS: Sequence[Excuse] = (called_deprecated, shows_a_style, partial_clone, new_submodule)
+LOWERS: Sequence[Excuse] = (called_deprecated, memory_is_shelved, shows_a_style, partial_clone, new_submodule)

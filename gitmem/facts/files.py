@@ -128,7 +128,12 @@ def is_config(path: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def is_live(path: str) -> bool:
     """Whether it is code or config. A script that was put away is not, but `src/backup/` may well be."""
-    return (is_code(path) or is_config(path)) and not _SHELVED.match(path)
+    return (is_code(path) or is_config(path)) and not is_shelved(path)
+
+
+def is_shelved(path: str) -> bool:
+    """Whether it is in an archive at the top of the repository."""
+    return bool(_SHELVED.match(path))
 
 
 def is_put_away(path: str) -> bool:

@@ -97,7 +97,8 @@ ENGLISH = {
     "disfavoured": r"\b(deprecated|obsolete|(is|are) (now )?dead)\b",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",
     "creates": r"\b(creat|generat|writ|output|produc|sav|publish|emit)\w*\b[^.]*$|\badd (a|an|new|`)",
-    "style": r"\b(snake|camel|pascal|kebab|upper|train)[ _-]?case|\bnaming (conventions?|styles?|rules?)\b",
+    "style": r"\b(snake|camel|pascal|kebab|upper|train)[ _-]?case|\bnaming (conventions?|styles?|rules?)\b"
+    r"|\b(relative|absolute) (paths?|links?|imports?)\b",
     "output": r"\b(writ\w+|sav\w+|outputs?|export\w*|dump\w*|log(s|ged)|cach(es|ed)|download\w*|generate[sd])"
     r" (\w+ ){0,2}(to|into|at) \W?$",
     "prescribes": r"\b(use|prefer\w*|always|must|should|only|conventions?|stick|pick|choose|go with|give|apply)\b"

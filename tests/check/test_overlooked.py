@@ -131,3 +131,10 @@ def test_a_line_that_may_be_true_does_not_block(repo, name):
     repo.stage(edited(files, *edit))
 
     assert repo.gitmem("check", "--staged").code == 0
+
+
+def test_memory_in_an_archive_does_not_block(repo):
+    repo.commit({**NO_MEMORY, "archive/2020/AGENTS.md": LINE, "src/backup/AGENTS.md": LINE})
+    repo.stage(MOVE)
+
+    assert [found.level for found in repo.check("--staged")] == ["suspect", "stale"]
