@@ -8,7 +8,7 @@ from gitmem.memory.banks import find_bank
 from gitmem.recall.remind.moves import Move
 from gitmem.recall.sessions import Session
 from gitmem.repo.commits import commits, last_change
-from gitmem.repo.git import GitError
+from gitmem.repo.git import MissingObjectError
 
 OFFER = "Would you like me to update memory bank to reflect these changes?"
 _MOST_COMMITS = 30
@@ -35,7 +35,7 @@ def update_offer(move: Move) -> Iterator[str]:
             return
         seen = [before.head] if before and before.head and repo.find_commit(before.head) else []
         news = commits(repo, head, [updated, *seen], _MOST_COMMITS)
-    except GitError:  # A clone without old trees cannot tell, and the rest of the reminder still counts.
+    except MissingObjectError:  # A clone without old trees cannot tell, and the rest of the reminder still counts.
         return
     if why := next(filter(None, (reasons(repo, commit) for commit in news)), None):
         first = Session(f"clone {repo.common_dir}").first_time(updated, "update", unsure=False)
