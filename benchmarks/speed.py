@@ -83,19 +83,15 @@ ROWS = {
 
 def repository(size: str, options: argparse.Namespace) -> Path:
     """Built once for each version of the code that builds it."""
-    builders = [
-        path for path in sorted(HERE.glob("seeded*.py")) if size == "symfony" or "symfony" not in path.name
-    ]
-    seeds = b"".join(path.read_bytes() for path in builders)
+    seeds = b"".join(path.read_bytes() for path in sorted(HERE.glob("seeded*.py")))
     root = options.folder / f"{size}-{hashlib.sha256(seeds).hexdigest()[:8]}"
     if not root.exists():
         print(f"building {root}", file=sys.stderr)
         options.folder.mkdir(parents=True, exist_ok=True)
-        script = ["seeded_symfony.py", options.symfony] if size == "symfony" else ["seeded.py", size]
         # In a process of its own, since a child's peak memory starts from its parent's.
         with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
             built = Path(scratch, "repository")
-            command = [sys.executable, HERE / script[0], script[1], built]
+            command = [sys.executable, HERE / "seeded.py", size, built]
             subprocess.run(command, env=environment(Path(scratch)), check=True)
             built.rename(root)
     return root
@@ -161,14 +157,13 @@ def main() -> None:
     parser.add_argument("--size", nargs="*", choices=MEGABYTES, default=list(MEGABYTES))
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--runs", type=int, default=9, help="for each row; a third as many for a cold one")
-    parser.add_argument("--symfony", type=Path, metavar="CLONE", help="also time a clone of symfony/symfony")
     parser.add_argument("--folder", type=Path, default=KEPT, help=f"keeps the repositories (default: {KEPT})")
     options = parser.parse_args()
     options.folder = options.folder.resolve()
     write_bytecode()
     print(f"{'':21}{'target':>7}{'units':>8}{'ms':>8}{'CPU units':>11}{'peak MB':>9}")
     usual, missed = {}, False
-    for size in [*options.size, *["symfony"] * bool(options.symfony)]:
+    for size in options.size:
         root = repository(size, options)
         with tempfile.TemporaryDirectory() as home:
             for name in options.rows:

@@ -36,6 +36,8 @@ _BY_RULE = {
     ("citation", "moved"): "{name} is no longer at {token}; it is at line {now}",
     ("snippet", "gone"): "this snippet was copied from {source}, which no longer has this line",
     ("product", "gone"): "the code no longer mentions {name}; {source} did",
+    ("task-body", "changed"): "{token} in {source} lost `{name}`, which this line mentions",
+    ("signature", "changed"): "{token} in {source} lost `{name}`, which this line mentions",
     ("twin", "changed"): "this file was a copy of {source}, which was edited here; make the same edit",
     ("watch", "moved"): "{token} moved to {now}; `--fix` makes the entry watch it there",
     ("watch", "gone"): "{now}; fix the entry's `watch`, or forget the entry",

@@ -83,6 +83,6 @@ def test_the_cache_never_changes_a_verdict(repo, home):
 
 
 def test_the_id_of_a_rule_that_was_removed_is_harmless(repo):
-    repo.commit({**PROJECT, CONFIG: 'disable = ["signature", "twin"]'})
+    repo.commit({**PROJECT, CONFIG: 'disable = ["file-content", "twin"]'})
 
     assert repo.gitmem("check", "--staged").err == ""

@@ -24,10 +24,11 @@ MODULES = {
     "literal": ("literal",),
     "sets": ("list", "count"),
     "described": ("citation", "snippet", "product"),
+    "summaries": ("task-body", "signature"),
 }
 RULES = tuple(name for names in MODULES.values() for name in names)
-#: All that `disable` takes: the rules, the suspects that need no witness in the code, and rules of 0.2.
-IDS = (*RULES, "missing", "twin", "watch", "contradiction", "file-content", "task-body", "signature")
+#: All that `disable` takes: the rules, the suspects that need no witness in the code, and a rule of 0.2.
+IDS = (*RULES, "missing", "twin", "watch", "contradiction", "file-content")
 
 
 @cache

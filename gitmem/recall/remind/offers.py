@@ -35,7 +35,9 @@ def update_offer(move: Move) -> Iterator[str]:
             return
         seen = [before.head] if before and before.head and repo.find_commit(before.head) else []
         news = commits(repo, head, [updated, *seen], _MOST_COMMITS)
-    except MissingObjectError:  # A clone without old trees cannot tell, and the rest of the reminder still counts.
+    except (
+        MissingObjectError
+    ):  # A clone without old trees cannot tell, and the rest of the reminder still counts.
         return
     if why := next(filter(None, (reasons(repo, commit) for commit in news)), None):
         first = Session(f"clone {repo.common_dir}").first_time(updated, "update", unsure=False)
