@@ -70,7 +70,7 @@ def test_a_category_that_windows_cannot_check_out_is_refused(repo, name):
 @pytest.mark.parametrize("ignores_case", [True, False])
 def test_typed_letter_case_counts_only_where_the_file_system_minds_it(repo, ignores_case):
     repo.git("config", "core.ignorecase", str(ignores_case))
-    repo.commit({"src/Auth.py": "a = 1\n", "old.py": "", "AGENTS.md": "Start at `old.py`.\n"})
+    repo.commit({"src/Auth.py": "a = 1\n", "old.py": "", "AGENTS.md": "Start at `old.py`.\nThen rest.\n"})
     repo.remember("Tokens expire.", "--path", "src/Auth.py")
     repo.remember("Handlers stay thin.", "--path", "SRC/**")
     repo.commit({"old.py": None, ".gitignore": "*.local.md\n", "CLAUDE.local.md": "Be brief.\n"})
@@ -81,7 +81,7 @@ def test_typed_letter_case_counts_only_where_the_file_system_minds_it(repo, igno
         "Handlers stay thin." in repo.gitmem("load", "src/Auth.py").out,
         repo.gitmem("check", "agents.MD").code == 1,
         repo.gitmem("remember", "It is short.", "--watch", "src/auth.py").code == 0,
-        repo.gitmem("verify", "agents.md:1").code == 0,
+        repo.gitmem("verify", "agents.md:2").code == 0,
         repo.gitmem("verify", "claude.local.md:1").code == 0,
     ]
 

@@ -14,7 +14,7 @@ from zlib import crc32
 from gitmem.base.printable import shortened
 from gitmem.check.findings import Evidence, Finding
 from gitmem.check.reading import lines_of
-from gitmem.memory.document import UnreadableError, split_lines
+from gitmem.memory.document import FILE_LIMIT, UnreadableError, split_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.memo import Memo, digest
 from gitmem.memory.names import CANDIDATE_ENDINGS
@@ -114,6 +114,8 @@ def _disputed(workspace: Workspace, files: Sequence[MemoryFile]) -> Iterator[Riv
 
 
 def _marks(file: MemoryFile) -> str:
+    if len(file.read()) > FILE_LIMIT:  # The check reports it as unreadable.
+        return ""
     return " ".join(
         f"{_mark(sentence)}:{sentence.value}" for sentence in sentences(paragraphs(lines_of(file)))
     )

@@ -17,7 +17,7 @@ from gitmem.text.terms import is_exact, terms
 
 #: A second edit is shown if it has this share of the first one's odds.
 _RUNNER_UP = 0.5
-_ALIKE = 0.7
+_ALIKE, _LEAST_LENIENCY = 0.7, 0.25
 _NAMING = ("names file", "names folder", "names definition", "heading names file", "heading names definition")
 _NAME_LIMIT = 120
 
@@ -54,7 +54,9 @@ def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: CodeEdits) -> 
     )
     leniency = score.leniency(len(lines))
     for concern in sorted(found, key=lambda concern: -concern.odds):
-        if (chance := score.chance("edit", concern.odds)) < score.WORTH_READING:
+        if (chance := score.chance("edit", concern.odds)) < score.WORTH_READING * max(
+            leniency, _LEAST_LENIENCY
+        ):
             return
         is_sure = chance >= score.SURE * (1 if _misses(concern.best) else leniency)
         yield replace(concern.finding(), score=chance, sure=is_sure)

@@ -115,13 +115,14 @@ def setting_in(text: str) -> tuple[tuple[str, ...], str] | None:
 
 def _cut(texts: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
     """Yields each sentence that may claim something, with no subject yet."""
-    for start, paragraph in texts:
+    for line, paragraph in texts:
+        counted = 0
         for match in _SENTENCE.finditer(paragraph):
             text = match[0].strip()
             if 5 < len(text) <= _LONGEST and not _PAST.search(text) and not find_date(text):
                 at = match.end() - len(match[0].lstrip())
-                line, before = start + paragraph.count("\n", 0, at), paragraph[max(at - _LONGEST, 0) : at]
-                yield Sentence(line, text, before, "", (), "")
+                line, counted = line + paragraph.count("\n", counted, at), at
+                yield Sentence(line, text, paragraph[max(at - _LONGEST, 0) : at], "", (), "")
 
 
 def paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, str]]:

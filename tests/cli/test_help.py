@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 
@@ -15,6 +17,13 @@ def test_a_list_item_with_an_h_in_it_is_text(repo):
     assert "- the host restarts at night" in repo.gitmem("memories").out
 
 
+def test_help_groups_every_command_by_job_with_the_everyday_ones_first(repo):
+    listing = repo.gitmem("--help").out.partition("Keep memory true:")[2]
+
+    names = re.findall(r"(?m)^  (\w+) ", listing)
+    assert (names[:3], len(set(names))) == (["check", "review", "verify"], 25)
+
+
 def test_a_mistyped_command_gets_the_nearest(repo):
     result = repo.gitmem("chekc")
 
@@ -23,7 +32,7 @@ def test_a_mistyped_command_gets_the_nearest(repo):
 
 @pytest.mark.parametrize("command", ["", "task"])
 def test_no_summary_is_cut_short(repo, command):
-    listing = repo.gitmem(*command.split(), "--help").out.partition("Commands:")[2]
+    listing = repo.gitmem(*command.split(), "--help").out.partition("Show this message and exit.")[2]
 
     assert listing
     assert "..." not in listing
