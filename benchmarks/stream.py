@@ -112,7 +112,7 @@ def main() -> None:
             tally.update(right_lines=verdicts.count(True), unjudged=verdicts.count(None))
             for each, verdict in zip(found, verdicts, strict=True) if args.unjudged else ():
                 if verdict is None:
-                    print(json.dumps({"repo": run.repo, "commit": run.commit, **each}))
+                    print(json.dumps({**each, "repo": run.repo, "commit": run.commit}))
         if not args.unjudged:
             print(
                 f"{level:8} on {tally['commits']} of {len(runs)} commits, right on {tally['right_commits']}; "
