@@ -34,7 +34,9 @@ def reads_right(line: str, claim: AnyClaim, new: str) -> bool:
     if _also_names(before, after, claim, new) or blames(line, claim):
         return False
     if claim.label and claim.rule != "version":
-        return not _RESTATES.match(after)
+        # The other end of a range may have moved too, unless it is 0 or 1.
+        is_in_range = re.search(r"(?:\d\d|[2-9]) ?[-–] ?$", before) or re.match(r" ?[-–] ?\d", after)
+        return not (is_in_range or _RESTATES.match(after))
     if _means_otherwise(claim.token, new, f"{before} {after}"):
         return False
     if new.endswith("/") and not claim.token.endswith("/"):  # A folder has no line 12, and cannot be run.

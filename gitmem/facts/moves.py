@@ -145,6 +145,9 @@ def _folder_once(_: Snapshot, path: str, change: Change) -> str | None:
     home, moved = next(iter(homes.most_common(1)), ("", 0))
     if not home or home in change.before.folders or moved < _MOVED_TOGETHER * len(moves):
         return None
+    *above, name = home.split("/")
+    if (own := path.rpartition("/")[2]) != name and own in above:  # It moved, and was divided there.
+        return None
     # Icons, data or tests may outnumber what the folder is for.
     code = [old for old in inside if is_code(old) and not is_test(old)]
     for group in (inside, code or [old for old in inside if is_live(old) or old.endswith(".md")]):

@@ -82,7 +82,7 @@ def _weighed(workspace: Workspace, report: Report, now: Snapshot) -> Report:
         if line and found.rule not in UNSCORED:
             signals = score.rule_signals(found, line, rot, in_audit=report.mode == "audit")
             found = replace(found, score=score.chance("rule", score.odds("rule", signals)))
-        least = score.SUSPECT * score.leniency(rot.sizes[found.file])
+        least = (score.SUSPECT if before else score.SUSPECT_IN_AUDIT) * score.leniency(rot.sizes[found.file])
         # A name with one sure successor has a fix, which only the check's findings get.
         (unlikely if (found.score or 1) < least and not found.replacement else kept).append(found)
     return replace(report, findings=kept, unlikely=unlikely)

@@ -16,6 +16,8 @@ from gitmem.text.lines import Line
 Model = Literal["edit", "today", "rule"]
 #: The least chance of a suspect, of a line that is worth an interruption, and of one that is offered at all.
 SUSPECT, SURE, WORTH_READING, WORTH_READING_TODAY = 0.5, 0.16, 0.004, 0.08
+#: An audit meets old lines that people have let stand, and its suspects are right less often than they score.
+SUSPECT_IN_AUDIT = 0.75
 #: Few of the memories that the weights were fitted to are shorter than this.
 _FITTED_LINES = 50
 _SECTION_REACH = 6

@@ -290,3 +290,22 @@ def test_another_spelling_of_a_value_is_no_change(repo, old, new, is_same):
     )
 
     assert bool(found) != is_same
+
+
+@pytest.mark.parametrize(("home", "fix"), [("lib/codecs/text", None), ("lib/codecs", "lib/codecs/")])
+def test_a_folder_that_was_divided_where_it_went_has_no_successor(repo, home, fix):
+    before = {f"src/codecs/{name}.py": CODE.replace("verify", name) for name in ("json", "yaml")}
+    moved = {path.replace("src/codecs", home): text for path, text in before.items()}
+
+    [found] = after_change(repo, "Formats are in `src/codecs/`.", before, {**dict.fromkeys(before), **moved})
+
+    assert found.replacement == fix
+
+
+@pytest.mark.parametrize(("low", "fix"), [("1", "15"), ("20", None)])
+def test_one_end_of_a_range_is_fixed_only_if_the_other_cannot_have_moved(repo, low, fix):
+    before = {"a.py": "MAX_POLL_DELAY = 30\n"}
+
+    [found] = after_change(repo, f"Poll delay: {low}-30s.", before, {"a.py": "MAX_POLL_DELAY = 15\n"})
+
+    assert found.replacement == fix
