@@ -45,6 +45,7 @@ def news_of(workspace: Workspace, session: Session, request: LoadRequest, *, gro
     room = request.budget and max(request.budget - size(warning), min(request.budget, 600))
     loaded = load(workspace, session, replace(request, budget=room, only_new=True))
     mark_given(session, loaded)
+    Given(session).add_lines(_read_by_the_agent(workspace, request))
 
     sieve = Sieve(
         root=os.path.normpath(repo.root),
@@ -65,6 +66,19 @@ def news_of(workspace: Workspace, session: Session, request: LoadRequest, *, gro
         sieve.settled |= {path: sieve.evidence(path) for path in request.paths}
     session.keep(RECORD, json.dumps(vars(sieve)))
     return "\n\n".join(filter(None, [warning, loaded.text]))
+
+
+def _read_by_the_agent(workspace: Workspace, request: LoadRequest) -> Iterator[tuple[str, str]]:
+    """The lines of the nested files that the agent read itself, as its tool opened a file below them."""
+    nested = (file for file in workspace.files if file.scope and file.path in request.host_files)
+    for file in workspace.readable(nested):
+        is_below = any(path.startswith(f"{file.scope}/") for path in request.paths)
+        if (
+            is_below
+            and not any(conditions(file))
+            and not first_line_past(file, request.host_files[file.path])
+        ):
+            yield from ((file.path, line) for line in file.document.lines)
 
 
 def drop_sieve(session: Session) -> None:

@@ -112,3 +112,10 @@ def test_another_worktree_that_changes_the_file_is_told_once_until_a_compaction(
     assert is_quick(working, "src/b.py") and touch(working, "src/b.py") == ""
     working.gitmem("hook", "claude", "SessionStart", stdin=payload(working, ""))
     assert "Do not touch." in touch(working, "src/b.py")
+
+
+def test_a_nested_file_that_the_agent_read_itself_costs_no_second_full_run(working):
+    working.commit({"web/CLAUDE.md": "Pages are static.\n"})
+    assert not is_quick(working, "web/d.ts")
+
+    assert (touch(working, "web/c.ts"), is_quick(working, "web/d.ts")) == ("", True)

@@ -109,9 +109,10 @@ def successor_is_not_new(loss: Loss[Literal]) -> bool:
     new = loss.successor
     if not new or _VERSION.fullmatch(loss.token):
         return False
-    others = () if new[0].isdigit() else loss.now.files_with(new)[:_FILES_PARSED]
-    had_it = any(any(loss.diff.lost.source(path).quoting(new)) for path in others if not is_test(path))
-    return new in loss.now.snapshot.text(loss.place.file) or (had_it and _is_only_used(loss))
+    if new in loss.now.snapshot.text(loss.place.file):
+        return True
+    others = loss.now.files_with(new)[:_FILES_PARSED] if _is_only_used(loss) and not new[0].isdigit() else ()
+    return any(any(loss.diff.lost.source(path).quoting(new)) for path in others if not is_test(path))
 
 
 def someone_elses_name(loss: Loss[Literal]) -> bool:

@@ -24,7 +24,10 @@ class Given:
         return _key(file, line) in self._keys
 
     def add(self, items: Iterable[Loadable], *, afresh: bool) -> None:
-        lines = [(item.file, line) for item in items for line in _lines(item)]
+        self.add_lines([(item.file, line) for item in items for line in _lines(item)], afresh=afresh)
+
+    def add_lines(self, lines: Iterable[tuple[str, str]], *, afresh: bool = False) -> None:
+        """Each is a file's path and a line's text."""
         keys = [_key(file, text) for file, line in lines for text in {line, re.sub(_MARKS, "", line)}]
         self._keys = dict.fromkeys(keys) if afresh else self._keys | dict.fromkeys(keys)
         if keys or afresh:
