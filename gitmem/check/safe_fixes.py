@@ -20,7 +20,8 @@ _RESTATES = re.compile(
     r"(?i)[^\d.;]{0,15}\([~=≈ ]*\d|[^.|]{0,15}(\b(so|which|i\.e|meaning|that is)\b|,$)"
     r"|[^.|]*\b(an?|one|two|three|four|five|six|ten|half|once|twice) (second|minute|hour|day|week|time)s?\b"
 )
-_NEGATIONS, _NEGATING = {"no", "not", "never", "without"}, ("in", "un", "non", "dis", "de")
+_NEGATIONS = {"no", "not", "never", "without", "skip", "omit", "disable"}
+_NEGATING = ("in", "un", "non", "dis", "de")
 _OPPOSITES = [
     set(pair.split("/"))
     for pair in "enable/disable enabled/disabled allow/deny allowed/denied include/exclude min/max show/hide "
@@ -66,12 +67,8 @@ def _means_otherwise(old: str, new: str, rest: str) -> bool:
         r"(?i)\b(public|private|internal|export)", rest
     ):
         return True
-    if ending(old) != ending(new) and re.search(
-        r"(?i)\b(javascript|typescript|json|ya?ml|toml|commonjs|esm)\b", rest
-    ):
-        return True
-    folder = posixpath.dirname(old)
-    return folder != posixpath.dirname(new) and f"`{folder}/`" in rest
+    names_a_language = re.search(r"(?i)\b(javascript|typescript|json|ya?ml|toml|commonjs|esm)\b", rest)
+    return ending(old) != ending(new) and bool(names_a_language)
 
 
 def blames(line: str, claim: AnyClaim) -> bool:
@@ -95,6 +92,9 @@ def still_says(found: Finding, rest: str) -> bool:
             rest = re.sub(rf"\d+ ?[a-z%]|\b(?!{own})[A-Z][\w.]*\W{{1,3}}v?\d+", "", rest)
         spellings = rf"(?<![\d.]){re.escape(number[1])}|(?<=[a-z]){number[1].replace('.', '')}"  # `py311`
         return bool(re.search(rf"({spellings})(?!\d)", rest))
+    folder = posixpath.dirname(token)
+    if folder != posixpath.dirname(found.replacement or "") and f"`{folder}/`" in rest:
+        return True  # The line goes on naming the folder that the file left.
     if token.isalpha() and token.islower():  # Outside backticks it is a word: "run `make lint` to lint".
         rest = " ".join(rest.split("`")[1::2])
     start = r"(?<![\w.-])" if "." in token else r"(?<![\w/-])"

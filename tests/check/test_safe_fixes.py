@@ -309,3 +309,22 @@ def test_one_end_of_a_range_is_fixed_only_if_the_other_cannot_have_moved(repo, l
     [found] = after_change(repo, f"Poll delay: {low}-30s.", before, {"a.py": "MAX_POLL_DELAY = 15\n"})
 
     assert found.replacement == fix
+
+
+def test_a_file_is_not_fixed_while_its_line_names_the_folder_that_it_left(repo):
+    before = {"src/auth.py": CODE, "src/app.py": "pass\n"}
+    repo.commit({**before, "AGENTS.md": "`src/` has the login, in `src/auth.py`.\n"})
+    repo.stage({"src/auth.py": None, "lib/auth.py": CODE})
+
+    assert repo.gitmem("check", "--staged", "--fix").code == 1
+    assert repo.read("AGENTS.md") == "`src/` has the login, in `src/auth.py`.\n"
+
+
+@pytest.mark.parametrize(("new", "fix"), [("skip_cache", "skip_cache"), ("use_cache", None)])
+def test_a_negated_name_is_fixed_only_to_another_negated_one(repo, new, fix):
+    before = {"a.py": "def no_cache(request):\n    return request.headers\n"}
+    after = {"a.py": before["a.py"].replace("no_cache", new)}
+
+    [found] = after_change(repo, "Call `no_cache()` first.", before, after)
+
+    assert found.replacement == fix
