@@ -223,3 +223,15 @@ def test_caches_that_nothing_has_used_for_a_month_expire(broken, home, tmp_path)
     answers(broken.clone(tmp_path / "clone"))
 
     assert cache_files(home) and set(cache_files(home)).isdisjoint(old)
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_status_does_not_show_counts_at_once(broken, first_run, flag):
+    broken.commit()
+    broken.git("update-index", flag, "package.json", "src/pay.py")
+    before = answers(broken)
+
+    for edit in ({"package.json": FILES["package.json"]}, {"src/pay.py": PAY}, EDITS[4]):
+        broken.write(edit)
+
+        assert before != answers(broken) == first_run(broken)

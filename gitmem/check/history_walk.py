@@ -37,9 +37,10 @@ class KnownDistances:
     """How near each name's nearest match was at earlier audits, for as long as that must still be so."""
 
     def __init__(self, now: WorkTree) -> None:
-        self._files, self._memo = now.files, Memo("distances", now.repo.root, spare=2000)
+        self._files = now.files | dict.fromkeys(now.unwatched, "-") if now.unwatched else now.files
+        self._memo, unseen = Memo("distances", now.repo.root, spare=2000), repr((now.ignored, now.unwatched))
         edits = (f"{path} {file_mark(str(now.repo.root / path))}" for path in now.uncommitted)
-        self._state = digest(now.repo.head or "", repr(now.ignored), now.repo.history_stamp(), *edits)
+        self._state = digest(now.repo.head or "", unseen, now.repo.history_stamp(), *edits)
 
     def find(self, claim: AnyClaim) -> int | None:
         path, version, distance = self._memo.find(repr(claim.question)) or ("", "", None)

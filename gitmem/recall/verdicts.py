@@ -7,6 +7,7 @@ from functools import cached_property
 
 from gitmem.base.errors import GitmemError
 from gitmem.check.findings import Finding, Level, Report
+from gitmem.memory.document import UnreadableError
 from gitmem.memory.memo import Memo, digest
 from gitmem.memory.names import VERIFIED
 from gitmem.memory.workspace import Workspace
@@ -109,7 +110,7 @@ def _keep(
 def _deciders(workspace: Workspace, left_out: Collection[str] = ()) -> Iterator[str | bytes]:
     repo, tree, config = workspace.repo, workspace.work_tree, workspace.config
     yield repr((repo.head, config.include, config.exclude, config.generated, config.ignore, config.disable))
-    yield repr(tree.ignored)
+    yield repr((tree.ignored, tree.unwatched))
     yield repr(sorted(map(str, workspace.store("local").root.glob(f"{VERIFIED}/*"))))
     yield repo.history_stamp()
     uncommitted = tree.uncommitted
@@ -122,5 +123,5 @@ def _deciders(workspace: Workspace, left_out: Collection[str] = ()) -> Iterator[
     for file in workspace.files:
         if file.store != "global" and file.path not in left_out:
             yield file.path
-            with suppress(GitmemError):
+            with suppress(UnreadableError):
                 yield digest(file.content)

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cache, cached_property
@@ -12,6 +13,7 @@ from gitmem.base.decoding import path_bytes, path_text, source_text
 from gitmem.repo.grep import Grep, Haystack
 from gitmem.repo.links import text_link_target
 from gitmem.repo.repository import Repo
+from gitmem.repo.stamps import file_mark
 
 LINK, SUBMODULE, PLAIN = "120000", "160000", "100644"
 READ_LIMIT = 2 * 1024 * 1024
@@ -190,13 +192,31 @@ class WorkTree(Index):
         """Git-ignored files, and whole ignored folders with a final slash."""
         return [path for path, code in self._status.items() if code == "!!"]
 
+    @cached_property
+    def _indexed(self) -> tuple[dict[str, str], dict[str, str]]:
+        """The index's listing, and git's letter for each file that it does not look for on disk."""
+        out = (b"\0" + self.repo.git.run("ls-files", "--stage", "-v", "-z")).replace(b"\0H ", b"\0")
+        flagged = {
+            path_text(path): tag.decode() for tag, path in re.findall(rb"\0([a-zS]) [^\t]*\t([^\0]*)", out)
+        }
+        return _listing(re.sub(rb"\0[a-zA-Z] ", b"\0", out)[1:]), flagged
+
+    @cached_property
+    def unwatched(self) -> dict[str, str]:
+        """The files on disk whose edits `git status` does not show, each with a mark that an edit changes.
+
+        They are those marked assume-unchanged or skip-worktree.
+        """
+        paths = (path for path in self._indexed[1] if path not in self.absent)
+        return {path: file_mark(os.path.join(self.repo.root, path)) for path in paths}
+
     def _list(self) -> dict[str, str]:
         from concurrent.futures import ThreadPoolExecutor
 
         # Git looks at the disk while the index's listing is read here.
         with ThreadPoolExecutor(1) as pool:
             status = pool.submit(lambda: self._status)
-            files = super()._list()
+            files = self._indexed[0]
         for path, code in status.result().items():
             on_disk = self.repo.root / path
             if code == "!!" or code[1] == " ":
@@ -216,8 +236,7 @@ class WorkTree(Index):
         """The files that a sparse checkout leaves off the disk."""
         if not (self.repo.git_dir / "info/sparse-checkout").exists():
             return set()
-        records = path_text(self.repo.git.run("ls-files", "-t", "-z")).split("\0")
-        skipped = (record[2:] for record in records if record.startswith("S "))
+        skipped = (path for path, tag in self._indexed[1].items() if tag in "Ss")
         return {path for path in skipped if not os.path.lexists(os.path.join(self.repo.root, path))}
 
     @cached_property
