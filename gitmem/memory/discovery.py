@@ -9,10 +9,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from gitmem.base.decoding import source_text
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import OutsideError
 from gitmem.memory import agent_settings, disk
 from gitmem.memory.agents import PLACES
 from gitmem.memory.config import CONFIG_NAME, Config, Notify
+from gitmem.memory.document import UnreadableError
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import (
     CANDIDATE_ENDINGS,
@@ -164,7 +165,7 @@ class _Discovery:
         repo = self.snapshot.repo
         try:
             on_disk = disk.inside(repo.root, repo.root / real)
-        except GitmemError:
+        except OutsideError:
             return None, None
         real = repo.relative(on_disk)
         if real in self.snapshot.files:
@@ -222,5 +223,5 @@ def _content(file: MemoryFile) -> bytes:
     """Empty if it cannot be read, which those who use the file report."""
     try:
         return file.read().removeprefix(codecs.BOM_UTF8)
-    except GitmemError:
+    except UnreadableError:
         return b""

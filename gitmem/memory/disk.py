@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import GitmemError, OutsideError
 
 if TYPE_CHECKING:
     from gitmem.repo.repository import Repo
@@ -23,7 +23,7 @@ def inside(root: Path, path: Path) -> Path:
     """The real path, which must lie under `root` and outside git's own folder."""
     real, real_root = Path(os.path.realpath(path)), Path(os.path.realpath(root))
     if not real.is_relative_to(real_root) or ".git" in map(str.lower, real.relative_to(real_root).parts):
-        raise GitmemError(
+        raise OutsideError(
             f"{path} leads outside {root}, so it is neither read nor written; make it a plain file"
         )
     return real

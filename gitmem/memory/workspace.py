@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gitmem.base import places
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import GitmemError, OutsideError
 from gitmem.memory import disk
 from gitmem.memory.auto_memory import auto_memory
 from gitmem.memory.config import Config, Notify
@@ -90,7 +90,7 @@ class Workspace:
         for store in map(self.store, names):
             try:
                 path = store.locate(store.config_file.name)
-            except GitmemError:
+            except OutsideError:
                 self.notify(f"{TEAM_CONFIG} leads outside the repository, so it is neither read nor written")
                 continue
             name = TEAM_CONFIG if store.name == "team" else str(store.config_file)

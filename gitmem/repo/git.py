@@ -219,12 +219,16 @@ class Blobs:
             pipes.stdin.write(path_bytes(f"{name}\n"))
             pipes.stdin.flush()
         header = pipes.stdout.readline().split()
-        if len(header) != 3 or not header[2].isdigit():
-            if not header:  # Some gits die, rather than say "missing", in a partial clone.
-                self.close()
+        if header and (len(header) != 3 or not header[2].isdigit()):
             return None
-        size = int(header[2])
+        size = int(header[2]) if header else 0
         data: bytes = pipes.stdout.read(min(size, limit + 1))
+        if not header or len(data) < min(size, limit + 1):
+            self._process = None
+            # Some gits die, rather than say "missing", in a partial clone.
+            if isinstance(error := failure(path_text(pipes.communicate()[1])), MissingObjectError):
+                return None
+            raise error
         if size - len(data) > _CHUNK:
             self.close()
         else:

@@ -4,7 +4,7 @@ import os
 import stat
 
 from gitmem.base.decoding import path_text
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import OutsideError
 from gitmem.repo.repository import Repo
 
 _LONGEST_TARGET = 4096
@@ -39,7 +39,7 @@ def through_text_links(repo: Repo, path: str) -> str:
                 break
         else:
             return path
-    raise GitmemError(f"{path} is in a circle of links; make it a plain file")
+    raise OutsideError(f"{path} is in a circle of links; make it a plain file")
 
 
 def is_behind_text_link(repo: Repo, path: str) -> bool:

@@ -9,10 +9,12 @@ from functools import cached_property
 from pathlib import Path
 
 from gitmem.base.decoding import path_bytes, path_text
-from gitmem.base.errors import GitmemError
-from gitmem.repo.git import Blobs, Git, GitError, MissingObjectError, complaint, literal
+from gitmem.base.errors import GitmemError, OutsideError
+from gitmem.repo.git import Blobs, Git, GitError, MissingObjectError, complaint, failure, literal
 
 _NO_WORK_TREE = ("not a git repository", "must be run in a work tree", "cannot use bare repository")
+#: Git dies of such a path, which no rule of this repository ignores.
+_OUT_OF_REACH = ("beyond a symbolic link", "is in submodule", "is outside repository")
 _PLACES = {"GIT_WORK_TREE": "--show-toplevel", "GIT_DIR": "--git-dir", "GIT_COMMON_DIR": "--git-common-dir"}
 
 
@@ -64,6 +66,9 @@ class Repo:
         told = {name: place for name, place in zip(_PLACES, places, strict=True) if name in os.environ}
         root, git_dir, common_dir = map(Path, places)
         git = Git(str(root), online=online, env=told)
+        # A branch whose ref is damaged names no commit either, but must not pass for a new one.
+        if not head and git.attempt("symbolic-ref", "--quiet", "HEAD")[0]:
+            raise GitError("git cannot read the branch that HEAD names; `git fsck` says more")
         return cls(root, git_dir, common_dir, head, shallow == "true", hash_name, git)
 
     @cached_property
@@ -146,14 +151,14 @@ class Repo:
         return ref and ref.removeprefix("refs/heads/")
 
     def find_commit(self, ref: str) -> str | None:
-        """None if `ref` names none. Git dies of some such names, as of `@{upstream}` where there is none."""
-        status, out, _ = self.git.attempt(
-            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
-        )
-        return None if status else path_text(out).strip()
+        """None if `ref` names none."""
+        return self.git.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
     def commit(self, ref: str) -> str:
-        found = self.find_commit(ref)
+        try:
+            found = self.find_commit(ref)
+        except GitError as error:  # Git dies of some names, as of `@{upstream}` where there is none.
+            raise GitError(f"no commit is named {ref!r} here: {error}") from None
         if not found:
             raise GitmemError(f"no commit is named {ref!r} here; check the spelling, or fetch it")
         return found
@@ -180,8 +185,10 @@ class Repo:
 
     def ignores(self, path: str) -> bool:
         """Whether git would leave this untracked path out of commits, by any of the user's rules."""
-        # Git dies of a path behind a link or in a submodule, which no rule of this repository ignores.
-        return self.git.attempt("check-ignore", "--quiet", "--", f"./{path}")[0] == 0
+        status, _, err = self.git.attempt("check-ignore", "--quiet", "--", f"./{path}")
+        if status not in (0, 1) and not any(words in err for words in _OUT_OF_REACH):
+            raise failure(err)
+        return status == 0
 
     def tracks(self, path: str) -> bool:
         return bool(self.git.run("ls-files", "--", *literal([path])))
@@ -197,7 +204,7 @@ class Repo:
                 name = "/".join(Path(candidate).relative_to(self.root).parts)
                 # macOS may spell an accent as two characters, and git there composes them.
                 return unicodedata.normalize("NFC", name) if sys.platform == "darwin" else name
-        raise GitmemError(f"{path} is outside the repository; name a path under {self.root}")
+        raise OutsideError(f"{path} is outside the repository; name a path under {self.root}")
 
     def _readings(self, path: Path) -> Iterator[str]:
         yield os.path.normpath(path)

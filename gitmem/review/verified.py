@@ -13,7 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from gitmem.base.decoding import path_bytes, path_text
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import OutsideError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.names import TEAM_STORE, VERIFIED
@@ -167,7 +167,7 @@ class VerifiedLines:
             if path.startswith(f"{TEAM_STORE}/{VERIFIED}/") and _NAME.fullmatch(path.rpartition("/")[2]):
                 yield path, self._snapshot.read(path)
         for store in (self._workspace.store("team"), self._workspace.store("local")):
-            with suppress(GitmemError):  # It leads outside the repository, which discovery has said.
+            with suppress(OutsideError):  # It leads outside the repository, which discovery has said.
                 for file in record_paths(store):
                     name = f"{VERIFIED}/{file.name}"
                     path = f"{TEAM_STORE}/{name}" if store.name == "team" else file.as_posix()

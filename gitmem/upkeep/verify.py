@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import GitmemError, OutsideError
 from gitmem.base.printable import count
 from gitmem.check.findings import Finding, Report
 from gitmem.check.quoting import is_untracked
@@ -189,7 +189,7 @@ def _place(workspace: Workspace, place: str) -> tuple[MemoryFile, int | None]:
 
 def _real(workspace: Workspace, path: Path) -> Path:
     """In a repository, it is in git's letter case, and past the links that git keeps as text files."""
-    with suppress(GitmemError):  # The personal stores are outside it.
+    with suppress(OutsideError):  # The personal stores are outside it.
         return disk.in_work_tree(workspace.repo, workspace.repo.root / workspace.relative(str(path)))
     return path.resolve()
 

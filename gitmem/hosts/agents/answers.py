@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import GitmemError, OutsideError
 from gitmem.hosts.agents import quick, stop_review
 from gitmem.hosts.agents.dialects import Dialect
 from gitmem.hosts.agents.payload import PROJECT, Payload, clone_of
@@ -153,7 +153,7 @@ class _Answer:
         ) != clone_of(str(workspace.folder))
         try:
             start = workspace.relative(project)
-        except GitmemError:
+        except OutsideError:
             start, opened = "", ()
         files = HostFiles(self.dialect.reader, workspace, start)
         return replace(
@@ -218,7 +218,7 @@ class _Answer:
             if folder != self.payload.folder:
                 workspace = Workspace(Path(folder), workspace.notify)
             for path in named if workspace.in_repo else ():
-                with suppress(GitmemError):  # It is outside the repository.
+                with suppress(OutsideError):  # It is outside the repository.
                     paths.append(workspace.relative(path))
             if paths and self._room() > min(_LEAST_ROOM, workspace.config.load_budget - 1):
                 request = self._request(workspace, paths)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from gitmem.base.decoding import source_text
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import GitmemError, OutsideError
 from gitmem.hosts.protocol import Hook, InstallOptions, NotPrivateError, Target
 from gitmem.hosts.wiring.pieces import STAMP, WholeFile
 from gitmem.hosts.wiring.site import Site
@@ -111,7 +111,7 @@ def _workflows(workspace: Workspace) -> Iterator[str]:
 
 
 def _read(workspace: Workspace, name: str) -> str:
-    with suppress(GitmemError, OSError):
+    with suppress(OutsideError, OSError):
         return source_text(
             disk.read(disk.in_work_tree(workspace.repo, workspace.repo.root / name), FILE_LIMIT) or b""
         )

@@ -23,8 +23,9 @@ def committed_original(repo: Repo, name: str, current: str, pieces: Sequence[Pie
 
     Taking a piece out cannot tell a file that held only `{}` from one that the install made.
     """
-    with suppress(GitmemError, LeftAloneError, ValueError, RecursionError):
-        for age, data in enumerate(versions(repo, name, _VERSIONS_SEARCHED)):
+    earlier = list(versions(repo, name, _VERSIONS_SEARCHED))
+    with suppress(GitmemError, LeftAloneError, ValueError, RecursionError):  # An old text may not parse.
+        for age, data in enumerate(earlier):
             original = memory_text(data)
             if any(piece.is_in(original) for piece in pieces):
                 continue

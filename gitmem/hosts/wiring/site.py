@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gitmem.base import places
 from gitmem.base.decoding import memory_text
-from gitmem.base.errors import GitmemError
+from gitmem.base.errors import GitmemError, OutsideError
 from gitmem.hosts.wiring import hiding
 from gitmem.hosts.wiring.originals import committed_original, without
 from gitmem.hosts.wiring.pieces import LeftAloneError, Piece, WholeFile
@@ -132,7 +132,7 @@ class Site:
     ) -> Iterator[Path]:
         paths = []
         for name in piece.paths:
-            with suppress(GitmemError):  # Nothing was ever written through a link that leads outside.
+            with suppress(OutsideError):  # Nothing was ever written through a link that leads outside.
                 paths.append(self._locate(name))
         for path in dict.fromkeys(paths):
             try:

@@ -116,8 +116,8 @@ def near_notice(workspace: Workspace, text: str, kept: Remembered) -> list[str]:
     entries = {file.path: entry_id(workspace, file) for file in workspace.files if file.role == "entry"}
     try:
         hits = nearest(workspace, text, apart_from=[path for path, id_ in entries.items() if id_ == kept.id])
-    except GitmemError:  # The fact is kept, so the command has not failed.
-        return []
+    except GitmemError as error:  # The fact is kept, so the command has not failed.
+        return [f"could not look for facts near it: {error}"]
     lines = [
         f"near {entries.get(hit.file) or f'{hit.file}:{hit.line}'}: "
         + " ".join(hit.text.split())[:_SHOWN_LENGTH]
