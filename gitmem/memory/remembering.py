@@ -73,21 +73,29 @@ def remember(
             locks.enter_context(workspace.store("team").lock())
         locks.enter_context(target.lock())
         workspace.refresh()
-        twins = [
-            entry.file
-            for entry in entries(workspace)
-            if entry.file.store == store and entry.branch in (None, branch) and _same(entry.text, text)
-        ]
-        old = _replaced(workspace, replaces, twins) if replaces is not None else None
+        known = entries(workspace)
+        copies = [entry.file for entry in known if _same(entry.text, text)]
+        old = _replaced(workspace, replaces, copies) if replaces is not None else None
         if old:
             _whole(workspace, old)  # One that cannot be archived is refused before its successor is written.
-        if twin := next((file for file in twins if file != old), None):
+        # New words for an entry keep its options. The same words again are the way to change those.
+        if was := next((entry for entry in known if entry.file == old and old not in copies), None):
+            globs, watch = globs or list(was.paths), watch or was.watch
+            branch, always = branch or was.branch, always or was.always
+        twins = [e.file for e in known if e.file in copies and e.file != old and e.branch in (None, branch)]
+        # What was personal stays so, unless its owner has given the team the new text already.
+        if old and store == "team" and all(file.store != store for file in twins):
+            store, target = old.store, workspace.store(old.store)
+            folder = category_folder(target, category)
+            locks.enter_context(target.lock())
+        if twin := next((file for file in twins if file.store == store), None):
             result = Remembered(entry_id(workspace, twin), store, workspace.locate(twin.path), new=False)
         else:
             if old and old.store == store and not category:
                 folder = entry_id(workspace, old).rpartition("/")[0]
             now = datetime.now(UTC)
             new_id = f"{folder}/{entry_name(text, now)}"
+            watch = None if store == "global" else watch  # It is never judged against a repository.
             data = render_entry(text, now, paths=globs, watch=watch, branch=branch, always=always)
             result = Remembered(new_id, store, target.write(f"{new_id}.md", data), new=True)
         if old:

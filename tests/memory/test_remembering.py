@@ -195,6 +195,36 @@ def test_replacing_archives_the_old_entry_and_keeps_its_category(repo):
     assert repo.read(".gitmem/.archive/why (not)/node.md") == "We are on Node 18.\n"
 
 
+@pytest.mark.parametrize("store", ["local", "global"])
+def test_a_personal_entrys_successor_stays_personal_until_the_team_is_given_its_text(repo, store):
+    old = repo.remember("My staging login is maria.", f"--{store}")
+
+    new = repo.remember("My staging login is maria2.", "--replaces", old)
+
+    assert repo.git("status", "--porcelain") == ""
+    assert texts(repo) == ["My staging login is maria2."]
+
+    repo.remember("Staging logins are first names.")
+    repo.remember("Staging logins are first names.", "--replaces", new)
+
+    assert [entry["store"] for entry in repo.gitmem("memories", "--format=json").json["entries"]] == ["team"]
+
+
+def test_new_words_keep_an_entrys_options_and_the_same_words_set_them_anew(repo):
+    def options():
+        [entry] = repo.gitmem("memories", "--format=json").json["entries"]
+        return entry["paths"], list(entry["watch"]), entry["branch"], entry["always"]
+
+    repo.commit({"src/pay.py": "RETRIES = 2\n"})
+    old = repo.remember("It retries once.", "--path=src/**", "--watch=src/pay.py", "--branch", "--always")
+
+    new = repo.remember("It retries twice.", "--replaces", old)
+    assert options() == (["src/**"], ["src/pay.py"], "main", True)
+
+    repo.remember("It retries twice.", "--replaces", new, "--path=src/pay.py")
+    assert options() == (["src/pay.py"], [], None, False)
+
+
 @pytest.mark.parametrize(
     "files",
     [
