@@ -30,7 +30,7 @@ _BENEFITS = {
     help="Where pre-commit and the Action get gitmem. By default, where this one was installed from.",
 )
 @click.option("--repair", is_flag=True, help="Have the Action keep a pull request that repairs memory.")
-@click.option("--global", "everywhere", is_flag=True, help="Set up kiro in your home folder.")
+@click.option("--global", "everywhere", is_flag=True, help="Set up kiro, or shared git hooks.")
 def command(
     targets: tuple[str, ...], private: bool, source: str | None, repair: bool, everywhere: bool
 ) -> None:

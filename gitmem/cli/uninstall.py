@@ -6,7 +6,7 @@ from gitmem.hosts.table import TARGETS, global_host, target
 
 @click.command("uninstall", epilog=f"Targets: {', '.join(TARGETS)}.")
 @click.argument("targets", metavar="[TARGET]...", nargs=-1)
-@click.option("--global", "everywhere", is_flag=True, help="Take kiro's set-up out of your home folder.")
+@click.option("--global", "everywhere", is_flag=True, help="Take out kiro, or shared git hooks.")
 def command(targets: tuple[str, ...], everywhere: bool) -> None:
     """Take out what `install` put in, for every TARGET if none is named. Memory stays."""
     workspace = open_workspace()

@@ -52,9 +52,13 @@ def target(name: str) -> Target:
 
 
 def global_host(name: str) -> Host:
-    """The host as it is set up in the user's home folder, for every repository."""
+    """The host as it is set up outside this repository, for others too."""
+    if name.lower() == "git":
+        from gitmem.hosts.git.host import GitHost
+
+        return GitHost(everywhere=True)
     if name.lower() != "kiro":
-        raise GitmemError(f"only kiro can be set up with --global; set up {name} in each repository")
+        raise GitmemError(f"only git and kiro can be set up with --global; set up {name} in each repository")
     from gitmem.hosts.agents.kiro import in_home
 
     return in_home()

@@ -20,18 +20,22 @@ CHECK_ID, FIX_ID, REVIEW_ID = "gitmem-check", "gitmem-fix", "gitmem-review"
 
 
 class GitHost:
+    def __init__(self, *, everywhere: bool = False) -> None:
+        """With `everywhere`, it may change a folder of hooks that other repositories run too."""
+        self._everywhere = everywhere
+
     def detect(self, workspace: Workspace) -> bool:
         return True
 
     def install(self, workspace: Workspace, options: InstallOptions) -> list[str]:
         from gitmem.hosts.git import installing
 
-        return installing.install(workspace, private=options.private)
+        return installing.install(workspace, private=options.private, everywhere=self._everywhere)
 
     def uninstall(self, workspace: Workspace, others: Sequence[Target]) -> list[str]:
         from gitmem.hosts.git import installing
 
-        return installing.uninstall(workspace)
+        return installing.uninstall(workspace, everywhere=self._everywhere)
 
     def active(self, workspace: Workspace) -> list[Hook]:
         hooks = Hooks(workspace.repo)

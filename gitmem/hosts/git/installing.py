@@ -25,31 +25,51 @@ _REWRITERS = {
     b"captainhook": "CaptainHook",
     b"grumphp": "GrumPHP",
 }
+_WAYS_TO_SHARE = "use git 2.54 or newer, or `gitmem install git --global` for all of them"
 
 
-def install(workspace: Workspace, *, private: bool) -> list[str]:
+def install(workspace: Workspace, *, private: bool, everywhere: bool) -> list[str]:
+    """Only with `everywhere` does it write in a folder of hooks that other repositories run."""
     repo = workspace.repo
     _refuse_unsafe_folder(hooks := Hooks(repo))
-    if private and hooks.is_shared and not runs_config_hooks(repo):
-        raise NotPrivateError(
-            f"other repositories run the hooks in {hooks.folder}; with git 2.54 or newer it can"
+    if everywhere and (private or not hooks.is_shared):
+        raise GitmemError(
+            "--global is for a core.hooksPath that other repositories share, and is never private"
         )
-    for event in () if private and hooks.is_shared else EVENTS:
+    spares_folder = hooks.is_shared and not everywhere
+    if spares_folder and not runs_config_hooks(repo):
+        reason = f"other repositories run the hooks in {hooks.folder}"
+        if private:
+            raise NotPrivateError(f"{reason}; with git 2.54 or newer it can")
+        if not hooks.lefthook_runs("pre-commit") and all(hook.problem for hook in hooks.found("pre-commit")):
+            raise GitmemError(f"no git hook was set up, since {reason}; {_WAYS_TO_SHARE}")
+    for event in () if spares_folder else EVENTS:
         hook_scripts.finish_interrupted(hooks.scripts(event)[-1])
         if not private and (hooks.in_work_tree or hooks.is_shared):
             _remove_private(hooks, event)
     lines = _add_to_lefthook(workspace, hooks, private)
     hooks = Hooks(repo)  # The configs may have changed.
-    lines[:0] = [_install(hooks, event, private) for event in EVENTS]
+    avoids_folder = spares_folder or (private and hooks.in_work_tree)
+    lines[:0] = [_install(hooks, event, avoids_folder) for event in EVENTS]
     return [*lines, *_prepare_for_husky(hooks, private), *_remarks(hooks, private)]
 
 
-def uninstall(workspace: Workspace) -> list[str]:
+def uninstall(workspace: Workspace, *, everywhere: bool) -> list[str]:
     hooks, lines = Hooks(workspace.repo), []
     if hooks.in_work_tree:
         _refuse_unsafe_folder(hooks)
     for event in EVENTS:
         for script in hooks.every_place(event):
+            if (
+                hooks.is_shared
+                and not everywhere
+                and (script.parent == hooks.folder or script in hooks.scripts(event))
+            ):
+                if hook_scripts.has_block(script):
+                    lines.append(
+                        f"{event}: kept for other repositories; `gitmem uninstall git --global` removes it"
+                    )
+                continue
             hook_scripts.finish_interrupted(script)
             # As a plain file in our script's place, a link's text would be no hook at all.
             restore = not hooks.is_text_link(hook_scripts.kept_as(script))
@@ -106,11 +126,10 @@ def _is_anothers(hooks: Hooks, script: Path) -> bool:
     return script.exists() and not hooks.is_lefthooks(script) and not hook_scripts.is_only_ours(script)
 
 
-def _install(hooks: Hooks, event: str, private: bool) -> str:
+def _install(hooks: Hooks, event: str, avoids_folder: bool) -> str:
     job = "checks memory" if event in CHECK_EVENTS else "reviews memory" if event == "pre-push" else "reminds"
     first, script = hooks.scripts(event)[0], hooks.scripts(event)[-1]
     in_lefthook = next(hooks.in_lefthook(event), None) if hooks.lefthook_runs(event) else None
-    avoids_folder = private and (hooks.in_work_tree or hooks.is_shared)
     # The scripts of lefthook and prek may hold the lines of an earlier install, which would now run twice.
     if (in_lefthook or (first != script and not hooks.husky)) and not avoids_folder:
         hook_scripts.remove(first, event)
@@ -146,6 +165,8 @@ def _install_privately(hooks: Hooks, event: str, job: str) -> str:
         body = "\n".join(path_text(hook_scripts.block(event, commands_folder())).splitlines()[1:-1])
         add_config_hook(hooks.repo, _config_name(event), event, f"hook() {{ {body}; }}; hook")
         return f"now {job}, through git's config"
+    if hooks.is_shared:
+        return f"is not set up, since other repositories share the folder; {_WAYS_TO_SHARE}"
     script = hooks.folder / event
     try:
         hiding.hide(hooks.repo, [hooks.shown(script)])

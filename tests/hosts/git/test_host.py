@@ -406,18 +406,34 @@ def test_install_works_again_after_their_hook_was_put_back_over_ours(project, se
 @pytest.mark.parametrize(
     ("scope", "folder"), [("--global", "../hooks"), ("--local", "../hooks"), ("--global", "hooks")]
 )
-def test_a_private_install_leaves_a_folder_that_other_repositories_use(
-    project, request, has_config_hooks, scope, folder
+@pytest.mark.parametrize("flags", [["--private"], []], ids=["private", "plain"])
+def test_an_install_leaves_a_folder_that_other_repositories_use(
+    project, request, has_config_hooks, scope, folder, flags
 ):
     if has_config_hooks:
         request.getfixturevalue("new_git")
     (shared := (project.root / folder).resolve()).mkdir()
     project.git("config", scope, "core.hooksPath", str(shared))
 
-    result = project.gitmem("install", "--private", "git")
+    result = project.gitmem("install", *flags, "git")
 
     assert os.listdir(shared) == []
     if runs_config_hooks(Repo.open(project.root)):
         assert times_reported(project) == 1
     else:
-        assert (result.code, "other repositories" in result.out) == (2, True)
+        assert (result.code, "other repositories" in (result.out if flags else result.err)) == (2, True)
+
+
+def test_a_folder_that_other_repositories_use_changes_only_with_global(project, tmp_path):
+    assert project.gitmem("install", "git", "--global").code == 2
+    (shared := tmp_path / "hooks").mkdir()
+    project.git("config", "--global", "core.hooksPath", str(shared))
+
+    assert project.gitmem("install", "git", "--global").code == 0
+    assert "pre-commit: already checks memory" in project.gitmem("install", "git").out
+    assert "uninstall git --global" in project.gitmem("uninstall").out
+    assert times_reported(project) == 1
+
+    project.gitmem("uninstall", "git", "--global")
+
+    assert os.listdir(shared) == []
