@@ -150,6 +150,11 @@ class Repo:
         ref = self.git.maybe("symbolic-ref", "--quiet", "HEAD")
         return ref and ref.removeprefix("refs/heads/")
 
+    def push_target(self) -> str:
+        """The ref that follows where this branch is pushed to. Empty if it has none, where git dies of `@{push}`."""
+        branch = self.branch()
+        return self.git.text("for-each-ref", "--format=%(push)", f"refs/heads/{branch}") if branch else ""
+
     def find_commit(self, ref: str) -> str | None:
         """None if `ref` names none."""
         return self.git.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")

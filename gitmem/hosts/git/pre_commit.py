@@ -12,6 +12,7 @@ from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT
 from gitmem.memory.workspace import Workspace
+from gitmem.repo.repository import Repo
 
 if TYPE_CHECKING:
     from gitmem.check.findings import Report
@@ -76,14 +77,14 @@ def listed(table: object, key: str) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def pushed_ref() -> list[str]:
+def pushed_ref(repo: Repo) -> list[str]:
     """The new commit, the remote's ref and its old commit, as the framework tells them. By hand, it is HEAD."""
     told = os.environ.get
     new = told("PRE_COMMIT_TO_REF") or told("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     return [
         new,
         told("PRE_COMMIT_REMOTE_BRANCH") or "refs/heads/HEAD",
-        told("PRE_COMMIT_FROM_REF") or "@{push}",
+        told("PRE_COMMIT_FROM_REF") or repo.push_target(),
     ]
 
 

@@ -54,7 +54,7 @@ def _reviews(workspace: Workspace, from_stdin: bool) -> Iterator[str]:
     def untold(findings: Sequence[Finding]) -> list[Finding]:
         return [f for f in findings if session.first_time(repr((f.file, f.text, f.token, f.message)), "push")]
 
-    rows = [line.split()[-3:] for line in sys.stdin] if from_stdin else [pre_commit.pushed_ref()]
+    rows = [line.split()[-3:] for line in sys.stdin] if from_stdin else [pre_commit.pushed_ref(repo)]
     for new, ref, old in rows:
         tip = repo.find_commit(new) if ref.startswith("refs/heads/") else None  # A deletion has none.
         base = tip and push_base(repo, workspace.config.trunk, ref, old, tip)

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from gitmem.hosts.git import pushing
-from tests.hosts.git.stories import script
+from tests.hosts.git.stories import break_memory, script
 from tests.hosts.git.test_host import husky
 from tests.review import stories
 
@@ -111,6 +111,17 @@ def test_what_the_trunk_broke_is_not_laid_to_a_branch(pushed, command):
     assert pushed.spawn("gitmem", "hook", "git", "check", env=env).code == 0
     pushed.gitmem("install", "git")
     assert push(pushed, "+topic") == ""
+
+
+@pytest.mark.parametrize("branch", ["main", "never-pushed"])
+def test_a_review_by_hand_covers_what_is_not_yet_pushed(pushed, branch):
+    pushed.git("switch", "-qC", branch)
+    break_memory(pushed)
+    pushed.commit()
+
+    result = pushed.gitmem("hook", "git", "review")
+
+    assert (result.err, "stale path" in result.out) == ("", True)
 
 
 def test_a_failure_or_a_long_review_stops_no_push(pushed, monkeypatch):
