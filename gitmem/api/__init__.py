@@ -105,12 +105,14 @@ class Memory:
         self, paths: Names = (), *, task: str = "", budget: int | None = None, all: bool = False
     ) -> Loaded:
         """What an agent should know now, or what bears on these paths."""
-        from gitmem.api import loading
-
         _at_least(0, budget=budget)
         if all and budget is not None:
             raise GitmemError("--all has no budget, so give it or --budget")
         with self._workspace() as workspace:
+            if workspace.in_repo:
+                workspace.work_tree.start_listing()  # Git works while the rest is imported.
+            from gitmem.api import loading
+
             request = loading.LoadRequest(_relative(workspace, paths), task, budget, all)
             return loading.load(workspace, self._session, request)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import dropwhile
 from typing import Any, NamedTuple, TypeVar, cast
 
 from gitmem.base.decoding import memory_text
@@ -12,7 +13,6 @@ from gitmem.memory.memo import Memo
 
 FILE_LIMIT = 2 * 1024 * 1024
 _HEADER_LINES = 8
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _GENERATED = (
     r"(?i)@generated|do not (edit|modify)( this file| manually| directly| by hand|\s*[.!:-]*\s*(-->|$))"
     r"|(this (file|document) (is|was|has been)|<!--|^\W*)\s*generated (by|from|file|with)"
@@ -57,12 +57,13 @@ class Document(_Document):
             raise UnreadableError(name, f"has broken front matter: {error}", error.line) from None
         return cls(tuple(lines), meta, front)
 
-    @property
+    @cached_property
     def body(self) -> str:
         """The text without its front matter, or blank lines at either end."""
         lines = [*self.lines[: self.front.start], *self.lines[self.front.stop :]]
-        filled = [index for index, line in enumerate(lines) if line.strip()]
-        return "\n".join(lines[filled[0] : filled[-1] + 1]) if filled else ""
+        while lines and not lines[-1].strip():
+            lines.pop()
+        return "\n".join(dropwhile(lambda line: not line.strip(), lines))
 
     @property
     def has_generated_header(self) -> bool:
@@ -91,5 +92,5 @@ class Document(_Document):
 
 def split_lines(text: str) -> list[str]:
     """Lines as markdown counts them. `str.splitlines` would also break at form feeds and the like."""
-    lines = _LINE_END.split(text)
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     return lines[:-1] if lines[-1] == "" else lines

@@ -20,6 +20,11 @@ READ_LIMIT = 2 * 1024 * 1024
 _LINK_HOPS = 8
 _NAMED_UNTRACKED = 400
 _ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
+_INDEX = ("ls-files", "--stage", "-v", "-z")
+_STATUS = (
+    *("status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=all"),
+    *("--ignored=matching", "--ignore-submodules=all"),
+)
 
 T = TypeVar("T")
 
@@ -170,12 +175,19 @@ class Index(Snapshot):
 class WorkTree(Index):
     """The files on disk that git tracks or would track. A sparse checkout's absent files count too."""
 
+    _is_started = False
+
+    def start_listing(self) -> None:
+        """Has git look at the disk and list the index meanwhile, for a use of `files` that is to come."""
+        if not self._is_started:
+            self._is_started = True
+            for command, answer in ((_STATUS, "_status"), (_INDEX, "_indexed")):
+                if answer not in self.__dict__:
+                    self.repo.git.start_ahead(*command)
+
     @cached_property
     def _status(self) -> dict[str, str]:
-        out = self.repo.git.run(
-            *("status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=all"),
-            *("--ignored=matching", "--ignore-submodules=all"),
-        )
+        out = self.repo.git.run(*_STATUS)
         return {record[3:]: record[:2] for record in path_text(out).split("\0") if record}
 
     @cached_property
@@ -195,7 +207,10 @@ class WorkTree(Index):
     @cached_property
     def _indexed(self) -> tuple[dict[str, str], dict[str, str]]:
         """The index's listing, and git's letter for each file that it does not look for on disk."""
-        out = (b"\0" + self.repo.git.run("ls-files", "--stage", "-v", "-z")).replace(b"\0H ", b"\0")
+        tagged = b"\0" + self.repo.git.run(*_INDEX)
+        out = tagged.replace(b"\0H ", b"\0")
+        if len(tagged) - len(out) == 2 * (out.count(b"\0") - 1):  # All have the ordinary letter.
+            return _listing(out[1:]), {}
         flagged = {
             path_text(path): tag.decode() for tag, path in re.findall(rb"\0([a-zS]) [^\t]*\t([^\0]*)", out)
         }
@@ -211,13 +226,9 @@ class WorkTree(Index):
         return {path: file_mark(os.path.join(self.repo.root, path)) for path in paths}
 
     def _list(self) -> dict[str, str]:
-        from concurrent.futures import ThreadPoolExecutor
-
-        # Git looks at the disk while the index's listing is read here.
-        with ThreadPoolExecutor(1) as pool:
-            status = pool.submit(lambda: self._status)
-            files = self._indexed[0]
-        for path, code in status.result().items():
+        self.start_listing()
+        files = self._indexed[0]
+        for path, code in self._status.items():
             on_disk = self.repo.root / path
             if code == "!!" or code[1] == " ":
                 continue

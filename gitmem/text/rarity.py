@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import chain
 
 from gitmem.text.terms import is_exact, is_pair, terms
@@ -21,7 +22,6 @@ _CODE_WORDS = """
     user validate value var version warn without write
     go js md py rb rs ts tsx
 """
-_IN_ANY_CODE = frozenset(term for word in _CODE_WORDS.split() for term in terms(word))
 _COMMON, _COMMON_PAIR = 0.3, 0.5
 #: A name or a number that memory repeats is no less exact for that.
 _LEAST_EXACT = 0.55
@@ -29,8 +29,13 @@ _LEAST_EXACT = 0.55
 _PADDING = 100
 
 
+@cache
+def _in_any_code() -> frozenset[str]:
+    return frozenset(term for word in _CODE_WORDS.split() for term in terms(word))
+
+
 def is_common(term: str) -> bool:
-    return _IN_ANY_CODE.issuperset(term.split())
+    return _in_any_code().issuperset(term.split())
 
 
 class Rarity(dict[str, float]):
