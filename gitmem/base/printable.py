@@ -14,7 +14,8 @@ _ESCAPES = {
 
 def printable(text: str) -> str:
     """Spell out whatever a terminal would act on. Newlines and tabs stay."""
-    return text.replace("\r\n", "\n").translate(_ESCAPES)
+    text = text.replace("\r\n", "\n")
+    return text if text.replace("\n", "").isprintable() else text.translate(_ESCAPES)
 
 
 def runner_safe(text: str) -> str:

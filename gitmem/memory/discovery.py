@@ -137,13 +137,15 @@ class _Discovery:
             if real != path:
                 self.found[real] = self.found[real]._replace(aliases=(*self.found[real].aliases, path))
         elif source is not None and not self.excluded(real):
-            is_own = sounds_personal(path, scope) or is_local_form(real) or bool(by and by.personal)
+            is_own = self._is_untracked(real) and (
+                sounds_personal(path, scope) or is_local_form(real) or bool(by and by.personal)
+            )
             self.found[real] = MemoryFile(
                 real,
                 role,
                 source,
                 scope,
-                personal=isinstance(source, Path) or (is_own and self._is_untracked(real)),
+                personal=isinstance(source, Path) or is_own,
                 imported_by=importer.path if importer else "",
                 aliases=(path,) if real != path else (),
             )

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeVar, cast
 from gitmem.base.decoding import memory_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory.front_matter import LIST_COMMA, BrokenFrontMatterError, read_front_matter
-from gitmem.memory.memo import Memo
 
 FILE_LIMIT = 2 * 1024 * 1024
 _HEADER_LINES = 8
@@ -40,7 +39,10 @@ class Document(_Document):
     """A subclass, as a bare tuple could not keep what is derived from it."""
 
     @classmethod
-    def parse(cls, data: bytes, name: str, memo: Memo | None = None) -> "Document":
+    def parse(
+        cls, data: bytes, name: str, known: tuple[dict[str, Any], int, int] | None = None
+    ) -> "Document":
+        """`known` is this very text's front matter from an earlier parse, with its first index and its end."""
         if len(data) > FILE_LIMIT:
             raise UnreadableError(name, "is over the 2 MB limit for a memory file; split it, or exclude it")
         try:
@@ -52,7 +54,7 @@ class Document(_Document):
             raise UnreadableError(name, "is not UTF-8 text, as it holds NUL bytes; save it as UTF-8")
         lines = split_lines(text)
         try:
-            meta, front = read_front_matter(lines, memo)
+            meta, front = (known[0], range(*known[1:])) if known else read_front_matter(lines)
         except BrokenFrontMatterError as error:
             raise UnreadableError(name, f"has broken front matter: {error}", error.line) from None
         return cls(tuple(lines), meta, front)
@@ -82,7 +84,8 @@ class Document(_Document):
 
     def listed(self, key: str) -> tuple[str, ...]:
         """A front matter value as a list, whether it was typed as one or with commas."""
-        value = self.meta.get(key) or ()
+        if not (value := self.meta.get(key)):
+            return ()
         if isinstance(value, str):
             value = re.split(LIST_COMMA, value[:10_000])
         # YAML takes an editor's curly quotes for part of the value.

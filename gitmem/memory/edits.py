@@ -21,6 +21,14 @@ def with_lines(data: bytes, replaced: Mapping[int, Sequence[str]]) -> bytes:
     return bom + b"".join(lines)
 
 
+def appended(data: bytes, lines: Sequence[str]) -> bytes:
+    """`data` with more lines, ended as its own are."""
+    end = b"\r\n" if b"\r\n" in data else b"\n"
+    if data and not data.endswith((b"\n", b"\r")):
+        data += end
+    return data + b"".join(line.encode() + end for line in lines)
+
+
 def why_not_editable(workspace: Workspace, file: MemoryFile) -> str | None:
     if file.is_brief:
         return "it is the brief, which only its author edits"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
@@ -13,6 +14,8 @@ from gitmem.memory.names import KODA_ENTRIES, TEAM_STORE, Role
 from gitmem.memory.workspace import Workspace
 
 TEXT_LIMIT = 64 * 1024
+#: As `remember` writes it. Most entries have that, and need no guessing.
+_AS_WRITTEN = re.compile(r"\d{4}-\d\d-\d\dT[\d:]{8}Z")
 _WEEKDAY = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
 _DATE_SPELLINGS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y")
 
@@ -51,8 +54,10 @@ def entry_id(workspace: Workspace, file: MemoryFile) -> str:
 
 def entry_path(file: MemoryFile) -> str:
     """The name that makes the file an entry, which may be a link to its real one."""
-    names = (file.path, *file.aliases)
-    return next((name for name in names if name.startswith((f"{TEAM_STORE}/", KODA_ENTRIES))), file.path)
+    for name in (file.path, *file.aliases):
+        if name.startswith((f"{TEAM_STORE}/", KODA_ENTRIES)):
+            return name
+    return file.path
 
 
 def read_entry(workspace: Workspace, file: MemoryFile) -> Entry:
@@ -130,6 +135,9 @@ def render_entry(
 def parse_date(typed: str) -> datetime | None:
     """A date in any spelling that has one reading. 01/02/2026 has two."""
     typed = typed.strip()
+    if _AS_WRITTEN.fullmatch(typed):
+        with suppress(ValueError):
+            return datetime.fromisoformat(typed)
     if match := re.match(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?", typed):
         typed = f"{match[1]}-{int(match[2]):02}-{int(match[3]):02}{typed[match.end() :]}"
     elif match := re.match(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", typed):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from gitmem.memory import disk
 from gitmem.memory.config import Config
 from gitmem.memory.document import FILE_LIMIT, Document, UnreadableError
-from gitmem.memory.memo import Memo
+from gitmem.memory.memo import Memo, digest
 from gitmem.memory.names import Role, bank_part, is_local_form
 from gitmem.repo.ignores import patterns
 from gitmem.repo.snapshots import Snapshot
@@ -70,14 +70,22 @@ class MemoryFile(_MemoryFile):
         return self.read()
 
     @cached_property
+    def version(self) -> str:
+        """A digest of its content."""
+        return digest(self.content)
+
+    @cached_property
     def document(self) -> Document:
         """Raises UnreadableError, which names the cause."""
         return Document.parse(self.read(), self.path)
 
     def parse(self, memo: Memo) -> None:
-        """Fills `document`, with no YAML parser if the memo has this front matter."""
+        """Fills `document`, with no YAML parser if the memo knows this content."""
         if "document" not in self.__dict__:
-            self.__dict__["document"] = Document.parse(self.content, self.path, memo)
+            known = memo.find(self.version)
+            document = self.__dict__["document"] = Document.parse(self.content, self.path, known)
+            if document.front and not known:
+                memo.put(self.version, (document.meta, document.front.start, document.front.stop))
 
     @property
     def name(self) -> str:

@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
-
-from gitmem.memory.memo import Memo, digest
 
 _ENTRY_KEYS = ("created", "paths", "watch", "branch", "always")
 #: A block that has one of these keys was meant as front matter, even if it does not parse.
@@ -30,7 +27,7 @@ class BrokenFrontMatterError(ValueError):
         self.line = line
 
 
-def read_front_matter(lines: Sequence[str], memo: Memo | None = None) -> tuple[dict[str, Any], range]:
+def read_front_matter(lines: Sequence[str]) -> tuple[dict[str, Any], range]:
     """The mapping and the indexes of its lines. A file that merely opens with a rule has none."""
     nothing: tuple[dict[str, Any], range] = ({}, range(0))
     start = _opening_rule(lines)
@@ -51,8 +48,7 @@ def read_front_matter(lines: Sequence[str], memo: Memo | None = None) -> tuple[d
     try:
         if end is None:
             raise BrokenFrontMatterError("it has no closing `---`; add one", start + 1)
-        parse = partial(_mapping, block, start + 2)
-        return memo.get(digest("\n".join(block)), parse) if memo else parse(), range(start, end + 1)
+        return _mapping(block, start + 2), range(start, end + 1)
     except BrokenFrontMatterError:
         if meant:
             raise

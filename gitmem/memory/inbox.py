@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from gitmem.memory.plans import appended
+from gitmem.memory.edits import appended
 
 
 def rotate(inbox: Path, archive: Path, filed: bytes, fresh: bytes) -> bool:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from gitmem.base.errors import GitmemError
 from gitmem.memory.document import Document
-from gitmem.memory.edits import with_lines
+from gitmem.memory.edits import appended, with_lines
 from gitmem.memory.files import MemoryFile
-from gitmem.memory.plans import appended
 
 #: The block that tells an agent to ask gitmem. It is no memory of its own.
 POINTER = "agents"

@@ -61,11 +61,11 @@ _PERSONAL = r"(?:^|[/._-])(?:local|personal|private|override)[/.]"
 
 def classify(path: str) -> tuple[Role, str] | None:
     """A repository path's role, and the folder that it speaks of. None if it is not memory."""
-    *folders, name = path.split("/")
-    lower = path.lower()
     if path.startswith(f"{TEAM_STORE}/"):
         role = role_in_store(path.removeprefix(f"{TEAM_STORE}/"))
         return (role, "") if role else None
+    *folders, name = path.split("/")
+    lower = path.lower()
     if not FOREIGN_FOLDERS.isdisjoint(folders):
         return None
     if lower.endswith(MARKDOWN):
@@ -107,7 +107,7 @@ def role_in_store(path: str) -> Role | None:
         return None
     if folders[:1] == [ARCHIVE]:
         return "archive"
-    if any(part.startswith(".") for part in (*folders, name)):
+    if "/." in f"/{path}":
         return None
     if folders:
         return "bank" if folders[0].lower() == BANK else "entry"

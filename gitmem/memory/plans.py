@@ -9,7 +9,7 @@ from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
-from gitmem.memory.edits import why_not_editable, with_lines
+from gitmem.memory.edits import appended, why_not_editable, with_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import ARCHIVE, TEAM_STORE
 from gitmem.memory.secrets import fit_for_diff
@@ -161,11 +161,3 @@ class Plan:
 
 def path_in(store: Store, name: str) -> str:
     return f"{TEAM_STORE}/{name}" if store.name == "team" else (store.root / name).as_posix()
-
-
-def appended(data: bytes, lines: Sequence[str]) -> bytes:
-    """`data` with more lines, ended as its own are."""
-    end = b"\r\n" if b"\r\n" in data else b"\n"
-    if data and not data.endswith((b"\n", b"\r")):
-        data += end
-    return data + b"".join(line.encode() + end for line in lines)

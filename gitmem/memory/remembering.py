@@ -13,7 +13,7 @@ from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
-from gitmem.memory.edits import rewrite
+from gitmem.memory.edits import appended, rewrite
 from gitmem.memory.entries import (
     TEXT_LIMIT,
     entries,
@@ -25,7 +25,6 @@ from gitmem.memory.entries import (
 )
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.names import BANK
-from gitmem.memory.plans import appended
 from gitmem.memory.secrets import secret_in
 from gitmem.memory.stores import Store
 from gitmem.memory.workspace import Workspace

@@ -1,7 +1,6 @@
 """The audit's findings, quickly: kept for as long as nothing that decides them changes."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
@@ -122,6 +121,7 @@ def _deciders(workspace: Workspace, left_out: Collection[str] = ()) -> Iterator[
             yield file_mark(str(repo.root / path))
     for file in workspace.files:
         if file.store != "global" and file.path not in left_out:
-            yield file.path
-            with suppress(UnreadableError):
-                yield digest(file.content)
+            try:
+                yield f"{file.version} {file.path}"
+            except UnreadableError:
+                yield file.path

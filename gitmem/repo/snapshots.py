@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+import stat
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cache, cached_property
@@ -264,16 +265,17 @@ class WorkTree(Index):
         return sorted({next(filterfalse(on_disk, chain), "") for chain in chains} - {""})
 
     def read(self, path: str) -> bytes | None:
-        on_disk = os.path.join(self.repo.root, path)
-        if self.mode(path) in ("", SUBMODULE):
+        on_disk = f"{self.repo.root}/{path}"
+        if (mode := self.mode(path)) in ("", SUBMODULE):
             return None
-        if os.path.islink(on_disk):
-            return os.fsencode(os.readlink(on_disk))
-        if self.mode(path) == LINK and (target := text_link_target(self.repo, path)):
-            return os.fsencode(target)
         try:
-            with open(on_disk, "rb") as file:
-                return file.read(min(os.fstat(file.fileno()).st_size, READ_LIMIT) + 1)
+            facts = os.lstat(on_disk)
+            if stat.S_ISLNK(facts.st_mode):
+                return os.fsencode(os.readlink(on_disk))
+            if mode == LINK and (target := text_link_target(self.repo, path)):
+                return os.fsencode(target)
+            with open(on_disk, "rb", buffering=0) as file:  # A buffer would add half to the time.
+                return file.readall() if facts.st_size <= READ_LIMIT else file.read(READ_LIMIT + 1)
         except FileNotFoundError:
             return super().read(path)
         except OSError:

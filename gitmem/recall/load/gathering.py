@@ -18,10 +18,7 @@ from gitmem.recall.load.entry_items import crowded_out, entry_item, history_item
 from gitmem.recall.load.items import Layer, Loadable, LoadRequest, MatchOrder, Rank, size
 from gitmem.recall.load.parts import Parts
 from gitmem.recall.load.scopes import LOADED_ROLES, conditions, globs_of, is_general, says_something
-from gitmem.recall.relevance import Targets, best_matches
-from gitmem.recall.tasks import read_tasks
 from gitmem.recall.verdicts import Verdicts
-from gitmem.recall.workflows import matching
 from gitmem.repo.snapshots import Snapshot
 from gitmem.text.stance import is_record
 
@@ -70,6 +67,8 @@ class _Gathering:
             if paths := list(
                 dict.fromkeys([*request.paths, *(word for word in words if word in tree.files)])
             ):
+                from gitmem.recall.relevance import Targets
+
                 self.targets, self.focus = Targets(paths, tree), _focus(paths, tree, request)
         self.waiting = self.record_bytes = 0
 
@@ -171,6 +170,10 @@ class _Gathering:
 
     def _raised_for_task(self, items: list[Loadable]) -> list[Loadable]:
         """The workflow that matches, whole, and the few other sections that match best."""
+        from gitmem.recall.relevance import best_matches
+        from gitmem.recall.tasks import read_tasks
+        from gitmem.recall.workflows import matching
+
         tasks = read_tasks(self.workspace, self.memo) if self.workspace.in_repo else []
         orders: dict[Loadable, tuple[float, ...]] = {}
         others = [i for i in items if _is_part(i) and not (tasks and i.file == tasks[0].file)]
@@ -189,8 +192,11 @@ class _Gathering:
         self, known: Sequence[Entry], found: Mapping[str, tuple[float, ...]]
     ) -> Iterator[Loadable]:
         """`known` runs from the oldest to the newest. `found` has the order of those that concern the paths."""
-        task = self.request.task
-        matches = best_matches(task, [("", entry.text) for entry in known]) if task else []
+        matches = []
+        if self.request.task:
+            from gitmem.recall.relevance import best_matches
+
+            matches = best_matches(self.request.task, [("", entry.text) for entry in known])
         for_task = {index: (MatchOrder.ENTRY, place) for place, index in enumerate(matches, 1)}
         late = () if self.request.everything else crowded_out(known, self.workspace.config.memory_budget)
         for index, entry in enumerate(known):

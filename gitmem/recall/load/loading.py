@@ -46,9 +46,8 @@ def load(workspace: Workspace, session: Session, request: LoadRequest) -> Loaded
     if gathered is None or _worth_a_check(workspace, session, gathered.items):
         loaded = workspace.readable(f for f in workspace.files if f.role in LOADED_ROLES and not is_record(f))
         # Very much memory takes a part of the check's time to lay out.
-        checked = verdicts(
-            workspace, max(SECONDS - sum(len(f.content) for f in loaded) // _BYTES_A_SECOND, 0.5)
-        )
+        layout_seconds = round(sum(len(f.content) for f in loaded) / _BYTES_A_SECOND)
+        checked = verdicts(workspace, max(SECONDS - layout_seconds, 0.5))
         gathered = gather(workspace, request, checked, branch)
     terse = budget < _TERSE_BELOW and not request.everything
     notices = [CUT_SHORT] if checked.cut_short else []

@@ -10,10 +10,11 @@ from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count
 from gitmem.memory import disk, inbox, templates
 from gitmem.memory.document import Document
+from gitmem.memory.edits import appended
 from gitmem.memory.entries import entries
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.names import ARCHIVE, NOTES
-from gitmem.memory.plans import FileEdit, appended, path_in
+from gitmem.memory.plans import FileEdit, path_in
 from gitmem.memory.remembering import checked_text
 from gitmem.memory.secrets import secret_lines
 from gitmem.memory.stores import Store
