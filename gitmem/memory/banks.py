@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.names import BANK, BANK_FOLDERS, CLINE_NAMES, TEAM_STORE, bank_part
@@ -13,8 +13,7 @@ OWN_FOLDER = f"{TEAM_STORE}/{BANK}"
 PARTS = ("brief", "product", "context", "architecture", "tech", "tasks")
 
 
-@dataclass(frozen=True)
-class Bank:
+class Bank(NamedTuple):
     folder: str  # from the repository's root
     files: tuple[MemoryFile, ...]  # in reading order; none if the bank is yet to be started
 

@@ -5,7 +5,7 @@ It stands between delimiters that it cannot close, under a label that it cannot 
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gitmem.base.printable import printable, runner_safe, shortened
 from gitmem.memory.secrets import is_key_body, key_end, secret_in, secret_lines
@@ -24,8 +24,7 @@ _CUT = "…"
 _KEY_LINES = 500
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(NamedTuple):
     source: str  # reads on from "from": "branch feat/login", "commit 1a2b3c4d", "the diff of src/auth.py"
     text: str
     limit: int = QUOTE_BYTES  # of the text, in UTF-8 bytes

@@ -2,8 +2,8 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from gitmem.base import globs
 from gitmem.memory.agent_settings import named_paths, settings, strings_in
@@ -14,8 +14,7 @@ from gitmem.recall.load.scopes import LOADED_ROLES, conditions
 from gitmem.repo.links import is_behind_text_link
 
 
-@dataclass(frozen=True)
-class Reader:
+class Reader(NamedTuple):
     """Names have spaces between them. Of `a|b`, the agent reads the first that a folder has."""
 
     title: str

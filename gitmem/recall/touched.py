@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from gitmem.base.globs import fixed_start, fixed_text
 from gitmem.memory.entries import entries
@@ -43,7 +42,7 @@ def news_of(workspace: Workspace, session: Session, request: LoadRequest, *, gro
     worktrees = other_worktrees(repo) if repo.head else []
     warning = _of_worktrees(workspace, session, worktrees, request.paths, group)
     room = request.budget and max(request.budget - size(warning), min(request.budget, 600))
-    loaded = load(workspace, session, replace(request, budget=room, only_new=True))
+    loaded = load(workspace, session, request._replace(budget=room, only_new=True))
     mark_given(session, loaded)
     Given(session).add_lines(_read_by_the_agent(workspace, request))
 

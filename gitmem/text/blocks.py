@@ -1,9 +1,8 @@
 """A document's blocks, each with its lines and with what stands above it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from gitmem.memory.document import Document
 
@@ -11,8 +10,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     kind: Literal["heading", "text", "code", "row"]
     start: int  # index into the document's lines; a fence's own lines are included
     end: int

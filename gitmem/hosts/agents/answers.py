@@ -4,7 +4,6 @@ import shlex
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from pathlib import Path
 
 from gitmem.base.errors import GitmemError, OutsideError
@@ -156,8 +155,8 @@ class _Answer:
         except OutsideError:
             start, opened = "", ()
         files = HostFiles(self.dialect.reader, workspace, start)
-        return replace(
-            request, host_files={} if is_bare else files.read(opened), turned_off=files.turned_off()
+        return request._replace(
+            host_files={} if is_bare else files.read(opened), turned_off=files.turned_off()
         )
 
     def _note_size(self, moment: str) -> None:

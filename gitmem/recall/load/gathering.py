@@ -1,9 +1,9 @@
 """Everything that a request could load, as ranked items in the order in which they are printed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.memory.banks import reading_order
 from gitmem.memory.entries import Entry, entries
@@ -34,8 +34,7 @@ _MOST_READ = 30
 _BRIEF_SHARE, _SCOPED_SHARE = 0.2, 0.25
 
 
-@dataclass(frozen=True)
-class Gathered:
+class Gathered(NamedTuple):
     items: list[Loadable]
     exists: bool  # whether there is any memory, asked for or not
     waiting: int  # entries and files that are loaded only for the paths that they speak of

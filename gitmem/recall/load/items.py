@@ -1,20 +1,21 @@
 """What is asked for, and the pieces that an answer is made of."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, auto
+from types import MappingProxyType
+from typing import NamedTuple
 
 from gitmem.check.findings import Finding
 
 
-@dataclass(frozen=True)
-class LoadRequest:
+class LoadRequest(NamedTuple):
     paths: Sequence[str] = ()  # from the repository's root
     task: str = ""
     budget: int | None = None  # in UTF-8 bytes; `load_budget` if None
     everything: bool = False
     #: Files that the agent reads by itself, as `HostFiles.read` gives them.
-    host_files: Mapping[str, int | None] = field(default_factory=dict)
+    host_files: Mapping[str, int | None] = MappingProxyType({})
     turned_off: Collection[str] = ()  # files that the agent's settings keep from it
     #: For a hook at a session's start: the marker comes only with a bank, or where there is no memory.
     unasked: bool = False

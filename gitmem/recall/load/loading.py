@@ -1,7 +1,8 @@
 """What an agent should know now, within a budget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from gitmem.base.errors import GitmemError
 from gitmem.base.printable import count
@@ -27,8 +28,7 @@ _RECENT_COMMITS = 5
 _BYTES_A_SECOND = 400_000
 
 
-@dataclass(frozen=True)
-class LoadedPage:
+class LoadedPage(NamedTuple):
     text: str  # with no final newline; empty if `only_new` found nothing
     active: bool
     items: Sequence[Loadable]
@@ -41,7 +41,7 @@ def load(workspace: Workspace, session: Session, request: LoadRequest) -> Loaded
     if budget < size(MISSING) and not request.everything:
         raise GitmemError(f"a budget of {budget} bytes holds nothing; raise --budget, or `load_budget`")
     branch = workspace.branch()
-    request, checked = replace(request, budget=budget), Verdicts()
+    request, checked = request._replace(budget=budget), Verdicts()
     gathered = gather(workspace, request, checked, branch) if request.only_new else None
     if gathered is None or _worth_a_check(workspace, session, gathered.items):
         loaded = workspace.readable(f for f in workspace.files if f.role in LOADED_ROLES and not is_record(f))

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from gitmem.base.printable import count
 from gitmem.memory.untrusted import CLOSE, OPEN
@@ -30,8 +30,7 @@ _CONTENTS_LABEL = "==> not loaded: headings, by line number <=="
 _STALE_LINES = 6
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """The words around the notes."""
 
     marker: str = ACTIVE  # empty for a hook, unless it starts a session with a bank or with no memory
