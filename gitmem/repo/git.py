@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from subprocess import PIPE, Popen
 from typing import TypeVar
 
@@ -91,6 +91,7 @@ class Git:
                 stderr=PIPE,
             )
         except FileNotFoundError:
+            _find_program.cache_clear()  # It may have moved while a server ran.
             raise GitmemError(_NO_GIT) from None
 
     def start_ahead(self, *args: str) -> None:
@@ -148,7 +149,12 @@ class Git:
 def executable() -> str:
     """Git's full path. A bare name could find a `git.exe` in the clone, as could a relative entry of PATH."""
     name = os.environ.get("GIT_PYTHON_GIT_EXECUTABLE") or "git"
-    for folder in filter(os.path.isabs, os.get_exec_path()):
+    return _find_program(name, os.environ.get("PATH", os.defpath))
+
+
+@lru_cache(maxsize=8)
+def _find_program(name: str, search_path: str) -> str:
+    for folder in filter(os.path.isabs, search_path.split(os.pathsep)):
         for ending in (".exe", "") if sys.platform == "win32" else ("",):
             if os.path.isfile(path := os.path.join(folder, name + ending)) and os.access(path, os.X_OK):
                 return path

@@ -96,7 +96,7 @@ class Agent:
     def uninstall(self, workspace: Workspace, others: Sequence[Target]) -> list[str]:
         site = self._site(workspace)
         agents = [other for other in others if isinstance(other, Agent) and other.name != self.name]
-        needed = [piece for other in agents if other._is_in(site) for piece in other.pieces]
+        needed = (piece for other in agents if other._is_in(site) for piece in other.pieces)
         return site.remove([*self._pieces(workspace), *self._only_personal()], needed)
 
     def active(self, workspace: Workspace) -> list[Hook]:

@@ -3,7 +3,7 @@
 import codecs
 import os
 import posixpath
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -75,24 +75,26 @@ class Site:
                 told["ignored by git", "the team gets none of this, unless you `git add -f` it"] = ignored
         return _lines(told)
 
-    def remove(self, pieces: Sequence[Piece], needed: Sequence[Piece] = ()) -> list[str]:
+    def remove(self, pieces: Sequence[Piece], needed: Iterable[Piece] = ()) -> list[str]:
         """What other agents still need stays."""
+        held = [(piece, path) for piece in pieces for path in self._holding(piece, self._cannot_read)]
+        if not held:
+            return []
         shared = {(piece.what, path) for piece in needed if not piece.events for path in self._holding(piece)}
         told: _Told = {}
         texts: dict[Path, str | None] = {}
         taken: dict[Path, list[Piece]] = {}
-        for piece in pieces:
-            for path in self._holding(piece, on_error=self._cannot_read):
-                if (piece.what, path) in shared:
-                    continue
-                text, verb = texts[path] if path in texts else _read(path), "removed from"
-                with self._naming(path):
-                    try:
-                        texts[path] = text and piece.removed(text)
-                        taken.setdefault(path, []).append(piece)
-                    except LeftAloneError as reason:
-                        verb = f"kept, as {reason}"
-                told.setdefault((piece.what, verb), []).append(self._name(path))
+        for piece, path in held:
+            if (piece.what, path) in shared:
+                continue
+            text, verb = texts[path] if path in texts else _read(path), "removed from"
+            with self._naming(path):
+                try:
+                    texts[path] = text and piece.removed(text)
+                    taken.setdefault(path, []).append(piece)
+                except LeftAloneError as reason:
+                    verb = f"kept, as {reason}"
+            told.setdefault((piece.what, verb), []).append(self._name(path))
         for path, text in texts.items():
             original = self._original(path, text)
             earlier = _read(original) if original.is_file() else self._committed(path, taken[path])
