@@ -39,6 +39,15 @@ _INHERITED += ("CURSOR_", "GEMINI_", "KIRO_", "OPENCODE", "NO_COLOR", "FORCE_COL
 # Without bytecode, each process that a test starts would compile everything anew.
 _INHERITED += ("PYTHONDONTWRITEBYTECODE",)
 _NEW_GIT = Path(__file__).parents[1] / ".tools/git/bin"
+_IN_MEMORY = "/dev/shm"
+
+
+def pytest_configure():
+    """Keeps the tests' files in memory where there is room, since they make and delete some hundred thousand."""
+    if sys.platform == "linux" and "TMPDIR" not in os.environ and os.access(_IN_MEMORY, os.W_OK):
+        disk = os.statvfs(_IN_MEMORY)
+        if disk.f_bavail * disk.f_frsize > 4 << 30 and not disk.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", _IN_MEMORY)
 
 
 def pytest_collection_finish():
@@ -85,7 +94,9 @@ def home(homes, first_on_path, monkeypatch):
         monkeypatch.delenv(name)
     (folder / ".gitconfig").write_text(
         "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
-        "[core]\nfsync = none\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+        # The rest only spares work that is wasted on a few small files.
+        "[core]\nfsync = none\ncompression = 0\n[grep]\nthreads = 1\n[pack]\nthreads = 1\n"
+        "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
     )
     for name, value in {
         "HOME": folder,

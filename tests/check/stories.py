@@ -22,11 +22,11 @@ def after_change(repo, memory, before, after):
 
 def staged_in_every_mode(repo, after):
     """Stages the change and returns its findings, once `--base` and the audit have agreed with them."""
-    base = repo.git("rev-parse", "HEAD")
+    base = repo.head()
     repo.stage(after)
     staged = repo.check("--staged")
     repo.git("commit", "-q", "--allow-empty", "--no-verify", "-m", "The change")
-    culprit = repo.git("rev-parse", "HEAD")
+    culprit = repo.head()
     in_range, audited = repo.check("--base", base), repo.check()
     repo.git("reset", "-q", "--soft", base)
 

@@ -9,11 +9,16 @@ import posix
 import socket
 import socketserver
 import sys
+import tempfile
 import traceback
+from pathlib import Path
+from unittest import mock
 
 import gitmem
 from gitmem.__main__ import main
+from tests import shop
 from tests.forking.client import conditions
+from tests.scratch import ScratchRepo
 
 _LIBRARIES = ("filelock", "git", "markdown_it", "pathspec", "unidiff", "wcmatch.fnmatch", "yaml")
 _LEFT_OUT = ("__main__", "mcp_server")
@@ -69,6 +74,20 @@ def _exit_code():
     return 0
 
 
+def _warm_up():
+    """Runs some commands here, so that no fork compiles their patterns and queries again."""
+    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ):
+        for name in [name for name in os.environ if name.startswith("XDG_")]:
+            del os.environ[name]
+        os.environ.update(HOME=home, GIT_CONFIG_NOSYSTEM="1")
+        Path(home, ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
+        repo = ScratchRepo.init(Path(home, "shop"))
+        shop.build(repo)
+        repo.git("mv", "src/mail.py", "src/receipts.py")
+        for command in (("review", "--staged"), ("load",), ("remind",)):
+            repo.gitmem(*command)
+
+
 if __name__ == "__main__":
     server = Server(sys.argv[1], Command)
     print("listening", flush=True)
@@ -76,6 +95,7 @@ if __name__ == "__main__":
     for name in (*_LIBRARIES, *ours):
         if not name.endswith(_LEFT_OUT):
             importlib.import_module(name)
+    _warm_up()
     sys.modules["gitmem.hosts.git.pushing"]._SECONDS = 60  # A busy machine must not change what a test sees.
     sys.path.remove(os.getcwd())
     gc.freeze()
