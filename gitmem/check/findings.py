@@ -65,10 +65,16 @@ class Finding:
         """The line with the replacement in place."""
         if self.replacement is None or not self.token or not self.text:
             return None
-        text = self.text
-        for column in sorted((self.column, *self.repeats), reverse=True):
-            text = text[:column] + self.replacement + text[column + len(self.token) :]
-        return text
+        return with_fixes([self])
+
+
+def with_fixes(findings: Sequence[Finding]) -> str:
+    """The line that these findings share, with each one's replacement in place."""
+    text = findings[0].text
+    swaps = [(column, found) for found in findings for column in (found.column, *found.repeats)]
+    for column, found in sorted(swaps, key=lambda swap: -swap[0]):
+        text = f"{text[:column]}{found.replacement}{text[column + len(found.token or '') :]}"
+    return text
 
 
 @dataclass(frozen=True)

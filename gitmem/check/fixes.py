@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from gitmem.check.findings import Finding, Report
+from gitmem.check.findings import Finding, Report, with_fixes
 from gitmem.memory.edits import rewrite, why_not_editable, with_lines
 from gitmem.memory.files import MemoryFile
 from gitmem.memory.workspace import Workspace
@@ -60,15 +60,11 @@ def _plan(workspace: Workspace, file: MemoryFile, findings: Sequence[Finding]) -
     mended: list[Finding] = []
     for number, group in groupby(findings, lambda found: found.line):
         in_line = list(group)
-        text = in_line[0].text
         index = places.get(number)
         if index is None:
             workspace.notify(f"{file.path}:{number} was not fixed: the line differs in the work tree")
             continue
-        swaps = [(column, found) for found in in_line for column in (found.column, *found.repeats)]
-        for column, found in sorted(swaps, key=lambda swap: -swap[0]):
-            text = f"{text[:column]}{found.replacement}{text[column + len(found.token or '') :]}"
-        edits[index] = [text]
+        edits[index] = [with_fixes(in_line)]
         mended += in_line
     old = file.read()
     return Fix(file, old, with_lines(old, edits), mended) if edits else None

@@ -20,7 +20,7 @@ def run(args: Sequence[str]) -> int | None:
         case ["check", "--staged", *rest] | ["check", *rest, "--staged"] if tuple(rest) in _FORMS:
             job = partial(_check, _FORMS[tuple(rest)])
         case ["hook", "git", event] if event in _EVENTS:
-            job = partial(_hook, event)
+            job = partial(answer_hook, "git", event)
         case ["load", *paths] if not any(path.startswith("-") for path in paths):
             job = partial(_load, paths)
         case _:
@@ -59,10 +59,10 @@ def _load(paths: Sequence[str]) -> int:
     return 0
 
 
-def _hook(event: str) -> int:
-    from gitmem.hosts.git.host import HOST
+def answer_hook(name: str, event: str, args: Sequence[str] = ()) -> int:
+    from gitmem.hosts.table import host
 
-    reply = HOST.handle(event, (), notice)
+    reply = host(name).handle(event, args, notice)
     if reply.text:
         print(reply.text.rstrip("\n"))
     return reply.code

@@ -1,7 +1,7 @@
 import click
 
-from gitmem.cli.console import TAKES_TEXT, notice
-from gitmem.hosts.table import host
+from gitmem.cli.console import TAKES_TEXT
+from gitmem.cli.fast_path import answer_hook
 
 
 @click.command("hook", context_settings=TAKES_TEXT)
@@ -10,7 +10,4 @@ from gitmem.hosts.table import host
 @click.argument("args", nargs=-1, type=click.UNPROCESSED)
 def command(name: str, event: str, args: tuple[str, ...]) -> int:
     """Answer an event of git or of an agent. The hooks that `install` sets up call this."""
-    reply = host(name).handle(event, args, notice)
-    if reply.text:
-        print(reply.text.rstrip("\n"))
-    return reply.code
+    return answer_hook(name, event, args)

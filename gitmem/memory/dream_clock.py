@@ -12,11 +12,20 @@ from contextlib import suppress
 
 from gitmem.base import places
 from gitmem.base.decoding import path_bytes
+from gitmem.memory.workspace import Workspace
 
 _DAY = 24 * 60 * 60
 _STARTED, _TOLD, _SESSION = "started", "told", "session-"
 
 Owner = str | os.PathLike[str]
+
+
+def note_session(workspace: Workspace, session: str, *, may_tell: bool = True) -> list[str]:
+    """Counts the session, and returns the line that says a dream is due, if this is the time to say it."""
+    config = workspace.config
+    count_session(workspace.clone, session)
+    due = may_tell and announce(workspace.clone, config.dream_days, config.dream_sessions)
+    return [due] if due else []
 
 
 def count_session(owner: Owner, session: str) -> None:

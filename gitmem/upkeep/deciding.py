@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
-from gitmem.check.findings import Finding
+from gitmem.check.findings import Finding, with_fixes
 from gitmem.memory.document import Document, split_lines
 from gitmem.memory.edits import rewrite, why_not_editable, with_lines
 from gitmem.memory.files import MemoryFile
@@ -39,11 +39,8 @@ class MemoryLine:
     @property
     def fixed(self) -> str | None:
         """The line with every fix in place."""
-        text, fixes = self.text, [group[0] for group in self.groups if group[0].mended]
-        swaps = [(column, found) for found in fixes for column in (found.column, *found.repeats)]
-        for column, found in sorted(swaps, key=lambda swap: -swap[0]):
-            text = f"{text[:column]}{found.replacement}{text[column + len(found.token or '') :]}"
-        return text if fixes else None
+        fixes = [group[0] for group in self.groups if group[0].mended]
+        return with_fixes(fixes) if fixes else None
 
 
 class Decisions:

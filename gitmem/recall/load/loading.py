@@ -61,7 +61,7 @@ def load(workspace: Workspace, session: Session, request: LoadRequest) -> Loaded
         if gathered.waiting and not request.paths and not terse:
             waiting = count(gathered.waiting, "more entry or file speaks", "more entries or files speak")
             notices.append(f"{waiting} of certain paths: run `gitmem load PATH` before you change a file.")
-        notices += _count_session(workspace, session, announce=gathered.exists and not terse)
+        notices += dream_clock.note_session(workspace, session.folder, may_tell=gathered.exists and not terse)
         brief = next((i.label.rpartition("/")[2] for i in items if i.rank == Rank.BRIEF), "")
         commits = 0 if terse or request.is_focused else min(_RECENT_COMMITS, budget // 1000)
         where = _where(workspace, branch, commits)
@@ -153,14 +153,6 @@ def _lines_within(lines: Sequence[str], budget: int) -> str:
         if size("\n".join([*kept, line])) <= budget:
             kept.append(line)
     return "\n".join(kept)
-
-
-def _count_session(workspace: Workspace, session: Session, *, announce: bool) -> list[str]:
-    """Returns the line that says a dream is due, if this is the time to say it."""
-    config = workspace.config
-    dream_clock.count_session(workspace.clone, session.folder)
-    due = announce and dream_clock.announce(workspace.clone, config.dream_days, config.dream_sessions)
-    return [due] if due else []
 
 
 def _where(workspace: Workspace, branch: str | None, commits: int) -> str:

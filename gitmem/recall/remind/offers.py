@@ -46,14 +46,8 @@ def update_offer(move: Move) -> Iterator[str]:
 
 
 def dream_due(move: Move) -> Iterator[str]:
-    workspace = move.workspace
-    if _is_git_hook(move):
-        return
-    dream_clock.count_session(workspace.clone, move.session.folder)
-    if due := dream_clock.announce(
-        workspace.clone, workspace.config.dream_days, workspace.config.dream_sessions
-    ):
-        yield due
+    if not _is_git_hook(move):
+        yield from dream_clock.note_session(move.workspace, move.session.folder)
 
 
 def _is_git_hook(move: Move) -> bool:
