@@ -66,7 +66,7 @@ class Audit:
             self._known.save()
         if self.repo.head and self.search.open:
             uncommitted = Diff(Change(Tree(self.repo, self.repo.head), self.now), self.search.now)
-            yield from self._findings(self.search.consider(uncommitted), None, recent=True)
+            yield from self._findings(self.search.consider(uncommitted), (), recent=True)
         if self.repo.head and self.search.open:
             yield from self._history(self.repo.head, show_progress)
         if not self.cut_short:
@@ -96,7 +96,7 @@ class Audit:
                     done = places[step] + 1
                     for number in outcome.answered:
                         progress.note(number, done - 1, witnessed=True)
-                    yield from self._findings(outcome, step[0], recent=done <= RECENT)
+                    yield from self._findings(outcome, step, recent=done <= RECENT)
                     if show_progress:
                         show_progress(done, len(steps))
                     if done < len(steps) and self._is_out_of_time(save):
@@ -139,15 +139,13 @@ class Audit:
             if not self.readings[claims[0].place.file].is_link
         ]
 
-    def _findings(self, outcome: Witnessed, commit: str | None, *, recent: bool) -> Iterator[Finding]:
+    def _findings(self, outcome: Witnessed, step: Step, *, recent: bool) -> Iterator[Finding]:
+        change, commit = outcome.diff.change, step[0] if step else None
+        before = [change.before, *(Tree(self.repo, parent) for parent in step[2:])]
         for claim, verdict in outcome.broken:
             self._witnessed.append(claim)
             reading = self.readings[claim.place.file]
-            change = outcome.diff.change
-            others = (
-                [Tree(self.repo, each) for each in self.repo.recorded_parents(commit)[1:]] if commit else []
-            )
-            said = dated(claim, verdict, reading, [change.before, *others], change.after, self.config)
+            said = dated(claim, verdict, reading, before, change.after, self.config)
             # A line that has outlived a quoted word for this long was probably never about the code's use of it.
             if said and not recent and said.level == "suspect":
                 old = said.softened("long-ago")
@@ -157,9 +155,9 @@ class Audit:
 
 
 def _stretches(steps: Sequence[Step], mainline: set[str]) -> Iterator[Sequence[Step]]:
-    """Runs of steps, each reaching half as far again, that end on the line of first parents."""
-    start = 0
+    """Runs of steps, each reaching half as far again, that end on the line of first parents while there is one."""
+    start, last = 0, max((end for end, step in enumerate(steps, 1) if step[0] in mainline), default=0)
     for end, step in enumerate(steps, 1):
-        if end == len(steps) or (end >= max(RECENT, 1.5 * start) and step[0] in mainline):
+        if end == len(steps) or (end >= max(RECENT, 1.5 * start) and (step[0] in mainline or end > last)):
             yield steps[start:end]
             start = end

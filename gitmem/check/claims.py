@@ -157,6 +157,8 @@ class Rule(ABC, Generic[Subject]):
     is_judged_late = False
     #: True if any use of its name in code keeps a claim alive.
     holds_by_any_use = False
+    #: True if the name alone is the claim, so that a name which is all over the code needs no closer look.
+    holds_if_widespread = False
 
     @property
     def is_hint(self) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gitmem.check.claims import AnyClaim, Match, Verdict
-from gitmem.check.judge import NO_MATCH, applies, nearest_now, prefetch, verdict, witness
+from gitmem.check.judge import NO_MATCH, applies, is_widespread, nearest_now, prefetch, verdict, witness
 from gitmem.check.rules import rule
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
@@ -90,6 +90,8 @@ class Search:
     def _distance(self, claim: AnyClaim) -> int:
         if rule(claim.rule).is_judged_late:
             return NO_MATCH
+        if is_widespread(claim, self.now):
+            return 0
         match = nearest_now(claim, self.now)
         if self._known:
             self._known.put(claim, match)

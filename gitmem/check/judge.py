@@ -11,13 +11,13 @@ from gitmem.check.claims import AnyClaim, Excuse, Loss, Match, Verdict, Witness
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import FactKind
-from gitmem.facts.files import is_code, is_shelved
+from gitmem.facts.files import is_code, is_shelved, is_test
 from gitmem.facts.view import Facts
 from gitmem.repo.snapshots import SUBMODULE
 
 #: The distance of a claim that has no match at all.
 NO_MATCH = 1_000_000
-_MANY_FILES = 3
+_MANY_FILES, _WIDESPREAD = 3, 12
 #: How many lines above a name its heading or lead-in is sought.
 _LEAD_IN_REACH = 8
 
@@ -90,6 +90,13 @@ def nearest_now(claim: AnyClaim, now: Facts) -> Match | None:
     return nearest
 
 
+def is_widespread(claim: AnyClaim, now: Facts) -> bool:
+    """Whether so many files have its name, tests aside, that no loss of it is worth a search of history."""
+    by = rule(claim.rule)
+    having = now.files_with(claim.subject[0]) if by.holds_if_widespread else ()
+    return len(having) > _WIDESPREAD and not is_test(having[_WIDESPREAD])  # Tests come last.
+
+
 def applies(claim: AnyClaim, now: Facts) -> bool:
     return rule(claim.rule).applies(claim.subject, claim.place, now)
 
@@ -129,8 +136,9 @@ def memory_makes_file(loss: Loss[Any]) -> bool:
     targets = [loss.path, *([f"{folder}/"] if folder and loss.place.in_skill else [])]
     target = rf"(?<![\w/])(\./)?({'|'.join(map(re.escape, targets))})(?=$|[`;)]| [&|#])"
     copies = r"\w >|\b(curl|wget) .* -[oO]|\b(cp|tee|rsync|git checkout|git restore)( .*)?"
-    writes = rf"(?m)({copies}) {target}|\b(wget|curl -\w*O) .*/{re.escape(name)}\b"
-    return bool(re.search(writes, loss.now.snapshot.text(loss.place.file).replace("\r", "")))
+    writes = rf"({copies}) {target}|\b(wget|curl -\w*O) .*/{re.escape(name)}\b"
+    lines = loss.now.snapshot.text(loss.place.file).splitlines()
+    return any(re.search(writes, line) for line in lines if name in line or targets[-1] in line)
 
 
 def called_deprecated(loss: Loss[Any]) -> bool:

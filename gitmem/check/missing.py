@@ -68,12 +68,13 @@ def drifted(
     by_commit: dict[str, dict[AnyClaim, set[str]]] = defaultdict(dict)
     for claim in claims:
         if homes := set(rule(claim.rule).homes(claim.subject, claim.place, now)):
-            blamed = blame_once(repo, claim.place.file)
+            blamed = blame_once(repo, claim.place.file, across_files=False)
             if origin := next((origin for _, origin in blamed[claim.line - 1 : claim.line]), None):
                 by_commit[origin.commit][claim] = homes
         yield None
     for commit, homes_of in by_commit.items():
-        whole, homes = Change(Tree(repo, commit), now.snapshot), set().union(*homes_of.values())
+        homes = set().union(*homes_of.values())
+        whole = Change(Tree(repo, commit), now.snapshot, paths=sorted(homes))
         files = [file for file in whole.files if _bears_on(file, homes)]
         for claim, verdict in judge(homes_of, Diff(Change(whole.before, whole.after, files), now)):
             if verdict.evidence[0].path in homes_of[claim]:

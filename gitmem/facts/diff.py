@@ -20,8 +20,8 @@ from gitmem.repo.snapshots import Snapshot, Tree
 if TYPE_CHECKING:
     from gitmem.facts.ecosystems.declarations import Manifest
 
-#: A change of more files than this is indexed by word, so that its cost grows no faster than its size.
-_INDEXED_FROM = 50
+#: After this many searches, the lost lines are indexed by word, so that more claims cost no more reading.
+_INDEXED_FROM = 12
 #: A change that edits more files than this is about no one set, so its sets are not read.
 _SWEEPING = 200
 
@@ -59,7 +59,7 @@ class Diff:
         if text not in self._losing:
             needle = text.encode("utf-8", "replace")
             paths: Iterable[str] = self.lines
-            if len(self.lines) > _INDEXED_FROM:
+            if len(self._losing) > _INDEXED_FROM:
                 paths = self._by_word.get(max(words(needle), key=len, default=""), ())
             having = (path for path in paths if needle in self.lines[path] and is_live(path))
             losing = (path for path in having if any(sightings(text, self.lines[path])))
@@ -244,7 +244,9 @@ class _Lost(_Side):
     ) -> Iterator[Fact]:
         if value not in self._removed:  # Many lines of memory give the same number.
             by_word = self._removed[value] = defaultdict[str, list[tuple[str, Sighting]]](list)
-            for path in self.files_with(value):
+            for path in filter(
+                self.diff.new_names.get, self.files_with(value)
+            ):  # A deleted file has no new value.
                 for seen in {each.before: each for each in sightings(value, self.diff.lines[path])}.values():
                     for word in word_parts(seen.before):
                         by_word[word.removesuffix("s")].append((path, seen))

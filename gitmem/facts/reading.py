@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import TYPE_CHECKING
 
+from gitmem.facts.code.blocks import Blocks
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import CONFIGS, GRAMMARS, LEXERS, ending, is_code, is_config
 from gitmem.facts.words import Sighting, sightings, words
@@ -20,10 +21,11 @@ _CONFIG_LIMIT, _CODE_LIMIT = 100_000, 1_000_000
 _BUNDLE_SIZE, _BUNDLE_LINE = 20_000, 500
 #: A name that one file has more often than this is surely in use there.
 _SIGHTINGS_PER_FILE = 200
-_KEPT_BYTES = 32_000_000
+_KEPT_BYTES = 12_000_000
+#: The members of a set have at most this many lines of comments and attributes between them.
+_SET_LINES = 25
 _QUALIFIER = re.compile(r"(\w+)(?:\.|::|->)$")
-#: How far before a place its qualifier, and the start of a block comment, are sought.
-_QUALIFIER_REACH, _COMMENT_REACH = 100, 5000
+_QUALIFIER_REACH = 100
 #: A string with more words than this, besides the text that was sought, is a sentence.
 _EXTRA_WORDS = 2
 
@@ -39,13 +41,13 @@ _EMBEDS = re.compile(
 _BOUNDED = re.compile(
     r"""(\w+) [<>]=? $|^\W*(\w+)\W*[:=].*\b(?:max|min|[lg]te?|[lg]e|maximum|minimum)(?:\(|=|: )$"""
 )
+#: A variable or a flag, as it stands before its default. Only a flag's other spelling and type come between.
+_MAY_HAVE_DEFAULT = re.compile(r"""(?<=["'{])[\w-]{3,}(?=["':])|(?<=\.)[A-Z_]{3,}""")
+_NAMES_BEFORE_DEFAULT = 4
 _IMPORTS = rb"(?im)(^\s*(import|from|use|using|#include)\b|require).{0,200}"
 #: A line that is a comment in any language that has such a line. `#[derive]` and `#define` are none.
 _COMMENT_LINE = re.compile(r"\s*(//|#[ #]|-- |\* |/\*\*? (?!.*\*/))")
 _LEADS_COMMENT = re.compile(r"#(?![\[{]|include|define)|(?<!:)//|-- |^\s*(?:[;%]|REM\b)")
-_BLOCK_COMMENTS = ((b"/*", b"*/"), (b"<!--", b"-->"), (b"\n=begin", b"\n=end"))
-#: After one of these, `/*` is part of a glob.
-_IN_GLOB = (b"*", b".")
 
 #: A test of one place by its line, which spares a parse where it fails. A change of its result counts as a loss.
 Where = Callable[[Sighting], Hashable]
@@ -65,11 +67,22 @@ class Source:
     def declarations(self) -> list[Fact]:
         return self._outline.declarations() if self.data else []
 
+    def sets_with(self, items: Iterable[str]) -> list[Fact]:
+        """Its sets, if two of these items stand close enough to be members of one."""
+        lines = sorted((seen.line, item) for item in items for seen in self.places(item))
+        is_likely = any(
+            one != other and below - above <= _SET_LINES for (above, one), (below, other) in pairwise(lines)
+        )
+        return [fact for fact in self.declarations if fact.kind is FactKind.SET] if is_likely else []
+
     def named(self, name: str, where: Where | None = None) -> Iterator[Fact]:
         """What the name, or any other text, is at each of its places outside comments."""
+        return self._facts_at(name, filter(where, self.places(name)))
+
+    def _facts_at(self, name: str, places: Iterable[Sighting]) -> Iterator[Fact]:
         from gitmem.facts.code.conventions import by_convention
 
-        for seen in filter(where, self.places(name)):
+        for seen in places:
             if fact := self._fact_at(name, seen):
                 yield fact
                 yield from by_convention(fact, seen.lead, seen.after, self.data)
@@ -113,9 +126,8 @@ class Source:
         if bounded := _BOUNDED.search(seen.before):
             line = seen.before + value + seen.after
             yield Fact(FactKind.BOUND, bounded[1] or bounded[2], self.path, seen.line, value=value, text=line)
-        # A variable or a flag that has it as its default.
-        for name in re.findall(r"""(?<=["'{])[\w-]{3,}(?=["':])|(?<=\.)[A-Z_]{3,}""", seen.before):
-            beside = self.named(name, lambda other: other.line == seen.line)
+        for name in dict.fromkeys(_MAY_HAVE_DEFAULT.findall(seen.before)[-_NAMES_BEFORE_DEFAULT:]):
+            beside = self._facts_at(name, sightings(name, self.data, seen))
             yield from (fact for fact in beside if (fact.line, fact.value) == (seen.line, value))
 
     def sets_for_itself(self, variable: str) -> bool:
@@ -155,15 +167,11 @@ class Source:
 
     def _may_be_in_block(self, seen: Sighting) -> bool:
         """Whether it may be in a comment, or in a string that opens on an earlier line."""
-        text, start, kind = self.data, seen.place.start, ending(self.path)
-        mark = GRAMMARS[kind].long_string if kind in GRAMMARS else b'"""' * (kind == "toml")
-        if _LEADS_COMMENT.search(seen.before) or (mark and text.count(mark, 0, start) % 2):
-            return True
-        for opener, closer in _BLOCK_COMMENTS:
-            at = text.rfind(opener, max(start - _COMMENT_REACH, 0), start)
-            if at >= 0 and text.find(closer, at, start) < 0 and text[at - 1 : at] not in _IN_GLOB:
-                return True
-        return False
+        return bool(_LEADS_COMMENT.search(seen.before)) or self._blocks.may_hold(seen.place.start)
+
+    @cached_property
+    def _blocks(self) -> Blocks:
+        return Blocks(self.path, self.data)
 
     def _fact_at(self, name: str, seen: Sighting) -> Fact | None:
         spot, line = self._outline.at(seen.place), seen.line
@@ -186,7 +194,7 @@ class Source:
         if kind in GRAMMARS:
             from gitmem.facts.code.parsed import Parsed
 
-            return Parsed(self.path, self.data, GRAMMARS[kind].grammar)
+            return Parsed(self.path, self.data, GRAMMARS[kind].grammar, self._blocks)
         from gitmem.facts.code.config import FORMATS, ParsedConfig
         from gitmem.facts.code.lexed import Lexed, LexedConfig
 

@@ -12,13 +12,15 @@ from gitmem.facts.listing import Listing
 from gitmem.facts.reading import Source, Where, quoted_in, source
 from gitmem.facts.triggers import PREFIX_SETTERS
 from gitmem.facts.words import sightings
-from gitmem.repo.snapshots import Snapshot
+from gitmem.repo.snapshots import Snapshot, WorkTree
 
 if TYPE_CHECKING:
     from gitmem.facts.ecosystems.declarations import Manifest
 
 #: Up to three words in a row. Git is asked to find only the longest such piece of a text.
 _NEEDLE = re.compile(r"\w+(?:[^\w\n]{1,3}\w+){0,2}", re.ASCII)
+#: For this many texts at once, reading every file costs less than git's scans.
+_WORTH_INDEXING = 200
 #: The first string after a setting's name, as in `env_prefix = "APP_"`.
 _GIVEN_STRING = re.compile(r"""[^"'\n]{1,20}["'](\w+)["']""")
 
@@ -31,6 +33,7 @@ class Facts:
         self._waiting: set[str] = set()
         self._declared_names: dict[tuple[str, ...], list[tuple[Manifest, str]]] = {}
         self._found: dict[str, list[str]] = {}
+        self._is_indexed = False
 
     @property
     def now(self) -> "Facts":
@@ -61,9 +64,17 @@ class Facts:
         needle = _needle(text)
         if needle not in self._found:
             needles, self._waiting = (self._waiting | {needle}).difference(self._found), set()
-            found = self.snapshot.grep(needles - {""}, exclude=SKIPPED_GLOBS, is_text=is_live)
-            self._found.update({each: sorted(filter(is_live, found[each]), key=is_test) for each in found})
+            for each, paths in self._scan(needles - {""}).items():
+                self._found[each] = sorted(sorted(filter(is_live, paths)), key=is_test)
         return self._found.get(needle, ())
+
+    def _scan(self, needles: set[str]) -> dict[str, list[str]]:
+        self._is_indexed |= len(needles) >= _WORTH_INDEXING and isinstance(self.snapshot, WorkTree)
+        if not self._is_indexed:
+            return self.snapshot.grep(needles, exclude=SKIPPED_GLOBS, is_text=is_live)
+        from gitmem.facts.word_index import WordIndex
+
+        return self.snapshot.derive(WordIndex).find(needles)
 
     def named(
         self, name: str, where: Where | None = None, *, via: str = "", tests: bool = True

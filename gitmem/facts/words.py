@@ -8,7 +8,8 @@ from gitmem.base.decoding import source_text
 
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _WORD_BYTES = frozenset(range(256)).difference(_NOT_ALPHANUMERIC).union(b"_")
-_LOWER_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256)).lower()
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_LOWER_WORDS = _ONLY_WORDS.lower()
 #: Lines above this length are minified.
 _LINE_LIMIT = 1000
 _SHORT_NAME = 6
@@ -19,6 +20,10 @@ _BRACKETS = re.compile(rb"[^(\n]{0,100}\(((?:[^()]|\([^()]*\))*+)")
 def words(text: bytes) -> list[str]:
     """Every run of letters, digits and underscores, in lower case."""
     return text.translate(_LOWER_WORDS).decode("ascii").split()
+
+
+def words_as_spelled(text: bytes) -> list[bytes]:
+    return text.translate(_ONLY_WORDS).split()
 
 
 def without_minified(text: bytes) -> bytes:
@@ -54,19 +59,20 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def positions(name: bytes, text: bytes) -> Iterator[range]:
-    """Where the name stands in the text, but not as a piece of a longer word."""
-    if len(name) < _SHORT_NAME < len(text) // 1000 and name.isalnum():  # It is inside many other words.
+def positions(name: bytes, text: bytes, part: range | None = None) -> Iterator[range]:
+    """Where the name stands in the text, or in a part of it, but not as a piece of a longer word."""
+    start, stop = (part.start, part.stop) if part else (0, len(text))
+    if not part and len(name) < _SHORT_NAME < stop // 1000 and name.isalnum():  # It is inside many words.
         yield from (range(*found.span()) for found in re.finditer(rb"%s\b(?<!\w%s)" % (name, name), text))
         return
-    at = text.find(name) if name else -1
+    at = text.find(name, start, stop) if name else -1
     while at >= 0:
         end = at + len(name)
         starts = at == 0 or text[at - 1] not in _WORD_BYTES or name[0] not in _WORD_BYTES
         ends = end == len(text) or text[end] not in _WORD_BYTES or name[-1] not in _WORD_BYTES
         if starts and ends:
             yield range(at, end)
-        at = text.find(name, end)
+        at = text.find(name, end, stop)
 
 
 class Sighting(NamedTuple):
@@ -107,23 +113,29 @@ class Sighting(NamedTuple):
         return source_text(above).rstrip() + self.before.lstrip()
 
 
-def sightings(name: str, text: bytes) -> Iterator[Sighting]:
-    """Where the name stands, but not in a minified line, nor as a piece of `a-b-c` or of `1.2.3`."""
-    line, counted = 1, 0
-    for place in positions(name.encode("utf-8", "replace"), text):
-        line, counted = line + text.count(b"\n", counted, place.start), place.start
+def sightings(name: str, text: bytes, beside: Sighting | None = None) -> Iterator[Sighting]:
+    """Where the name stands, but not in a minified line, nor as a piece of `a-b-c` or of `1.2.3`.
+
+    With `beside`, only on the line of that sighting, and before it.
+    """
+    line, counted, part = 1, 0, None
+    if beside:
+        line, counted = beside.line, text.rfind(b"\n", 0, beside.place.start) + 1
+        part = range(counted, beside.place.start)
+    for place in positions(name.encode("utf-8", "replace"), text, part):
         start = text.rfind(b"\n", max(place.start - _LINE_LIMIT, 0), place.start) + 1
         if not start and place.start > _LINE_LIMIT:
             continue
+        line, counted = line + text.count(b"\n", counted, place.start), place.start
         before = source_text(text[start : place.start])
         after = source_text(text[place.stop : place.stop + _LINE_LIMIT].partition(b"\n")[0])
         if "-" in name and (
             re.match(r"-\w", after) or (name[0] != "-" and re.fullmatch(r"\w-", before[-2:]))
         ):
             continue
-        if name[-1].isdigit() and re.match(r"\.\d", after):
+        if after[:1] == "." and after[1:2].isdigit() and name[-1].isdigit():
             continue
-        if not (name[0].isdigit() and re.fullmatch(r"\d\.", before[-2:])):
+        if not (before[-1:] == "." and before[-2:-1].isdigit() and name[0].isdigit()):
             yield Sighting(place, before, after.rstrip("\r"), text, line)
 
 

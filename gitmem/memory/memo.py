@@ -112,7 +112,7 @@ class Memo:
         new, self._new = self._new, set()
         unused = [item for item in self._kept.items() if item[0] not in self._used]
         # Marshal reads back several times as fast as JSON does, but takes only plain values.
-        self._used |= {key: json.loads(json.dumps(self._used[key])) for key in new}
+        self._used |= json.loads(json.dumps({key: self._used[key] for key in new}))
         table = {**dict(unused[max(len(unused) - self._spare, 0) :]), **self._used}
         data = marshal.dumps(table)
         temporary = f"{self._path}.{os.urandom(6).hex()}"

@@ -8,7 +8,7 @@ from gitmem.base.decoding import path_text
 from gitmem.repo.git import failure
 from gitmem.repo.repository import Repo
 
-_OPTIONS = ("--line-porcelain", "-w", "-M", "-C", "--no-root", "--no-textconv", "--no-ignore-revs-file")
+_OPTIONS = ("--line-porcelain", "-w", "-M", "--no-root", "--no-textconv", "--no-ignore-revs-file")
 _NOT_COMMITTED = ("no such path", "no such ref", "outside repository", "Cannot lstat")
 _HEADER = re.compile(r"([0-9a-f]{40,64}) \d+ \d+")
 
@@ -19,12 +19,12 @@ class Origin:
     authored: datetime  # in its author's time zone
 
 
-def blame(repo: Repo, path: str) -> list[tuple[str, Origin | None]]:
-    """The work tree's lines, followed through moves.
+def blame(repo: Repo, path: str, *, across_files: bool = True) -> list[tuple[str, Origin | None]]:
+    """The work tree's lines, followed through moves. To follow them from other files can take seconds.
 
     A line has no origin if it is uncommitted, or if a shallow clone hides it. An untracked file has no lines.
     """
-    status, out, err = repo.git.attempt("blame", *_OPTIONS, "--", path)
+    status, out, err = repo.git.attempt("blame", *_OPTIONS, *["-C"] * across_files, "--", path)
     if status and not any(words in err for words in _NOT_COMMITTED):
         with repo.noting_gaps(path):
             raise failure(err)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from gitmem.base.decoding import path_text, source_text
@@ -23,6 +24,7 @@ _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
+_REMOVED = re.compile(rb"\n-(.*)")
 _SECTION = re.compile(rb"^index ([0-9a-f]+)\.\.", re.MULTILINE)
 
 
@@ -44,9 +46,12 @@ class Hunk(NamedTuple):
 
 
 class Change:
-    def __init__(self, before: Tree, after: Snapshot, files: list[FileChange] | None = None) -> None:
+    def __init__(
+        self, before: Tree, after: Snapshot, files: list[FileChange] | None = None, paths: Sequence[str] = ()
+    ) -> None:
+        """With `paths`, it may leave out what is not at or below one of them."""
         self.before, self.after, self.repo = before, after, before.repo
-        self.files = self._list() if files is None else files
+        self.files = self._list(paths if fit_one_run(paths) else ()) if files is None else files
         self._hunks: dict[str, list[Hunk]] = {}
 
     @cached_property
@@ -86,7 +91,7 @@ class Change:
             patch = self.repo.git.run(*self._patch_command(files))
         except MissingObjectError:  # Whole files say more than is needed, never less.
             return {file.old: self.before.read(file.old) or b"" for file in files}, b""
-        return self.lines_lost(patch, files), patch
+        return self.lines_lost(removed_by_blob(patch), files), patch
 
     def start_edits(self, wanted: Callable[[str], bool]) -> None:
         """Has git make the patch meanwhile, for a call of `edits` that is to come."""
@@ -101,10 +106,9 @@ class Change:
         paths = paths if len(paths) <= _PATHSPEC_LIMIT and fit_one_run(paths) else []
         return [*SKIP_LARGE, *self.command(*PATCH, "-U4", paths=paths)]
 
-    def lines_lost(self, patch: bytes, files: Collection[FileChange]) -> dict[str, bytes]:
-        """What each of these files lost, given git's patch of them."""
-        by_id = _removed_by_blob(patch)
-        lost = ((file, by_id.get(file.old_id, b"")) for file in files)
+    def lines_lost(self, removed: dict[str, bytes | None], files: Collection[FileChange]) -> dict[str, bytes]:
+        """What each of these files lost, given what `removed_by_blob` made of git's patch."""
+        lost = ((file, removed.get(file.old_id, b"")) for file in files)
         found = {file.old: self._compared(file) if lines is None else lines for file, lines in lost}
         return {path: lines for path, lines in found.items() if lines}
 
@@ -166,22 +170,22 @@ class Change:
             command = ["diff-index", source, *options, self.before.id]
         return [*command, "--", *literal(paths)]
 
-    def _list(self) -> list[FileChange]:
+    def _list(self, paths: Sequence[str]) -> list[FileChange]:
         if type(self.after) is Index:  # Its listing is always needed, and can be read while git compares.
-            self.repo.git.start_ahead(*self.command(*RAW))
+            self.repo.git.start_ahead(*self.command(*RAW, paths=paths))
             _ = self.after.files
-        files = self._raw()
+        files = self._raw(paths=paths)
         if isinstance(self.after, WorkTree):
             return self._with_untracked(files, self.after)
         if isinstance(self.after, Index) and any(file.new_id in _EMPTY_BLOBS for file in files):
             # `git add -N` lists a file as empty in the index, yet the commit leaves it out.
-            listed, files = files, self._raw("--ita-invisible-in-index")
+            listed, files = files, self._raw("--ita-invisible-in-index", paths=paths)
             for path in {file.new for file in listed} - {file.new for file in files}:
                 self.after.files.pop(path, None)
         return files
 
-    def _raw(self, *options: str) -> list[FileChange]:
-        return files_by_commit(b"\0" + self.repo.git.run(*self.command(*RAW, *options)))[0]
+    def _raw(self, *options: str, paths: Sequence[str] = ()) -> list[FileChange]:
+        return files_by_commit(b"\0" + self.repo.git.run(*self.command(*RAW, *options, paths=paths)))[0]
 
     def _with_untracked(self, files: list[FileChange], work_tree: WorkTree) -> list[FileChange]:
         deleted = {file.old_id: file for file in files if not file.new}
@@ -218,17 +222,18 @@ def _raw_record(field: str, fields: Iterator[str]) -> FileChange:
 
 def sections_by_blob(patch: bytes) -> Iterator[tuple[str, bytes, bytes]]:
     """Each file's old blob id, header and hunks. By id, since the names in a patch may be quoted."""
-    for section in patch.split(b"\ndiff --git "):
-        header, _, body = section.partition(b"\n@@")
+    starts = [0, *(found.start() for found in re.finditer(rb"\ndiff --git ", patch)), len(patch)]
+    for start, end in pairwise(starts):
+        header, _, body = patch[start:end].partition(b"\n@@")
         if match := _SECTION.search(header):
             yield path_text(match[1]), header, body
 
 
-def _removed_by_blob(patch: bytes) -> dict[str, bytes | None]:
+def removed_by_blob(patch: bytes) -> dict[str, bytes | None]:
     """None where git would show no lines."""
     by_id: dict[str, bytes | None] = {}
     for blob, header, body in sections_by_blob(patch):
-        lines = [line[1:] for line in body.split(b"\n") if line[:1] == b"-"]
+        lines = _REMOVED.findall(body)
         earlier = by_id.get(blob, b"")
         hidden = earlier is None or b"\nBinary files " in header
         by_id[blob] = None if hidden else b"\n".join([earlier, *lines] if earlier else lines)

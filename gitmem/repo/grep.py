@@ -100,10 +100,19 @@ def _quote(name: str) -> str:
 
 
 def _batches_without_overlap(names: Collection[str]) -> Iterator[list[str]]:
-    """Under `grep -o`, `a-b` hides the `a` inside it, and `--a` does too, so names of different shapes are sought apart."""
-    by_shape: dict[tuple[int, str, str], list[str]] = {}
+    """Under `grep -o`, `a-b` hides `a`, `--a` and `b-c`. So in one batch, a word always plays the same part."""
+    batches: list[tuple[list[str], dict[str, object]]] = []
     for name in sorted(names):
         gaps = re.split(r"\w+", name, flags=re.ASCII)
-        by_shape.setdefault((len(gaps), gaps[0], gaps[-1]), []).append(name)
-    for alike in by_shape.values():
-        yield from (alike[start : start + _NAMES_PER_RUN] for start in range(0, len(alike), _NAMES_PER_RUN))
+        words = re.findall(r"\w+", name, flags=re.ASCII)
+        parts = {word: (at, len(gaps), gaps[0], gaps[-1]) for at, word in enumerate(words)}
+        fitting = (
+            (batch, taken)
+            for batch, taken in batches
+            if len(batch) < _NAMES_PER_RUN and all(taken.get(w, part) == part for w, part in parts.items())
+        )
+        if not (found := next(fitting, None)):
+            batches.append(found := ([], {}))
+        found[0].append(name)
+        found[1].update(parts)
+    return (batch for batch, _ in batches)

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from gitmem.base.decoding import path_text
 from gitmem.base.globs import matching_names
-from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit
+from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit, removed_by_blob
 from gitmem.repo.git import fit_one_run, literal, runs_of
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import READ_LIMIT, Tree
 
 _FIRST_BATCH, _LARGEST_BATCH = 25, 800
-_FILES_PER_PATCH = 800
+_FILES_PER_PATCH = 500
 _PROCESSES = 4
-_COMMIT_LINE = re.compile(rb"^[0-9a-f]{40,64}\n", re.MULTILINE)
+#: Within a patch, each line starts with a sign or a word.
+_COMMIT_LINE = re.compile(rb"\n[0-9a-f]{40,64}(?=\n)")
 
 #: A commit and the parents that it is compared with. With several, only what differs from them all counts.
 Step = tuple[str, ...]
@@ -87,19 +88,22 @@ def walk(
         coming = pool.submit(next, groups, None)
         while group := coming.result():
             coming = pool.submit(next, groups, None)
-            for step, files, edits, patch, merged in group:
+            for step, files, edits, removed, merged in group:
                 if len(step) > 2:
                     yield _merge(repo, step, merged, wanted)
                 else:
-                    change = Change(Tree(repo, step[1]), Tree(repo, step[0]), files)
-                    yield change, change.lines_lost(patch, edits)
+                    before, after = Tree(repo, step[1]), Tree(repo, step[0])
+                    before.known_blobs = {file.old: file.old_id for file in edits}
+                    after.known_blobs = {file.new: file.new_id for file in edits if file.new}
+                    change = Change(before, after, files)
+                    yield change, change.lines_lost(removed, edits)
 
 
 class _Patched(NamedTuple):
     step: Step
     files: list[FileChange]
     edits: list[FileChange]  # the wanted ones
-    patch: bytes
+    removed: dict[str, bytes | None]
     merged: dict[str, list[str]]
 
 
@@ -121,7 +125,9 @@ def _patched_groups(
             globs = [glob for glob in exclude if matching_names(glob, unwanted)]
             patches = _patches(repo, {step: files for step, files in edits.items() if files}, globs)
             yield [
-                _Patched(step, files, edits[step], patches.get(step, b""), merged.get(step[0], {}))
+                _Patched(
+                    step, files, edits[step], removed_by_blob(patches.pop(step, b"")), merged.get(step[0], {})
+                )
                 for step, files in group
             ]
         if len(readable) < len(batch):
@@ -212,9 +218,9 @@ def _patches(repo: Repo, edits: dict[Step, list[FileChange]], exclude: Sequence[
         repo.gaps.update(lacking)
         if readable := [path for path in paths if path not in lacking][:_FILES_PER_PATCH]:
             outs = [_diff(repo, [*command, *literal(run)], steps)[0] for run in runs_of(readable)]
-            by_step = zip_longest(*(_COMMIT_LINE.split(out)[1:] for out in outs), fillvalue=b"")
+            by_step = zip_longest(*(_COMMIT_LINE.split(out) for out in outs), fillvalue=b"")
             return dict(zip(steps, map(b"".join, by_step), strict=False))
-    return dict(zip(steps, _COMMIT_LINE.split(out)[1:], strict=False))
+    return dict(zip(steps, _COMMIT_LINE.split(out), strict=False))
 
 
 def _absent_blobs(repo: Repo, steps: Sequence[Step]) -> set[str]:

@@ -140,6 +140,8 @@ class Tree(Snapshot):
         super().__init__(repo)
         self.commit = commit
         self.id = commit or repo.object_id(b"", "tree")
+        #: The ids of some of its files, which spare git the way down its trees.
+        self.known_blobs: dict[str, str] = {}
 
     def _list(self) -> dict[str, str]:
         return _listing(self.repo.git.run("ls-tree", "-r", "-z", "--full-tree", self.id))
@@ -155,7 +157,7 @@ class Tree(Snapshot):
         if "files" in self.__dict__ or "\n" in path:
             return super().read(path)
         # History is asked for a few files of many commits, so spare the listing.
-        return self.repo.blobs.read(f"{self.id}:{path}", READ_LIMIT)
+        return self.repo.blobs.read(self.known_blobs.get(path) or f"{self.id}:{path}", READ_LIMIT)
 
 
 class Index(Snapshot):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, FactKind
-from gitmem.facts.files import is_production
+from gitmem.facts.files import is_production, is_test
 from gitmem.facts.parameters import arity, brackets_if_defined, parameters_of
+from gitmem.facts.reading import Where
 from gitmem.facts.view import Facts
 from gitmem.facts.words import Sighting, squashed
 
@@ -27,6 +28,14 @@ def _redefined(loss: Loss[Any]) -> Fact | None:
     return next(
         (fact for fact in left if (fact.kind, fact.owner) == (FactKind.DEFINITION, loss.was.owner)), None
     )
+
+
+def _definitions(function: str, facts: Facts, where: Where, via: str = "") -> Iterator[Fact]:
+    """Only in files that have the function today, since a line is compared with what it has become."""
+    for path in facts.files_to_ask(function, via):
+        if not is_test(path) and function.encode() in facts.now.source(path).data:
+            found = facts.named_in(path, function, where, via)
+            yield from (fact for fact in found if fact.kind is FactKind.DEFINITION)
 
 
 class Parameter(NamedTuple):
@@ -67,9 +76,8 @@ class ParameterRule(Rule[Parameter]):
         def may_take_it(seen: Sighting) -> bool:
             return seen.defines_with(subject.name)
 
-        for fact in facts.named(subject.function, may_take_it, via=subject.name, tests=False):
-            is_live = is_production(fact.path, place.scope)
-            if is_live and fact.kind is FactKind.DEFINITION and subject.name in fact.members:
+        for fact in _definitions(subject.function, facts, may_take_it, via=subject.name):
+            if is_production(fact.path, place.scope) and subject.name in fact.members:
                 # Another function of that name is an excuse only if it fits the whole line.
                 fits = set(subject.every) <= set(fact.members)
                 yield Match(fact, 0 if fits else 1, proves=fits)
@@ -127,8 +135,8 @@ class CallRule(Rule[Call]):
         return [subject.function]
 
     def matches(self, subject: Call, place: Place, facts: Facts) -> Iterator[Match]:
-        for fact in facts.named(subject.function, brackets_if_defined, tests=False):
-            if fact.kind is not FactKind.DEFINITION or not is_production(fact.path, place.scope):
+        for fact in _definitions(subject.function, facts, brackets_if_defined):
+            if not is_production(fact.path, place.scope):
                 continue
             parameters = parameters_of(fact)
             if parameters is None:

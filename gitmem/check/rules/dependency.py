@@ -199,10 +199,12 @@ def _is_related(package: Package, other: str) -> bool:
     name = canonical(package.name)
     if name in names_of(other):
         return True
-    is_akin = name in families_of(other).union(re.split(r"[/_-]", other.lower())) or (
-        len(name) >= _TELLING_LENGTH and name in squashed(other)
+    if not package.is_product or other.startswith("@types/"):
+        return False
+    is_inside = name in squashed(other)
+    return name in families_of(other) or (
+        is_inside and (len(name) >= _TELLING_LENGTH or name in re.split(r"[/_-]", other.lower()))
     )
-    return package.is_product and is_akin and not other.startswith("@types/")
 
 
 RULES = (DependencyRule,)

@@ -88,6 +88,7 @@ class EnvRule(NameRule[Variable]):
 
     id, kind, subject = "env", "env", Variable
     example = "`SHOP_DB_URL` names the database.", "The code reads `SHOP_DATABASE_URL` instead."
+    holds_if_widespread = True
     drops = (one_setter_went,)
     lowers_unless_renamed = (
         only_in_template,
@@ -107,11 +108,12 @@ class EnvRule(NameRule[Variable]):
         return [subject.name, subject.name.lower()]
 
     def matches(self, subject: Variable, place: Place, facts: Facts) -> Iterator[Match]:
-        from gitmem.facts.code.hints import may_be_setting
+        from gitmem.facts.code.hints import may_be_setting, may_be_variable
 
         for fact in facts.in_use(subject.name):
             yield Match(fact, _distance(fact), proves=False)
-        for fact in facts.named(subject.name):
+        # Only today's code is asked for excuses. In a change, most places need no parse to be no proof.
+        for fact in facts.named(subject.name, None if facts is facts.now else may_be_variable):
             if fact.kind is not FactKind.MENTION:
                 proves = fact.kind is FactKind.ENV and not is_sample(fact.path, place.scope)
                 proves = proves and not facts.source(fact.path).sets_for_itself(subject.name)

@@ -132,7 +132,7 @@ class LiteralRule(Rule[Literal]):
 
     id, kind, subject = "literal", "symbol", Literal
     example = "Settings go to `~/.shop/keys.json`.", '`"keys.json"` leaves the code.'
-    in_skills, is_fallback = False, True
+    in_skills, is_fallback, holds_if_widespread = False, True, True
     drops = (
         version_of_something_else,
         flag_of_another_program,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitmem.check.claims import Claim, Loss, Match, Place, Verdict, missing_from
@@ -45,7 +46,11 @@ class Member(NamedTuple):
 
 
 def _definitions(name: str, now: Facts) -> list[Fact]:
-    return [fact for fact in now.named(name, tests=False) if fact.kind in DECLARED]
+    from gitmem.facts.code.hints import may_declare
+
+    return [
+        fact for fact in now.named(name, partial(may_declare, name), tests=False) if fact.kind in DECLARED
+    ]
 
 
 def _types(owner: str, path: str, now: Facts) -> list[Fact]:

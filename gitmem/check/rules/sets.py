@@ -123,9 +123,7 @@ class ListRule(Rule[Listed]):
             path for item in self.grep_terms(subject) for path in now.files_with(item) if not is_test(path)
         )
         having = [path for path, shared in files.most_common(_FILES_PARSED) if shared > 1]
-        sets += [
-            fact for path in having for fact in now.source(path).declarations if fact.kind is FactKind.SET
-        ]
+        sets += [fact for path in having for fact in now.source(path).sets_with(self.grep_terms(subject))]
         near = [
             (fact, each.keys())
             for fact in sets

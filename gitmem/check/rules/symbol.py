@@ -104,7 +104,7 @@ class SymbolRule(NameRule[Symbol]):
 
     id, subject = "symbol", Symbol
     example = "Call `verify_token()` first.", "It is renamed `check_token`."
-    holds_by_any_use = True
+    holds_by_any_use = holds_if_widespread = True
     drops = product_in_lower_case, only_overrode, from_a_library, now_a_string
     lowers = may_be_namesake, set_in_markup
     lowers_unless_renamed = lingers_as_string, type_gained_base, teaches_a_pattern

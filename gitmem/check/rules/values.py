@@ -187,14 +187,17 @@ class LabelledValueRule(SettingRule[Labelled]):
     def matches(self, subject: Labelled, place: Place, facts: Facts) -> Iterator[Match]:
         near = set(subject.words)
 
+        # A single digit stands in too many lines for one word to tell whose it is.
+        least = 1 if len(subject.value) > 1 or subject.follows_label else 2
+
+        def is_its_name(words: set[str]) -> bool:
+            return len(words) >= least and words <= near
+
         def follows_its_name(seen: Sighting) -> bool:
-            return any(map(near.issuperset, _names_in(seen.before))) and not seen.before.startswith("FROM ")
+            return any(map(is_its_name, _names_in(seen.before))) and not seen.before.startswith("FROM ")
 
         for fact in facts.valued(subject.value, follows_its_name, near, partial(_counts, place)):
-            words = _words(fact.name)
-            # A single digit stands in too many lines for one word to tell whose it is.
-            is_told = len(subject.value) > 1 or len(words) > 1 or subject.follows_label
-            if words and words <= near and is_told:
+            if is_its_name(_words(fact.name)):
                 yield _as_match(fact, place)
 
 

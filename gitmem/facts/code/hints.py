@@ -2,6 +2,7 @@
 
 import re
 
+from gitmem.base.decoding import source_text
 from gitmem.facts.code.conventions import CONVENTIONS
 from gitmem.facts.fact import FactKind
 from gitmem.facts.words import Sighting
@@ -43,6 +44,13 @@ def _is_only_used(seen: Sighting, is_quoted: bool) -> bool:
 def may_open_type(seen: Sighting) -> bool:
     """False if the line imports the name, or reaches through it to a member."""
     return not (_IMPORT.match(seen.before) or seen.after.startswith(("::", ".")))
+
+
+def may_be_variable(seen: Sighting) -> bool:
+    """Its line fits a way to read or set a variable of the environment."""
+    name = source_text(seen.text[seen.place.start : seen.place.stop])
+    rows = (row for row in CONVENTIONS if row.kind is FactKind.ENV)
+    return any(row.fits_line(name, seen.lead, seen.after) for row in rows)
 
 
 def may_be_setting(seen: Sighting) -> bool:

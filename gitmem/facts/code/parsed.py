@@ -18,14 +18,16 @@ import importlib
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.machinery import ExtensionFileLoader, PathFinder
 from types import ModuleType
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Query, QueryCursor
+from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
 from gitmem.base.decoding import source_text
+from gitmem.facts.code.blocks import Blocks
+from gitmem.facts.code.folding import Folding
 from gitmem.facts.code.outline import Spot, literal_value, unquoted
 from gitmem.facts.code.trees import Trees
 from gitmem.facts.fact import Fact, FactKind
@@ -60,11 +62,12 @@ class _Capture(NamedTuple):
 
 
 class Parsed:
-    def __init__(self, path: str, data: bytes, grammar: str) -> None:
-        self._path, self._data, self._grammar = path, data, grammar
+    def __init__(self, path: str, data: bytes, grammar: str, blocks: Blocks) -> None:
+        self._path, self._data, self._grammar, self._blocks = path, data, grammar, blocks
 
     def at(self, place: range) -> Spot:
-        around = [each for each in self._captures(place) if _covers(each.node, place.start)]
+        captures = self._captures(self._tree_around(place.start), place)
+        around = [each for each in captures if _covers(each.node, place.start)]
         if any(each.role == "comment" for each in around):
             return Spot(in_comment=True)
         strings = [each.node for each in around if each.role == "string"]
@@ -72,11 +75,22 @@ class Parsed:
         return Spot(False, string, [fact for fact, _ in self._facts(around)])
 
     def declarations(self) -> list[Fact]:
-        captures = self._captures()
+        captures = self._captures(self._tree())
         declared = list(self._facts(captures))
         return [*(fact for fact, _ in declared), *self._sets(captures, declared)]
 
-    def _captures(self, place: range | None = None) -> list[_Capture]:
+    def _tree(self, *parts: range) -> Tree:
+        return _trees.of(_language(self._grammar), self._data, parts or (range(len(self._data)),))
+
+    def _tree_around(self, offset: int) -> Tree:
+        folded = self._tree(*self._folding.parts_around(offset))
+        return self._tree() if folded.root_node.has_error else folded
+
+    @cached_property
+    def _folding(self) -> Folding:
+        return Folding(self._data, self._blocks)
+
+    def _captures(self, tree: Tree, place: range | None = None) -> list[_Capture]:
         """In the order of the file, a node before those inside it."""
         cursor = QueryCursor(_query(self._grammar))
         if place:
@@ -87,7 +101,7 @@ class Parsed:
                 nodes[role][0],
                 *(nodes[part][0] if part in nodes else None for part in _PARTS),
             )
-            for _, nodes in cursor.matches(_trees.of(_language(self._grammar), self._data).root_node)
+            for _, nodes in cursor.matches(tree.root_node)
             for role in _CAPTURES
             if role in nodes
         ]

@@ -1,30 +1,40 @@
-"""Syntax trees take many times their files' size, so only those that were used last are kept."""
+"""Syntax trees take many times their code's size, so only those that were used last are kept."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Parser, Range, Tree
 
-#: Bytes of code whose trees are kept at first, and at most.
-_FIRST_ROOM, _MOST_ROOM = 600_000, 2_500_000
-#: An audit parses a file once on each side of a commit. More than that shows that the room is too small.
-_USUAL_PARSES = 2
+#: Bytes of code whose trees are kept.
+_ROOM = 600_000
 
 
 class Trees:
     def __init__(self) -> None:
-        self._kept: dict[tuple[Language, bytes], Tree] = {}
-        self._parses: Counter[int] = Counter()
-        self._room = _FIRST_ROOM
+        self._kept: dict[tuple[Language, bytes, tuple[range, ...]], Tree] = {}
+        self._size = 0
 
-    def of(self, language: Language, data: bytes) -> Tree:
-        key = language, data
-        if tree := self._kept.pop(key, None):
-            self._kept[key] = tree
-            return tree
-        tree = self._kept[key] = Parser(language).parse(data)
-        self._parses[hash(data)] += 1
-        if self._parses[hash(data)] > _USUAL_PARSES:
-            self._room = min(self._room + len(data), _MOST_ROOM)
-        while len(self._kept) > 2 and sum(len(text) for _, text in self._kept) > self._room:
-            del self._kept[next(iter(self._kept))]
+    def of(self, language: Language, data: bytes, parts: tuple[range, ...]) -> Tree:
+        """Returns the tree of these runs of whole lines, with the positions that they have in the file."""
+        key = language, data, parts
+        if not (tree := self._kept.pop(key, None)):
+            tree = Parser(language, included_ranges=list(_ranges(data, parts))).parse(data)
+            self._size += _weight(data, parts)
+            while self._kept and self._size > _ROOM:
+                del self._kept[oldest := next(iter(self._kept))]
+                self._size -= _weight(*oldest[1:])
+        self._kept[key] = tree
         return tree
+
+
+def _weight(data: bytes, parts: Sequence[range]) -> int:
+    """A tree also keeps its whole file in memory, at a fraction of the cost."""
+    return sum(map(len, parts)) + len(data) // 50
+
+
+def _ranges(data: bytes, parts: Sequence[range]) -> Iterator[Range]:
+    row, counted = 0, 0
+    for part in parts:
+        first = row + data.count(b"\n", counted, part.start)
+        row, counted = first + data.count(b"\n", part.start, part.stop), part.stop
+        column = part.stop - data.rfind(b"\n", 0, part.stop) - 1
+        yield Range((first, 0), (row, column), part.start, part.stop)

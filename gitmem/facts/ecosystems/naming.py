@@ -46,6 +46,7 @@ _SCOPE_ENDING = re.compile(r"(?<=\w{3})(?:-?js|-(?:ai|apps|dev|io|hq|org))$")
 _PROGRAMS = {"typescript": "tsc", "@changesets/cli": "changeset", "@playwright/test": "playwright"}
 
 
+@lru_cache(maxsize=1 << 14)
 def canonical(name: str) -> str:
     plain = squashed(name.lower().replace("c++", "cpp").replace("c#", "csharp"))
     return ALIASES.get(plain, plain)
