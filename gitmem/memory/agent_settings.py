@@ -17,6 +17,7 @@ from gitmem.memory.names import MARKDOWN
 from gitmem.repo.snapshots import Snapshot
 
 _VALUES_LIMIT = 100
+_SKILLS_LOCK = "skills-lock.json"
 
 
 def file_names(snapshot: Snapshot, agent: str) -> list[str]:
@@ -31,6 +32,14 @@ def named_paths(snapshot: Snapshot, agent: str, among: Sequence[str]) -> list[st
     for glob in _values(snapshot, agent, in_any_folder=False):
         found += globs.matching(glob, among) + [path for path in among if path.startswith(f"{glob}/")]
     return [path for path in found if path.lower().endswith(MARKDOWN)]
+
+
+def installed_skills(snapshot: Snapshot) -> set[str]:
+    """The names of the skills that a skill manager copied in from other projects."""
+    lock = snapshot.read(_SKILLS_LOCK) if _SKILLS_LOCK in snapshot.files else None
+    skills = _value(lock, _SKILLS_LOCK, "skills")
+    rows = skills.items() if isinstance(skills, dict) else ()
+    return {name for name, row in rows if isinstance(row, dict) and row.get("sourceType") != "local"}
 
 
 def user_config(agent: str) -> Path:

@@ -72,8 +72,11 @@ class _Discovery:
         ]
         # A file's own name decides its role before any link to it does.
         named.sort(key=set(self.snapshot.links).__contains__)
+        installed = agent_settings.installed_skills(self.snapshot)
         for path in [*named, *self._behind_linked_folders(), *self._ignored()]:
-            if sort := classify(path):
+            # Like any dependency, such a skill says nothing of this project.
+            is_installed = installed and path.partition("/skills/")[2].partition("/")[0] in installed
+            if not is_installed and (sort := classify(path)):
                 self._add(path, *sort)
         self._add_configured(named)
         if self.config.include:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 #: What parts a key's lines in a file, a string literal, a quote, a comment or a diff.
 _KEY_GAP = r"""(?:\\{1,2}[nr]|<br ?/?>|//|[\s"'`,+>#*\\-]){0,80}+"""
@@ -43,23 +42,20 @@ _STAND_IN_PASSWORD = (
 )
 _LOOPBACK = r"(?i)localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]"
 _SHORT_WORD = r"[A-Za-z][a-z]{2,9}|[A-Z]{3,10}"
-#: One of these is in every match of a shape, and looking for them is far quicker than the patterns.
+#: For each shape in turn, texts of which every match has one. To look for them is far quicker than the pattern.
 _HINTS = (
-    "PRIVATE AKIA ASIA AIza GOCSPX AccountKey ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat xox slack k_live sk- "
-    "hf_ npm_ pypi- SG. aws AWS Aws"
-).split()
-
-
-@cache
-def _patterns() -> list[tuple[str, re.Pattern[str]]]:
-    return [(what, re.compile(shape)) for what, shape in SHAPES.items()]
+    "PRIVATE|AKIA ASIA|aws AWS Aws|AIza|GOCSPX|AccountKey|ghp_ gho_ ghu_ ghs_ ghr_ _pat_|glpat|xox|slack|k_live|sk-"
+    "|hf_|npm_|pypi-|SG."
+)
+_SHAPE_BY_HINT = {
+    hint: what for what, hints in zip(SHAPES, _HINTS.split("|"), strict=True) for hint in hints.split()
+}
 
 
 def secret_in(text: str) -> str | None:
     """What kind of secret the text holds, if any. Never the secret itself."""
-    hinted = any(map(text.__contains__, _HINTS))
-    for what, pattern in _patterns() if hinted else ():
-        if any(not re.search(_STAND_IN, match[0]) for match in pattern.finditer(text)):
+    for what in dict.fromkeys(map(_SHAPE_BY_HINT.__getitem__, filter(text.__contains__, _SHAPE_BY_HINT))):
+        if any(not re.search(_STAND_IN, match[0]) for match in re.finditer(SHAPES[what], text)):
             return what
     for match in re.finditer(_URL_PASSWORD, text) if "://" in text and "@" in text else ():
         user, password, host = match.groups()

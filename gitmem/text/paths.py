@@ -218,6 +218,8 @@ def _path(word: Span, *, sure: bool = False) -> PathSpan | None:
     """`sure` where the place alone says that it is a path."""
     if len(word.text) > _LENGTH_LIMIT or "://" in word.text or word.text.startswith("-"):
         return None
+    if word.text.isalnum() and not sure and word.text not in WELL_KNOWN:
+        return None
     text = word.text.lstrip("(") if word.text.count("(") > word.text.count(")") else word.text
     column = word.column + len(word.text) - len(text)
     text = text.removesuffix("...") if text.endswith("/...") else text.rstrip(".,:!?")

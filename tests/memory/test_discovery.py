@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -34,6 +35,16 @@ def test_every_tools_files_are_memory(repo, committed):
         repo.commit()
 
     assert found(repo) == sorted(MEMORY.split())
+
+
+def test_a_skill_that_was_installed_from_another_project_is_not_memory(repo):
+    rows = {"monorepos": {"sourceType": "github"}, "deploy": {"sourceType": "local"}}
+    own = [".agents/skills/deploy/SKILL.md", ".claude/skills/release/SKILL.md"]
+    theirs = [".agents/skills/monorepos/SKILL.md", ".claude/skills/monorepos/more/layout.md"]
+    skills = {path: f"A quokka in {path}.\n" for path in (*own, *theirs)}
+    repo.commit({**skills, "skills-lock.json": json.dumps({"version": 1, "skills": rows})})
+
+    assert found(repo) == own
 
 
 def test_personal_files_are_memory(repo, home):

@@ -7,6 +7,7 @@ FILES = {
     "a.py": "load_all(loads, reload)\n",
     "b.py": b"caf\xe9 = load('--dry-run', 'a.b')\n",
     "c.py": "größe = dry_run(axb, valid?)\n",
+    "d.py": "use('shop-web-api')\n",
 }
 FOUND = {
     "load_all": ["a.py"],
@@ -20,6 +21,8 @@ FOUND = {
     "dry": ["b.py"],
     "a.b": ["b.py"],
     "valid?": ["c.py"],
+    "shop-web": ["d.py"],
+    "web-api": ["d.py"],
 }
 
 
