@@ -8,14 +8,16 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+from gitmem.base.patterns import lazy
+
 _ALTERNATIVES_LIMIT = 64
 _GLOBSTAR_LIMIT = 5
-_MAGIC = re.compile(r"[*?\[{\\]")
+_MAGIC = lazy(r"[*?\[{\\]")
 #: From the first bracket or brace to the last, so that nothing optional is taken for fixed text.
-_VARYING = re.compile(r"(?s)[\[{].*[\]}]|\*+/?|[?\\/]")
-_BRACKET = re.compile(r"(?<!\\)[\[\]]")
+_VARYING = lazy(r"(?s)[\[{].*[\]}]|\*+/?|[?\\/]")
+_BRACKET = lazy(r"(?<!\\)[\[\]]")
 #: A folder as web routers name it: `[id]`, `[user-id]`, `[[...slug]]`. `[0-9]` and `[a-z]` are no names.
-_ROUTE_FOLDER = re.compile(r"(?<![^/])\[(?!(?:\w-\w)+\]|[!^])\[?[^/\[\]]+\]\]?(?=/)")
+_ROUTE_FOLDER = lazy(r"(?<![^/])\[(?!(?:\w-\w)+\]|[!^])\[?[^/\[\]]+\]\]?(?=/)")
 
 
 def matching(glob: str, paths: Iterable[str], *, anywhere: bool = False) -> list[str]:

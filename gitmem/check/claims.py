@@ -155,6 +155,8 @@ class Rule(ABC, Generic[Subject]):
     is_fallback = False
     #: True if its matches are too costly to seek before history shows a loss.
     is_judged_late = False
+    #: A change must take away this many proofs to be a witness.
+    least_proofs = 1
     #: True if any use of its name in code keeps a claim alive.
     holds_by_any_use = False
     #: True if the name alone is the claim, so that a name which is all over the code needs no closer look.

@@ -1,6 +1,5 @@
 """Reads one memory file into its claims and its errors."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
@@ -8,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from gitmem.base.decoding import source_text
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import AnyClaim, Fault, Rule
 from gitmem.check.parallel import spread
 from gitmem.check.rules import RULES, rule
@@ -21,7 +21,7 @@ from gitmem.text.passages import Passage, is_runnable, passages
 from gitmem.text.silence import ignored_lines, without_comments
 from gitmem.text.stance import Stance, is_record
 
-_ODD_SPACE = re.compile(r"(?<=\S)[\xa0\u202f]|(?<=\w)\t")
+_ODD_SPACE = lazy(r"(?<=\S)[\xa0\u202f]|(?<=\w)\t")
 
 #: Bytes of memory from which a second process saves more than it costs. Each file counts for a little more.
 _WORTH_SPREADING, _PER_FILE = 60_000, 300

@@ -44,7 +44,7 @@ def judge(claims: Iterable[AnyClaim], diff: Diff) -> Iterator[tuple[AnyClaim, Ve
 def witness(claim: AnyClaim, diff: Diff, nearer_than: int = NO_MATCH) -> Witness | None:
     """What proved the claim before the change, unless the changed files still do."""
     proofs = [match for match in _matches(claim, diff.lost) if match.proves and match.distance < nearer_than]
-    if not proofs or not applies(claim, diff.now):
+    if len(set(proofs)) < rule(claim.rule).least_proofs or not applies(claim, diff.now):
         return None
     distance = min(match.distance for match in proofs)
     # In history, an excuse that this commit kept may have gone with a later one.

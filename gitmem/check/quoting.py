@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from gitmem.base.patterns import lazy
 from gitmem.check.findings import Finding
 from gitmem.facts.files import GRAMMARS, ending
 from gitmem.memory.secrets import secret_in
@@ -17,18 +18,18 @@ from gitmem.repo.snapshots import Snapshot, WorkTree
 
 WITHHELD = "[withheld]"
 #: A word of a file's name that says what it holds, as in `.env.production` and `settings.local.json`.
-_CREDENTIALS_NAME = re.compile(
+_CREDENTIALS_NAME = lazy(
     r"(?:^|[._-])(?:env(?:rc|s)?|vars|tfvars|local|secrets?|credentials?|creds|passwords?|tokens?|vault|kubeconfig"
     r"|netrc|npmrc|pypirc|pgpass|htpasswd|id_(?:rsa|dsa|ecdsa|ed25519))(?:$|[._-])|\.(?:pem|key|p8)$"
 )
-_CREDENTIALS_FOLDER = re.compile(r"(?:^|/)\.?(?:secrets?|credentials|envs?|env\.d|aws|ssh|kube)/")
-_CREDENTIALS_CONTENT = re.compile(r'(?m)^kind: *"?Secret\b|"type": *"service_account"')
+_CREDENTIALS_FOLDER = lazy(r"(?:^|/)\.?(?:secrets?|credentials|envs?|env\.d|aws|ssh|kube)/")
+_CREDENTIALS_CONTENT = lazy(r'(?m)^kind: *"?Secret\b|"type": *"service_account"')
 #: A template is there to be published.
-_TEMPLATE = re.compile(r"[._-](?:example|sample|template|dist)(?:$|\.)")
+_TEMPLATE = lazy(r"[._-](?:example|sample|template|dist)(?:$|\.)")
 _SOURCE_OR_PROSE = frozenset({*GRAMMARS, "md", "mdx", "mdc", "rst", "html", "css", "vue", "svelte", "dart"})
 
-_MAY_BE_SECRET = re.compile(r"(?i)pass|pw|secret|token|key|cred|auth|bearer|dsn|salt|pepper")
-_SECRET_WORD = re.compile(
+_MAY_BE_SECRET = lazy(r"(?i)pass|pw|secret|token|key|cred|auth|bearer|dsn|salt|pepper")
+_SECRET_WORD = lazy(
     r"\w*(?:passw(?:or)?ds?|passphrase|secrets?|token|apikeys?)|(?!by|com|sur|over)\w*pass|pwd?|credentials?|creds"
     r"|authorization|masterauth|bearer|dsn|salt|pepper"
 )
@@ -43,11 +44,11 @@ _ORDINARY_KEYS = frozenset(
     "cache primary foreign sort partition query map lookup group object row hot".split()
 )
 #: What follows a key that is given a literal in code: `= "x"`, `(…) or "x"`, `, "x"`, `: 1234`.
-_GIVEN_IN_CODE = re.compile(
+_GIVEN_IN_CODE = lazy(
     r"""["'\])]*\s*(?:(?:[:=]|\|\||\?\?|or\b).*?(?:["'`]|[(\[{\\]\s*$)|[:=,(]\s*["'`\d]|[:=]\s*$|,\s*(?:default|value)\w*\s*[:=])"""
 )
-_GIVEN_IN_TEXT = re.compile(r"""["'`*\]]*\s*(?:[:=>]|[,(]\s*["']|is\s+["'`]|(?:value|default)\s*=|\{)""")
-_LITERAL = re.compile(r"""(["'`])(.+?)\1|\b(\d+)\b""")
+_GIVEN_IN_TEXT = lazy(r"""["'`*\]]*\s*(?:[:=>]|[,(]\s*["']|is\s+["'`]|(?:value|default)\s*=|\{)""")
+_LITERAL = lazy(r"""(["'`])(.+?)\1|\b(\d+)\b""")
 
 
 def is_untracked(snapshot: Snapshot, path: str) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import AnyClaim
 from gitmem.check.findings import Finding
 from gitmem.facts.files import ending
@@ -11,12 +12,12 @@ from gitmem.text.terms import parts, tokens
 _REACH = 200
 _WORD_END = r"(?![\w-]|\.\w)"
 #: A line that says what goes wrong with the old name may not be true of the new one.
-_BLAMES = re.compile(
+_BLAMES = lazy(
     r"(?i)\b(breaks?|broken|fails?|failing|crash(es)?|wrong|incorrect|invalid|rejected|ignored|stale|outdated"
     r"|(does|do|will|is|are|can|wo) ?n[o']t (work|run|load|be|found|picked|read|recogni[sz]ed)\w*)\b"
 )
 #: What works a value out in other terms, as in "3600 (one hour)" and "3, so a call is tried three times".
-_RESTATES = re.compile(
+_RESTATES = lazy(
     r"(?i)[^\d.;]{0,15}\([~=≈ ]*\d|[^.|]{0,15}(\b(so|which|i\.e|meaning|that is)\b|,$)"
     r"|[^.|]*\b(an?|one|two|three|four|five|six|ten|half|once|twice) (second|minute|hour|day|week|time)s?\b"
 )

@@ -1,8 +1,9 @@
 """Which files can prove that a name exists. Docs, changelogs, lock files and data cannot."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
+
+from gitmem.base.patterns import lazy
 
 
 class Language(NamedTuple):
@@ -86,7 +87,7 @@ SAMPLE_FOLDERS = frozenset(
 )
 #: What lands in one of these was put away, and is no longer part of the project.
 ATTIC_FOLDERS = frozenset("archive archived _archive .archive backup old deprecated attic trash".split())
-_SHELVED = re.compile(r"((scripts|docs|tools)/)?[._]?(archived?|attic|deprecated)/")
+_SHELVED = lazy(r"((scripts|docs|tools)/)?[._]?(archived?|attic|deprecated)/")
 #: Spares git the scan of what is never code. The functions below have the last word.
 SKIPPED_GLOBS = tuple(
     "*.md *.mdx *.jsonl *.lock *.svg *.csv *.snap *.map *.po *.png *.jpg *.gif *.webp *.pdf *.mp4"

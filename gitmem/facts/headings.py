@@ -2,13 +2,14 @@
 
 import re
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.words import composed
 from gitmem.repo.snapshots import Snapshot
 
-_TITLE = re.compile(r"(?m)^ {0,3}#{1,6}[ \t]+(.*)|^(.+)\n {0,3}(?:=+|-+)\s*$")
+_TITLE = lazy(r"(?m)^ {0,3}#{1,6}[ \t]+(.*)|^(.+)\n {0,3}(?:=+|-+)\s*$")
 #: An HTML attribute, or the `{#id}` of MkDocs and its like.
-_CHOSEN_ID = re.compile(r"""\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{(?:/\*|:)?\s*#([^\s}]+)""")
-_NOT_SHOWN = re.compile(r"\]\([^)]*\)|</?\w[^<>]*>|\{[^{}]*#[^{}]*\}")
+_CHOSEN_ID = lazy(r"""\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{(?:/\*|:)?\s*#([^\s}]+)""")
+_NOT_SHOWN = lazy(r"\]\([^)]*\)|</?\w[^<>]*>|\{[^{}]*#[^{}]*\}")
 
 
 def anchors(snapshot: Snapshot, path: str) -> set[str]:

@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from itertools import islice
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.diff import Diff
 from gitmem.facts.files import ending, is_code, is_live, is_put_away, is_sample, is_test
 from gitmem.repo.changes import Change
 from gitmem.repo.snapshots import Snapshot
 
 #: Lines that unrelated files of code share: comments, such as a licence, imports and bare punctuation.
-_BOILERPLATE = re.compile(
+_BOILERPLATE = lazy(
     rb"(?s)/\*.*?\*/|<!--.*?-->|\A\s*\"\"\".*?\"\"\""
     rb"|(?m:^[ \t]*(?://|#|--|;|<\?php|(?:import|from|use|using|package|namespace|require)\b)[^\n]*)"
 )

@@ -4,24 +4,25 @@ import re
 from typing import NamedTuple
 
 from gitmem.base.decoding import source_text
+from gitmem.base.patterns import lazy
 from gitmem.facts.fact import Fact
 from gitmem.facts.words import Sighting
 
 #: A comment, a string, an arrow or a comparison, none of which opens or closes anything; else a word or a sign.
-_PIECE = re.compile(
+_PIECE = lazy(
     r"((?<!\S)(?://|# ).*|/\*.*?\*/)"
     r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){0,80}'(?!\w)|`[^`]*`|[=-]>|\s[<>]=?\s|\w+|\W"""
 )
 #: Type parameters may stand between a name and its brackets, and so may the `=` of an arrow function.
-_OPENING = re.compile(r"(?:<[^()]{1,200}>|\[[^()]{1,200}\])?(?: = (?:async )?(?:function ?)?)?\(")
+_OPENING = lazy(r"(?:<[^()]{1,200}>|\[[^()]{1,200}\])?(?: = (?:async )?(?:function ?)?)?\(")
 _CHARACTERS_READ = 2000
 #: These take no argument of a call: the receiver, and bare markers such as Python's `*`.
-_NOT_PASSED = re.compile(r"(&('\w+ )?)?(mut )?(self|cls|this)([: ].*)?|[*/&]|void", re.DOTALL)
-_TAKES_ANY = re.compile(r"\*{1,2}\w|.*\.\.\.|(vararg|params) ", re.DOTALL)
-_HAS_DEFAULT = re.compile(r"(?<![=!<>])=(?![=>])|^\w+\?:|\\\\")
-_DECLARES_TYPE = re.compile(r"\b(class|struct|record|enum|interface|type)\b")
+_NOT_PASSED = lazy(r"(&('\w+ )?)?(mut )?(self|cls|this)([: ].*)?|[*/&]|void", re.DOTALL)
+_TAKES_ANY = lazy(r"\*{1,2}\w|.*\.\.\.|(vararg|params) ", re.DOTALL)
+_HAS_DEFAULT = lazy(r"(?<![=!<>])=(?![=>])|^\w+\?:|\\\\")
+_DECLARES_TYPE = lazy(r"\b(class|struct|record|enum|interface|type)\b")
 #: What may stand before a function's name: words, types and Go's receiver, but no operator.
-_MAY_DEFINE = re.compile(
+_MAY_DEFINE = lazy(
     r"(?!\s*(return|await|new|if)\b)(func \(.*\) |\s*pub\(\w+\) [\w ]*|[^=.(]*(?<!->)(def self\.)?)"
 )
 #: Far more arguments than any call has.

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice, pairwise, takewhile
 from typing import TYPE_CHECKING
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.code.blocks import Blocks
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import CONFIGS, GRAMMARS, LEXERS, ending, is_code, is_config
@@ -24,30 +25,28 @@ _SIGHTINGS_PER_FILE = 200
 _KEPT_BYTES = 12_000_000
 #: The members of a set have at most this many lines of comments and attributes between them.
 _SET_LINES = 25
-_QUALIFIER = re.compile(r"(\w+)(?:\.|::|->)$")
+_QUALIFIER = lazy(r"(\w+)(?:\.|::|->)$")
 _QUALIFIER_REACH = 100
 #: A string with more words than this, besides the text that was sought, is a sentence.
 _EXTRA_WORDS = 2
 
 #: The start of a line that ends inside a string: its quote, and the string so far.
-_OPEN_STRING = re.compile(r"""(?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*+(["'`])(.*)""")
+_OPEN_STRING = lazy(r"""(?:[^"'`]|"[^"]*"|'[^']*'|`[^`]*`)*+(["'`])(.*)""")
 #: YAML and properties files hold prose without quotation marks.
-_SENTENCE = re.compile(r"(?: [a-z]{2,20},?){5}\b")
+_SENTENCE = lazy(r"(?: [a-z]{2,20},?){5}\b")
 #: A line of a type's body that embeds another type, as in Go, or mixes one in, as in Ruby, PHP and Elixir.
-_EMBEDS = re.compile(
-    rb"\s+(\*?(\w+\.)?[A-Z]\w*(\[.*\])?|(include|extend|use) [A-Z\\][\w:.\\, ]*;?)\s*(//.*)?"
-)
+_EMBEDS = lazy(rb"\s+(\*?(\w+\.)?[A-Z]\w*(\[.*\])?|(include|extend|use) [A-Z\\][\w:.\\, ]*;?)\s*(//.*)?")
 #: Before the number in `delay > 30`, and in `delay: int().max(30)` or `delay = Field(le=30)`.
-_BOUNDED = re.compile(
+_BOUNDED = lazy(
     r"""(\w+) [<>]=? $|^\W*(\w+)\W*[:=].*\b(?:max|min|[lg]te?|[lg]e|maximum|minimum)(?:\(|=|: )$"""
 )
 #: A variable or a flag, as it stands before its default. Only a flag's other spelling and type come between.
-_MAY_HAVE_DEFAULT = re.compile(r"""(?<=["'{])[\w-]{3,}(?=["':])|(?<=\.)[A-Z_]{3,}""")
+_MAY_HAVE_DEFAULT = lazy(r"""(?<=["'{])[\w-]{3,}(?=["':])|(?<=\.)[A-Z_]{3,}""")
 _NAMES_BEFORE_DEFAULT = 4
 _IMPORTS = rb"(?im)(^\s*(import|from|use|using|#include)\b|require).{0,200}"
 #: A line that is a comment in any language that has such a line. `#[derive]` and `#define` are none.
-_COMMENT_LINE = re.compile(r"\s*(//|#[ #]|-- |\* |/\*\*? (?!.*\*/))")
-_LEADS_COMMENT = re.compile(r"#(?![\[{]|include|define)|(?<!:)//|-- |^\s*(?:[;%]|REM\b)")
+_COMMENT_LINE = lazy(r"\s*(//|#[ #]|-- |\* |/\*\*? (?!.*\*/))")
+_LEADS_COMMENT = lazy(r"#(?![\[{]|include|define)|(?<!:)//|-- |^\s*(?:[;%]|REM\b)")
 
 #: A test of one place by its line, which spares a parse where it fails. A change of its result counts as a loss.
 Where = Callable[[Sighting], Hashable]

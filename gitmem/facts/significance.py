@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.ecosystems import ecosystem_of
 from gitmem.facts.ecosystems.declarations import Manifest
 from gitmem.facts.ecosystems.loading import parse
@@ -25,12 +26,12 @@ LANGUAGES = {
     ".sh": "Shell",
 }
 #: Not the product's own code.
-ASIDE = re.compile(
+ASIDE = lazy(
     r"(?i)(?:^|/)(?:docs?|examples?|samples?|fixtures?|testdata|vendor|third_party|node_modules|dist|\.[^/]+)/"
     r"|\.(?:stories|min|d)\.\w+$"
 )
-CI = re.compile(r"\.github/workflows/|\.gitlab-ci\.yml$|\.circleci/|\.ci/|Jenkinsfile$|azure-pipelines\.yml$")
-MIGRATIONS = re.compile(r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions)/")
+CI = lazy(r"\.github/workflows/|\.gitlab-ci\.yml$|\.circleci/|\.ci/|Jenkinsfile$|azure-pipelines\.yml$")
+MIGRATIONS = lazy(r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions)/")
 #: The two ways of Conventional Commits: `feat(api)!: …`, and a footer.
 _BREAKING_SUBJECT, _BREAKING_FOOTER = r"\w+(?:\([^)]*\))?!:", r"(?m)^BREAKING[ -]CHANGE"
 _NAMES_SHOWN = 3

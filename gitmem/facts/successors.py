@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.diff import Diff
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.words import same_but_for, sightings, word_parts
@@ -14,9 +15,9 @@ _FILES_READ, _HUNK_LIMIT = 6, 60
 _RENAMES_FOLLOWED, _RENAMES_A_LINE = 5, 3
 #: The heir must stand in the name's place this many times as often as any other word does.
 _MAJORITY = 4
-_WORD = re.compile(r"(\w+(?:-\w+)*)")
+_WORD = lazy(r"(\w+(?:-\w+)*)")
 _CHARACTERS_COMPARED = 500
-_OPENS_BODY = re.compile(r"[{:]\s*$|\b(class|module|def|struct|interface|enum|type)\b")
+_OPENS_BODY = lazy(r"[{:]\s*$|\b(class|module|def|struct|interface|enum|type)\b")
 
 
 def name_now(name: str, defined_in: str, diff: Diff) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from gitmem.base.patterns import lazy
 from gitmem.facts import ecosystems
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import SKIPPED_GLOBS, is_code, is_live, is_test
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
     from gitmem.facts.ecosystems.declarations import Manifest
 
 #: Up to three words in a row. Git is asked to find only the longest such piece of a text.
-_NEEDLE = re.compile(r"\w+(?:[^\w\n]{1,3}\w+){0,2}", re.ASCII)
+_NEEDLE = lazy(r"\w+(?:[^\w\n]{1,3}\w+){0,2}", re.ASCII)
 #: For this many texts at once, reading every file costs less than git's scans.
 _WORTH_INDEXING = 200
 #: The first string after a setting's name, as in `env_prefix = "APP_"`.
-_GIVEN_STRING = re.compile(r"""[^"'\n]{1,20}["'](\w+)["']""")
+_GIVEN_STRING = lazy(r"""[^"'\n]{1,20}["'](\w+)["']""")
 
 
 class Facts:

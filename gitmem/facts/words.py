@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gitmem.base.decoding import source_text
+from gitmem.base.patterns import lazy
 
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _WORD_BYTES = frozenset(range(256)).difference(_NOT_ALPHANUMERIC).union(b"_")
@@ -14,7 +15,7 @@ _LOWER_WORDS = _ONLY_WORDS.lower()
 _LINE_LIMIT = 1000
 _SHORT_NAME = 6
 _SIGNATURE_LIMIT = 4000
-_BRACKETS = re.compile(rb"[^(\n]{0,100}\(((?:[^()]|\([^()]*\))*+)")
+_BRACKETS = lazy(rb"[^(\n]{0,100}\(((?:[^()]|\([^()]*\))*+)")
 
 
 def words(text: bytes) -> list[str]:

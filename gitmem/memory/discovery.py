@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import OutsideError
+from gitmem.base.patterns import lazy
 from gitmem.memory import agent_settings, disk
 from gitmem.memory.agents import PLACES
 from gitmem.memory.config import CONFIG_NAME, Config, Notify
@@ -36,7 +37,7 @@ IMPORT_DEPTH = 5
 TEAM_CONFIG = f"{TEAM_STORE}/{CONFIG_NAME}"
 #: Rules out most paths of a large repository at half the cost of trying each ending.
 _LAST_LETTERS = frozenset(ending[-2:] for ending in CANDIDATE_ENDINGS)
-_IMPORT = re.compile(rb"@(?<![^\s(*]@)([^\s@`()<>*]{1,300}\.(?:md|mdc|markdown|MD))(?![\w/])")
+_IMPORT = lazy(rb"@(?<![^\s(*]@)([^\s@`()<>*]{1,300}\.(?:md|mdc|markdown|MD))(?![\w/])")
 _CODE = rb"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]*`"
 #: `[title](name.md)`, `[title]: name.md` or `[[name]]`, each to a markdown file.
 _LINK = (

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from gitmem.base.errors import GitmemError
+from gitmem.base.patterns import lazy
 from gitmem.memory.files import MemoryFile, StoreName
 from gitmem.memory.front_matter import front_matter_lines
 from gitmem.memory.names import KODA_ENTRIES, TEAM_STORE, Role
@@ -15,7 +16,7 @@ from gitmem.memory.workspace import Workspace
 
 TEXT_LIMIT = 64 * 1024
 #: As `remember` writes it. Most entries have that, and need no guessing.
-_AS_WRITTEN = re.compile(r"\d{4}-\d\d-\d\dT[\d:]{8}Z")
+_AS_WRITTEN = lazy(r"\d{4}-\d\d-\d\dT[\d:]{8}Z")
 _WEEKDAY = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*"
 _DATE_SPELLINGS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y")
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from gitmem.base.patterns import lazy
+
 _ENTRY_KEYS = ("created", "paths", "watch", "branch", "always")
 #: A block that has one of these keys was meant as front matter, even if it does not parse.
 KNOWN_KEYS = frozenset({*_ENTRY_KEYS, "name", "description", "globs", "alwaysapply", "applyto"})
@@ -12,13 +14,11 @@ LIST_COMMA = r",(?![^{]*\})"
 _NULLS = ("null", "Null", "NULL", "~")
 _BLOCK_LIMIT = 64 * 1024
 _DEPTH_LIMIT = 20
-_KEY = re.compile(r"([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+(.*))?$")
+_KEY = lazy(r"([A-Za-z_][\w.-]*)[ \t]*:(?:[ \t]+(.*))?$")
 
 _GLOB_KEYS = ("paths", "globs", "applyto")
 #: YAML would take `{src,lib}` for a mapping, and `!docs/**` for a tag, and complain of neither.
-_UNQUOTED_GLOB = re.compile(
-    rf"(?i)(?:(?:{'|'.join(_GLOB_KEYS)})[ \t]*:[ \t]+\[?|\s*- +)(?:\{{[^:]*$|![^\s!]+\s*$)"
-)
+_UNQUOTED_GLOB = lazy(rf"(?i)(?:(?:{'|'.join(_GLOB_KEYS)})[ \t]*:[ \t]+\[?|\s*- +)(?:\{{[^:]*$|![^\s!]+\s*$)")
 
 
 class BrokenFrontMatterError(ValueError):

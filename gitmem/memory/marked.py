@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gitmem.base.errors import GitmemError
+from gitmem.base.patterns import lazy
 from gitmem.memory.document import Document
 from gitmem.memory.edits import appended, with_lines
 from gitmem.memory.files import MemoryFile
@@ -12,7 +13,7 @@ from gitmem.memory.files import MemoryFile
 POINTER = "agents"
 #: What opens the stamp in each skill and command that `install` wrote.
 INSTALLED = "From `gitmem install`"
-_MARK = re.compile(r"<!-- gitmem:([a-z-]+):(start|end) -->")
+_MARK = lazy(r"<!-- gitmem:([a-z-]+):(start|end) -->")
 
 
 def spans(lines: Sequence[str]) -> dict[str, range]:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from gitmem.base.patterns import lazy
 from gitmem.memory.agents import listed
 
 #: instructions: AGENTS.md and its like, and what they import. skill: skills, commands and sub-agents.
@@ -53,7 +54,7 @@ _FOLDERS: dict[Role, tuple[str, ...]] = {
 MEMORY_FOLDERS = frozenset(start.partition("/")[0] for starts in _FOLDERS.values() for start in starts)
 #: A quick first sieve for the paths of a large repository.
 CANDIDATE_ENDINGS = (*MARKDOWN, ".MD", ".Md", ".mD", ".MDC", "Rules", "RULES", "rules", *_RULE_FILE_NAMES)
-_LOCAL_FORM = re.compile(
+_LOCAL_FORM = lazy(
     rf"\.local\.(?:\w+\.)?(?:md|mdc|markdown)$|(?:^|/)(?:{'|'.join(map(re.escape, listed('personal')))})"
 )
 _PERSONAL = r"(?:^|[/._-])(?:local|personal|private|override)[/.]"

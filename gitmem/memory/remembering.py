@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gitmem.base.decoding import source_text
 from gitmem.base.errors import GitmemError
+from gitmem.base.patterns import lazy
 from gitmem.memory import disk
 from gitmem.memory.document import FILE_LIMIT, Document, split_lines
 from gitmem.memory.edits import appended, rewrite
@@ -32,7 +33,7 @@ from gitmem.repo.ignores import patterns
 from gitmem.repo.letter_case import as_git_spells
 from gitmem.repo.snapshots import Tree
 
-_WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\..*)?")
+_WINDOWS_DEVICE = lazy(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\..*)?")
 DEFAULT_CATEGORY: dict[StoreName, str] = {"team": "facts", "local": "facts", "global": "Knowledge"}
 _SLUG_LENGTH = 40
 _OPTIONS_LIMIT = 8 * 1024

@@ -1,7 +1,6 @@
 """What narrows a statement of memory, so that only those on one topic are compared."""
 
-import re
-
+from gitmem.base.patterns import lazy
 from gitmem.memory.banks import PARTS
 from gitmem.memory.document import Document
 from gitmem.memory.files import MemoryFile
@@ -10,7 +9,7 @@ from gitmem.memory.names import bank_part
 #: An entry in one of these is named by its file, even with one word.
 NAMED_CATEGORIES = frozenset({"people", "customers", "companies", "clients", "contacts"})
 #: Headings that do not narrow what stands under them, as "Staging" or "Done" does.
-PLAIN_HEADINGS = re.compile(
+PLAIN_HEADINGS = lazy(
     r"(?:(?:general|key|important|project|other|team) )?(?:notes?|facts?|gotchas?|conventions?|decisions?"
     r"|rules?|memory|memories|learnings?|lessons?|tips?|general|misc|settings?|config(?:uration)?"
     r"|constraints?|preferences?|knowledge|technical|reminders?)"

@@ -4,12 +4,13 @@ import posixpath
 import re
 from dataclasses import dataclass
 
+from gitmem.base.patterns import lazy
 from gitmem.memory.names import FOREIGN_FOLDERS, ORDINARY_DOCS, TEAM_STORE
 from gitmem.memory.workspace import Workspace
 from gitmem.repo.ignores import patterns
 
 #: The top folder that says that it is for agents: `ai-docs`, `.memory`, `docs/memory`, `.tool/rules`.
-_FOLDER = re.compile(
+_FOLDER = lazy(
     r"(?i)(?:[^/]+/)??(?:\.?(?:ai|agents?|llm|claude|cline|cursor)[-_](?:docs?|notes|context|rules|memory|memories)"
     r"|\.?(?:project[-_])?(?:memory|memories|memory[-_]?bank)|\.ai|\.context)(?=/)"
     r"|\.[^/]+/(?:rules|guidelines|instructions|knowledge|learnings|steering)(?=/)"

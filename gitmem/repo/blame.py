@@ -1,16 +1,16 @@
 """Which commit wrote each line."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from gitmem.base.decoding import path_text
+from gitmem.base.patterns import lazy
 from gitmem.repo.git import failure
 from gitmem.repo.repository import Repo
 
 _OPTIONS = ("--line-porcelain", "-w", "-M", "--no-root", "--no-textconv", "--no-ignore-revs-file")
 _NOT_COMMITTED = ("no such path", "no such ref", "outside repository", "Cannot lstat")
-_HEADER = re.compile(r"([0-9a-f]{40,64}) \d+ \d+")
+_HEADER = lazy(r"([0-9a-f]{40,64}) \d+ \d+")
 
 
 @dataclass(frozen=True)

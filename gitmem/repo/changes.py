@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gitmem.base.decoding import path_text, source_text
+from gitmem.base.patterns import lazy
 from gitmem.repo.git import MissingObjectError, fit_one_run, literal, runs_of
 from gitmem.repo.patches import Patch, Row, parse_patches
 from gitmem.repo.snapshots import READ_LIMIT, SUBMODULE, Index, Snapshot, Tree, WorkTree
@@ -24,8 +25,8 @@ _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
-_REMOVED = re.compile(rb"\n-(.*)")
-_SECTION = re.compile(rb"^index ([0-9a-f]+)\.\.", re.MULTILINE)
+_REMOVED = lazy(rb"\n-(.*)")
+_SECTION = lazy(rb"^index ([0-9a-f]+)\.\.", re.MULTILINE)
 
 
 class FileChange(NamedTuple):

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gitmem.base.decoding import path_bytes, path_text
+from gitmem.base.patterns import lazy
 from gitmem.repo.git import MissingObjectError, failure, literal, runs_of
 from gitmem.repo.repository import Repo
 
@@ -17,7 +18,7 @@ _OPTIONS = (
 _NAMES_PER_RUN = 1000
 _TREE_DEPTH = 12
 #: One record of `git grep -z -o`: a binary file, or a path and the name in it.
-_HIT = re.compile(r"Binary file ([^\0]*?) matches\n|([^\0]*)\0([^\n]*)\n")
+_HIT = lazy(r"Binary file ([^\0]*?) matches\n|([^\0]*)\0([^\n]*)\n")
 
 
 class Haystack(NamedTuple):

@@ -1,13 +1,13 @@
 """Walks commits as changes, a batch to each git process."""
 
 import os
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from gitmem.base.decoding import path_text
 from gitmem.base.globs import matching_names
+from gitmem.base.patterns import lazy
 from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit, removed_by_blob
 from gitmem.repo.git import fit_one_run, literal, runs_of
 from gitmem.repo.repository import Repo
@@ -17,7 +17,7 @@ _FIRST_BATCH, _LARGEST_BATCH = 25, 800
 _FILES_PER_PATCH = 500
 _PROCESSES = 4
 #: Within a patch, each line starts with a sign or a word.
-_COMMIT_LINE = re.compile(rb"\n[0-9a-f]{40,64}(?=\n)")
+_COMMIT_LINE = lazy(rb"\n[0-9a-f]{40,64}(?=\n)")
 
 #: A commit and the parents that it is compared with. With several, only what differs from them all counts.
 Step = tuple[str, ...]

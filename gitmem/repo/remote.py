@@ -2,18 +2,18 @@
 
 import base64
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gitmem.base.patterns import lazy
 from gitmem.repo.git import config_variables, executable, failure, literal, runs_of
 from gitmem.repo.repository import Repo
 
 _NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=")
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
-_COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_COMMIT_ID = lazy(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _GROWTH, _DEEPEST = 4, 10_000_000
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.parameters import in_brackets, passed
 from gitmem.text.inline import Span
 from gitmem.text.passages import Passage
 
-_FUNCTION = re.compile(r"(?<![\w@/-])[A-Za-z_]\w{3,}(?=\()")
-_CUT_SHORT = re.compile(r"^(\.\.\.|…)|(\.\.\.|…)$")
+_FUNCTION = lazy(r"(?<![\w@/-])[A-Za-z_]\w{3,}(?=\()")
+_CUT_SHORT = lazy(r"^(\.\.\.|…)|(\.\.\.|…)$")
 _CALLS_A_LINE = 8
 
 

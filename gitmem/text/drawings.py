@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gitmem.base.patterns import lazy
 from gitmem.text.inline import Span
 
-_BRANCH = re.compile(r"[├└┣┗╰][─━ ]|[|`+\\]-- ")
+_BRANCH = lazy(r"[├└┣┗╰][─━ ]|[|`+\\]-- ")
 #: The branches and margin, the name, and the first characters after it.
-_NODE = re.compile(r"([\s│┃├└┣┗╰─━|`+\\📁📂📄-]{0,200}+)((?:[\w.@$*/\[(~{<][^\s#←→,]{0,200}+))(.{0,3})")
-_FILE = re.compile(r".*\.\w{1,10}|.*/")
+_NODE = lazy(r"([\s│┃├└┣┗╰─━|`+\\📁📂📄-]{0,200}+)((?:[\w.@$*/\[(~{<][^\s#←→,]{0,200}+))(.{0,3})")
+_FILE = lazy(r".*\.\w{1,10}|.*/")
 _DEPTH_LIMIT = 30
 
 

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gitmem.base.patterns import lazy
+
 MASK = "§"
-_TICKS = re.compile(r"(?<![`\\])`+")
+_TICKS = lazy(r"(?<![`\\])`+")
 #: The target of `[text](target "title")`, of `[label]: target`, or of `href` and `src`.
-_LINK = re.compile(
+_LINK = lazy(
     r"\]\(\s{0,3}(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}+))(?:\s+\"[^\"\n]{0,200}\")?\s{0,3}\)"
     r"|^ {0,3}\[[^\]\n^]{1,100}\]:[ \t]*(\S{1,500})|\b(?:href|src)=\"([^\"\n]{1,500})\"",
     re.MULTILINE,
 )
-_URL = re.compile(r"\b(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>)\]`]*")
+_URL = lazy(r"\b(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>)\]`]*")
 
 
 class Span(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gitmem.base.patterns import lazy
 from gitmem.text.inline import Span
 from gitmem.text.names import FOREIGN_PROGRAMS, written_flags, written_names
 from gitmem.text.passages import Passage
@@ -11,26 +12,26 @@ from gitmem.text.runners import RUNNERS
 from gitmem.text.styles import Marking
 
 #: A port or another long number, a precise fraction, or a full version. No year, and no round number.
-_NUMBER = re.compile(
+_NUMBER = lazy(
     r"(?<![\w.#,-])v?(?<![\d])(\d+\.\d+\.\d+|\d+\.\d{3,}|(?!(?:19|20)\d\d\b|\d+000\b|1024\b)\d{4,6})(?![\w%]|[.,-]\d)"
 )
 #: A round number counts only as a port.
-_ROUND_PORT = re.compile(r"(?i)(?:localhost:|\.\d:|\bport:? [`*]*)(\d{1,2}000)\b")
+_ROUND_PORT = lazy(r"(?i)(?:localhost:|\.\d:|\bport:? [`*]*)(\d{1,2}000)\b")
 #: A build option or a system property, as CMake and Java take one.
-_DEFINE = re.compile(r"(?<![\w-])-D([A-Za-z]\w*[_.][\w.]+)[=:]")
+_DEFINE = lazy(r"(?<![\w-])-D([A-Za-z]\w*[_.][\w.]+)[=:]")
 #: An option with its value, such as `-count=3`.
-_OPTION_SET = re.compile(r"(?<![^\s`(])(--?[a-z][\w-]+=[\w.]*\w)")
-_URL = re.compile(r"\b[a-z][a-z0-9+]{1,15}://[^\s<>)\]`\"']*[\w/]")
-_QUOTED = re.compile(r"""(?<![\w"])"([^"\n`]{4,80})"(?!\w)|(?<![\w'])'([^'\s`]{4,80})'(?!\w)""")
+_OPTION_SET = lazy(r"(?<![^\s`(])(--?[a-z][\w-]+=[\w.]*\w)")
+_URL = lazy(r"\b[a-z][a-z0-9+]{1,15}://[^\s<>)\]`\"']*[\w/]")
+_QUOTED = lazy(r"""(?<![\w"])"([^"\n`]{4,80})"(?!\w)|(?<![\w'])'([^'\s`]{4,80})'(?!\w)""")
 #: A hyphenated name that is no English: it has a number in it, as a model's id does, or heads an item in bold.
-_UNMARKED_ID = re.compile(
+_UNMARKED_ID = lazy(
     r"(?<![\w.-])[a-z]{2,}(?:-[a-z]+)*-?\d[\w.]*(?:-\w+(?:\.\d+)*)+|(?<=^- \*\*)[a-z]+(?:-[a-z]+)+(?=\*\*)"
 )
-_CSS_VARIABLE = re.compile(r"(?<![\w-])--[a-z]+(?:-\w+)+")
-_KEY = re.compile(r"""[\s-]*["']?([a-z][\w-]*[_A-Z-][\w-]+)["']?\s*[:=]""")
+_CSS_VARIABLE = lazy(r"(?<![\w-])--[a-z]+(?:-\w+)+")
+_KEY = lazy(r"""[\s-]*["']?([a-z][\w-]*[_A-Z-][\w-]+)["']?\s*[:=]""")
 _CONFIG_LANGUAGES = ("yaml", "yml", "json", "jsonc", "toml", "ini")
 #: `.sort()` belongs to the language, whether or not the code calls it.
-_PLAIN_CALL = re.compile(r"\.?[a-z]+\(")
+_PLAIN_CALL = lazy(r"\.?[a-z]+\(")
 _SHORTEST, _LONGEST = 4, 100
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gitmem.base.patterns import lazy
 from gitmem.text.inline import Span, blank
 from gitmem.text.passages import Passage
 from gitmem.text.paths import ENDINGS
@@ -19,46 +20,46 @@ FOREIGN_PROGRAMS = frozenset(
     " mvn swift xcodebuild ssh cd echo pre-commit poetry jq".split()
 ) | set(RUNNERS).difference({"npm", "pnpm", "yarn", "bun"})
 #: A name with all that qualifies it: `a.b`, `A::B`, `a->b`, `A#b`. No piece of a path or a pattern.
-_QUALIFIED = re.compile(
+_QUALIFIED = lazy(
     r"(?<![\w/\\<{*$-])[A-Za-z_]\w*+(?:(?:\.|::|->|#|\\)[A-Za-z_]\w*+)*+(?![/*{-]|<\w+>_)", re.ASCII
 )
 #: What no ordinary word has: a hump, as in `userId` and `HTTPServer`, or an underscore.
-DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|^_[A-Za-z]")
+DISTINCTIVE = lazy(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]|^_[A-Za-z]")
 #: A name that the reader is meant to replace, as in `src/my_feature.py`.
-_STAND_IN = re.compile(
+_STAND_IN = lazy(
     r"(?i:(^|[/_.-])(foo|bar|baz|my|your|new|some|specific|example|sample|name|path|feature|file|x|nnn+)(?![a-z]))"
     r"|(^|/)(My|New|Your|Foo|Some)[A-Z]|[/_.-]v?[XYN][/_.-]"
 )
-_FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?![\w*-])")
-_TO_PROGRAM = re.compile(r"`? (?:flag |option )?(?:to|for|of|with|on) `?([\w-]+)")
-_OF_PROGRAM = re.compile(r"([\w-]+)`?(?:'s| with| takes| needs) `?$")
+_FLAG = lazy(r"(?<![\w-])--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?![\w*-])")
+_TO_PROGRAM = lazy(r"`? (?:flag |option )?(?:to|for|of|with|on) `?([\w-]+)")
+_OF_PROGRAM = lazy(r"([\w-]+)`?(?:'s| with| takes| needs) `?$")
 _ALSO_VERBS = ("go", "find", "make", "just", "task", "echo", "bundle")
 #: Libraries add these without the code spelling them.
 _BUILT_IN_FLAGS = ("--help", "--version")
-_KEBAB = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+_KEBAB = lazy(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 #: A whole code span: the type, the function and what is between its brackets.
-_CALL = re.compile(
+_CALL = lazy(
     r"(?:await |[.#@]|self\.|this\.|([A-Z]\w*)(?:\.|::|#|->))?([A-Za-z_]\w*)\((.*)\)(?:\s*(?:->|:).*)?"
 )
-_STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
+_STRING = lazy(r"\"[^\"]*\"|'[^']*'")
 #: The first line of a method or a field, one level inside its type or a value of it.
-_DECLARES_MEMBER = re.compile(
+_DECLARES_MEMBER = lazy(
     r"(?: {2}| {4}|\t)(?:(?:pub|public|private|static|async|readonly|def|fn|func|fun|val|var|let) )*"
     r"([A-Za-z]\w{3,})\??(?:[(:]| ?= ?[^=])"
 )
 #: One parameter's name, past its stars and up to the comma after its type or default.
-_PARAMETER = re.compile(r"\s*\*{0,2}([A-Za-z_]\w*)\??\s*(?:[:=][^,]*)?(?:,|$)")
+_PARAMETER = lazy(r"\s*\*{0,2}([A-Za-z_]\w*)\??\s*(?:[:=][^,]*)?(?:,|$)")
 #: A name that a snippet defines or assigns, and so does not take from the repository.
-_DEFINED_HERE = re.compile(
+_DEFINED_HERE = lazy(
     r"(?:def|class|function|func|fn|fun|struct|interface|type|enum|const|let|var|val)\s+(?=(\w+))|\b(\w++)\s*:?=(?!=)"
 )
 #: The first line of a function or a type.
-_SHOWS_DEFINITION = re.compile(
+_SHOWS_DEFINITION = lazy(
     r"\s*(?:[\w()]+ ){0,4}?"
     r"(?:def|class|function|func(?: \([^()]*\))?|fn|fun|struct|interface|type|enum|trait|protocol) (\w+)"
 )
 #: A word that is in backticks, is called, or ends a qualified name in backticks; or else any word.
-_MENTION = re.compile(r"`(\w+)`|\b(\w+)\(|(?:\.|::)(\w+)`|\b([A-Za-z]\w*)")
+_MENTION = lazy(r"`(\w+)`|\b(\w+)\(|(?:\.|::)(\w+)`|\b([A-Za-z]\w*)")
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from gitmem.base.patterns import lazy
 from gitmem.text.inline import Span
 from gitmem.text.passages import Passage
 
 #: Any word that could name one: `zod`, `good_job`, `@scope/name`.
-_PACKAGE = re.compile(r"(?<![\w./@-])@?[A-Za-z][A-Za-z0-9]*+(?:[-_./][A-Za-z0-9]++)*+", re.ASCII)
+_PACKAGE = lazy(r"(?<![\w./@-])@?[A-Za-z][A-Za-z0-9]*+(?:[-_./][A-Za-z0-9]++)*+", re.ASCII)
 #: Framer Motion is `framer-motion`.
-_TITLE = re.compile(r"(?<![\w./@-])(?=([A-Z][A-Za-z]{1,20} [A-Z][A-Za-z]{1,20}\b)( [A-Z][A-Za-z]{1,20}\b)?)")
-_LEADS_TO_PACKAGE = re.compile(r"(?i)\b(?:us(?:es?|ing)|via|with|on|through|by)\s")
-_FOLLOWS_PACKAGE = re.compile(r"(?i)\s(?:library|package|crate|gem|module|framework|plugin|sdk)\b")
+_TITLE = lazy(r"(?<![\w./@-])(?=([A-Z][A-Za-z]{1,20} [A-Z][A-Za-z]{1,20}\b)( [A-Z][A-Za-z]{1,20}\b)?)")
+_LEADS_TO_PACKAGE = lazy(r"(?i)\b(?:us(?:es?|ing)|via|with|on|through|by)\s")
+_FOLLOWS_PACKAGE = lazy(r"(?i)\s(?:library|package|crate|gem|module|framework|plugin|sdk)\b")
 #: "three packages" is a count, though npm has a `three`.
-_COUNTS = re.compile(r"(?i)(one|two|three|four|five|six|seven|eight|nine|ten) [a-z]")
+_COUNTS = lazy(r"(?i)(one|two|three|four|five|six|seven|eight|nine|ten) [a-z]")
 _LAUNCHERS = [each.split() for each in ("npx", "bunx", "uvx", "pnpm exec", "pnpm dlx", "python -m")]
 _LOOK_BACK = 12
 

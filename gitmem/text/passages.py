@@ -8,6 +8,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.memory.document import Document
 from gitmem.text.blocks import Block, blocks
 from gitmem.text.drawings import Node, read_drawing
@@ -24,16 +25,14 @@ QUOTED = frozenset({"markdown", "md", "diff", "patch", "log", "output", "gitigno
 #: Front matter keys whose values are paths.
 PATH_KEYS = ("paths", "globs", "applyto", "filematchpattern")
 #: A word that may be a path, and its final slash.
-_FOLDER = re.compile(r"(?<![^\s(`*\[])[./@]{0,2}([\w.@\[\]-]{1,80}+(?:/[\w.@\[\]()-]{1,80}+){0,12})(/?)")
-_LEAD = re.compile(
-    r"\s*(?:[-*+|]|\d+[.)])\s*(?:[*\[]*`([^`]+)`|\*\*([^*:]+)|\[?([\w./-]+)\]?(?:$|[:(]| [-–—(]))"
-)
+_FOLDER = lazy(r"(?<![^\s(`*\[])[./@]{0,2}([\w.@\[\]-]{1,80}+(?:/[\w.@\[\]()-]{1,80}+){0,12})(/?)")
+_LEAD = lazy(r"\s*(?:[-*+|]|\d+[.)])\s*(?:[*\[]*`([^`]+)`|\*\*([^*:]+)|\[?([\w./-]+)\]?(?:$|[:(]| [-–—(]))")
 #: The first line of a type, or of a value of it whose fields follow.
-_OPENS_TYPE = re.compile(
+_OPENS_TYPE = lazy(
     r"(?:\w+ )*(?:class|struct|interface|impl|protocol|enum|actor|object|trait) ([A-Z]\w+)"
     r"|.{0,80}?\b([A-Z]\w+) ?[({]\s*$"
 )
-_LABEL = re.compile(r"[^:：|]{0,60}[:：]")
+_LABEL = lazy(r"[^:：|]{0,60}[:：]")
 _HINTS = 6
 #: No one reads a line this long, and cutting it keeps every later step quick.
 LINE_LIMIT = 20_000

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import unquote
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.files import GRAMMARS
 from gitmem.text.inline import Span, without_urls
 from gitmem.text.passages import Passage
@@ -27,33 +28,29 @@ ENDINGS = frozenset(
     " plist properties lock mod cmake mk nix tf pkl csv svg png example template".split()
 ).union(GRAMMARS)
 #: A pattern for the reader to fill in, or a path outside the repository.
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy(
     r"(?i)(^|/)path/to\b|[<>%…|=]|(^|[^.\w])\$|\$[A-Z{(]|\.\.\.(?!\w+\])|\{[^,}]*\}|\bYYYY|\bxxx|^~|^[a-z]:[\\/]"
 )
-_BLANK = re.compile(r"<[\w-]+>|(?<![$%])\{[\w-]+\}")
+_BLANK = lazy(r"<[\w-]+>|(?<![$%])\{[\w-]+\}")
 #: A whole code span with a character that elsewhere ends a path or starts a variable: `posts/$id.tsx`.
-_ODD_PATH = re.compile(
-    r"(?=.*(?:\$[a-z_.]|#/|\w[=']\w))[\w.@(\[][\w.@()\[\]+-]*(?:/[\w.@$#='()\[\]+-]+)+\.\w{1,9}"
-)
+_ODD_PATH = lazy(r"(?=.*(?:\$[a-z_.]|#/|\w[=']\w))[\w.@(\[][\w.@()\[\]+-]*(?:/[\w.@$#='()\[\]+-]+)+\.\w{1,9}")
 #: In a snippet: a dotted Python module, or a path behind the `@/` that stands for the source folder.
-_IMPORTED = re.compile(
-    r"""\s*from (\w+(?:\.\w+)+) import |.{0,200}\bfrom ["'][@~]/([\w.-]+(?:/[\w.-]+)*)["']"""
-)
-_KIRO_REFERENCE = re.compile(r"#\[\[file:\s*([^\]\s#:][^\]#:]{0,300})")
-_WORD_IN_CODE = re.compile(r"[^\s\"'`;|=“”‘’]+")
-_WORD_IN_PROSE = re.compile(r"[A-Za-z0-9_.@/\\*~$<>{}\[\]:#+\u00c0-\u024f\u0300-\u036f-]+")
+_IMPORTED = lazy(r"""\s*from (\w+(?:\.\w+)+) import |.{0,200}\bfrom ["'][@~]/([\w.-]+(?:/[\w.-]+)*)["']""")
+_KIRO_REFERENCE = lazy(r"#\[\[file:\s*([^\]\s#:][^\]#:]{0,300})")
+_WORD_IN_CODE = lazy(r"[^\s\"'`;|=“”‘’]+")
+_WORD_IN_PROSE = lazy(r"[A-Za-z0-9_.@/\\*~$<>{}\[\]:#+\u00c0-\u024f\u0300-\u036f-]+")
 #: A word of prose or of code. A route's `(group)/` stays in its word.
-_WORD_ANYWHERE = re.compile(r"(?:[^\s\"'`;|=“”‘’,()\u3000-\u303f\uff00-\uff65]|(?<=/)\(\w+\)(?=/))+")
+_WORD_ANYWHERE = lazy(r"(?:[^\s\"'`;|=“”‘’,()\u3000-\u303f\uff00-\uff65]|(?<=/)\(\w+\)(?=/))+")
 #: What stands for the repository's root in an editor's or an agent's settings, and in prose.
 _ROOT = r"(?:\$\{?|<)(?i:workspaceFolder|CLAUDE_PROJECT_DIR|GITHUB_WORKSPACE|(?:repo|project)[_-]?root)[}>]?/"
 #: The path between a prefix (`mdc:`, `file:`, `@`, the root) and a suffix (`::test`, `:12`, `:name`, `#part`).
-_DECORATED = re.compile(
+_DECORATED = lazy(
     rf"(?:mdc:|file:|{_ROOT}|@(?![\w.-]+/[\w-]+$)/?)?(.*?)(?:::.*|:\d[\d:,-]*|:[A-Za-z_][\w.()]*|#.*)?"
 )
-_MODULE = re.compile(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+")
+_MODULE = lazy(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+")
 #: Commands whose arguments need not be there beforehand.
 _CREATORS = frozenset({"mkdir", "touch", "rm", "echo", "curl", "wget", "tee"})
-_TOLD_TO_MAKE = re.compile(r"(?i)\b(create( an?| your own)?|copy \S+ to) `$")
+_TOLD_TO_MAKE = lazy(r"(?i)\b(create( an?| your own)?|copy \S+ to) `$")
 _LENGTH_LIMIT = 300
 
 

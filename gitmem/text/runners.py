@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from gitmem.base.patterns import lazy
 from gitmem.text.inline import Span
 from gitmem.text.shell import Invocation, joined
 
@@ -81,7 +82,7 @@ _LAUNCHERS = {
 }
 _NPM_SHORTCUTS = frozenset({"test", "start", "stop", "restart"})
 _EVERY_PACKAGE = frozenset({"-r", "--recursive", "--workspaces", "-ws", "foreach"})
-_NAME = re.compile(r"[A-Za-z_][\w:./@-]*(?<![:.])")
+_NAME = lazy(r"[A-Za-z_][\w:./@-]*(?<![:.])")
 _TAKE_FEATURES = frozenset({"cargo", "cross", "maturin", "wasm-pack", "--features"})
 _PICK_A_PACKAGE = {"cargo": "-p --package", "uv": "--package"}
 _MODULE_DEPTH = 2

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.text.dates import find_date
 from gitmem.text.terms import squashed, stem, tokens
 
-_OPENS_BLOCK = re.compile(r"\s*(?:>\s*)*(?:[-*+] |\d+[.)] |#|\||```|~~~)")
-_MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)]) )?")
-_SENTENCE = re.compile(r"(?:`[^`]*`|[^.!?;`]|[.!?;](?![\s*_]|$))+")
-_NUMBER = re.compile(r"v?(\d+(?:\.\d+)*)([a-z]{0,3})")
+_OPENS_BLOCK = lazy(r"\s*(?:>\s*)*(?:[-*+] |\d+[.)] |#|\||```|~~~)")
+_MARKER = lazy(r"[\s>]*(?:(?:[-*+]|\d+[.)]) )?")
+_SENTENCE = lazy(r"(?:`[^`]*`|[^.!?;`]|[.!?;](?![\s*_]|$))+")
+_NUMBER = lazy(r"v?(\d+(?:\.\d+)*)([a-z]{0,3})")
 _SPELLED = {
     word: str(n) for n, word in enumerate("zero one two three four five six seven eight nine ten".split())
 }
@@ -26,9 +27,9 @@ _LABELS = frozenset(
     " section chapter line row example priority pass batch story milestone code status exit http".split()
 )
 #: A sentence with one of these tells what happened.
-_PAST = re.compile(r"(?i)\b(?:was|were|previously|formerly|used to)\b|→|->|\[[ x]\]")
+_PAST = lazy(r"(?i)\b(?:was|were|previously|formerly|used to)\b|→|->|\[[ x]\]")
 #: This one leans on another, or is only a command to copy.
-_NO_SUBJECT = re.compile(
+_NO_SUBJECT = lazy(
     r"(?i)\W*(?:it|its|they|this|that|these|those|then|otherwise|else|if|when|unless)\b|`[^`]*`$"
 )
 _LONGEST = 300

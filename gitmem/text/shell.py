@@ -4,10 +4,11 @@ import posixpath
 import re
 from dataclasses import dataclass
 
+from gitmem.base.patterns import lazy
 from gitmem.text.inline import Span
 
 #: A separator, or a word with its quoted parts.
-_TOKEN = re.compile(r"""&&|\|\||[;|()]|(?:[^\s;|&()"']|"[^"]{0,500}"|'[^']{0,500}')++""")
+_TOKEN = lazy(r"""&&|\|\||[;|()]|(?:[^\s;|&()"']|"[^"]{0,500}"|'[^']{0,500}')++""")
 _SEPARATORS = frozenset({"&&", "||", ";", "|", "(", ")"})
 _PREFIXES = frozenset(
     {"$", ">", "%", "❯", "!", "sudo", "time", "env", "exec", "nohup", "export", "then", "do", "corepack"}

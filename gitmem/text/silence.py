@@ -2,11 +2,12 @@
 
 import re
 
+from gitmem.base.patterns import lazy
 from gitmem.memory.document import Document
 from gitmem.text.blocks import blocks
 from gitmem.text.inline import read_inline
 
-_IGNORE = re.compile(r"<!--\s{0,5}gitmem\s?:\s?ignore\b[^>]{0,200}-->", re.IGNORECASE)
+_IGNORE = lazy(r"<!--\s{0,5}gitmem\s?:\s?ignore\b[^>]{0,200}-->", re.IGNORECASE)
 
 
 def ignored_lines(document: Document) -> set[int]:

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
 
+from gitmem.base.patterns import lazy
 from gitmem.memory.files import MemoryFile
 from gitmem.text.cues import in_any_language
 from gitmem.text.dates import DATE, find_date
 
 _DATED_LINE = rf"\W{{0,12}}(?:on |in |le |el )?{DATE}"
 #: A quotation mark, a bullet or a number, and a check box.
-_MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(\[[ x]\])?")
-_SENTENCE_END = re.compile(
+_MARKER = lazy(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(\[[ x]\])?")
+_SENTENCE_END = lazy(
     r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\betc.)(?<!\bp.)(?<!\bej.)(?<!\bex.)[*_]{0,2}\s|[。！？]"
 )
 _BAD_SNIPPET = (
@@ -22,7 +23,7 @@ _BAD_SNIPPET = (
 )
 _GOOD_SNIPPET = r"\W*?(✅|✓|(good|right|correct|do|use|new|after|prefer\w*|instead|better)\b)"
 #: In a pattern: an escape, a character class, or a group's opening.
-_PIECE = re.compile(r"\\.|\[[^\]]*\]|\(\??")
+_PIECE = lazy(r"\\.|\[[^\]]*\]|\(\??")
 #: What a heading may announce, each with a `*_heading` cue.
 TOPICS = ("key", "stressed", "history", "rule", "plan", "background")
 _RECORD_FOLDER = r"(?i)/(plans?|research|reflections?|creative|archived?|sessions?)/"

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gitmem.base.patterns import lazy
+
 OPENERS, CLOSERS = frozenset("([{"), frozenset(")]}")
 WORD = r"[\w\x80-\U0010ffff]+"
 _NONE = "(?!)"
@@ -38,7 +40,7 @@ _SYNTAX = {
 }
 #: Here the kind of quote decides whether a variable inside is filled in.
 _INTERPOLATING = frozenset("sh bash zsh rb rake php pl gradle groovy".split())
-_MARGIN = re.compile(r"[ \t]*")
+_MARGIN = lazy(r"[ \t]*")
 
 
 class Token(NamedTuple):

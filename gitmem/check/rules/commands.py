@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict, missing_from
 from gitmem.check.rules.tasks import (
     GUESSED,
@@ -42,13 +43,13 @@ RIVALS = (
 _LOCKS = {manager: locks for row in RIVALS for manager, locks in row.items()}
 _ANY = "|".join(_LOCKS)
 #: "Package manager: npm", or "we use pnpm as the package manager".
-_NAMED = re.compile(
+_NAMED = lazy(
     rf"(?i)\bpackage manage\w+(?: is)?\W{{1,8}}({_ANY})\b"
     rf"|\b({_ANY})\W{{1,3}}(?:(?:is|as|for) )?(?:the |our )?package manage"
 )
-_NEEDS_LOCK = re.compile(r"^ci\b|--(frozen|immutable|locked)")
-_PORTABLE = re.compile(r"install|run \w[\w:-]*")
-_NOT_FOR_THE_PROJECT = re.compile(r"(^| )(-g|--global|global|tool|dlx|x|publish|view|pip)\b")
+_NEEDS_LOCK = lazy(r"^ci\b|--(frozen|immutable|locked)")
+_PORTABLE = lazy(r"install|run \w[\w:-]*")
+_NOT_FOR_THE_PROJECT = lazy(r"(^| )(-g|--global|global|tool|dlx|x|publish|view|pip)\b")
 
 
 def manifest_is_broken(loss: Loss[Any]) -> bool:

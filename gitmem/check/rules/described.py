@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.base.decoding import source_text
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Subject, Verdict
 from gitmem.check.rules.places import WrittenPath, resolve
 from gitmem.facts import triggers
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from gitmem.text.passages import Passage
 
 
-_LINES = re.compile(r"(?::|#L)(\d{1,6})(?:-L?(\d{1,6}))?")
+_LINES = lazy(r"(?::|#L)(\d{1,6})(?:-L?(\d{1,6}))?")
 #: A reader still finds what moved by this many lines, or less.
 _SLACK = 20
 _NAMES_READ = 5
@@ -25,9 +26,7 @@ _SHORTEST, _LONGEST = 20, 120
 _NEIGHBOURS = 6
 _COMMENTS_AND_IMPORTS = ("//", "#", "*", "import ", "from ", "use ")
 #: A capital in mid-sentence, where the next word has none: the words of a title or a bold label are no names.
-_NAME = re.compile(r"(?:(?<=[a-z,+&] )|(?<=[(/]))[A-Z][A-Za-z0-9]{2,20}(?![\w-]|\.\w| [A-Z][a-z]|\*\*)")
-#: One stray word proves nothing. A product that was built in stood in at least this many places.
-_PLACES = 3
+_NAME = lazy(r"(?:(?<=[a-z,+&] )|(?<=[(/]))[A-Z][A-Za-z0-9]{2,20}(?![\w-]|\.\w| [A-Z][a-z]|\*\*)")
 
 
 class DescribedRule(Rule[Subject]):
@@ -148,6 +147,7 @@ class ProductRule(DescribedRule[Product]):
     id, kind, subject, is_fallback = "product", "symbol", Product, True
     example = "We pay through Acme and Zeta.", "The code named Acme in three places or more, and now in none."
     holds_by_any_use = True
+    least_proofs = 3  # One stray word proves nothing. A product that was built in stood in several places.
     drops = (inside_longer_name,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Product]]:
@@ -164,9 +164,6 @@ class ProductRule(DescribedRule[Product]):
         for fact in (fact for each in self.grep_terms(subject) for fact in facts.quoting(each, tests=False)):
             if is_production(fact.path, place.scope):
                 yield Match(fact, 0, fact.kind is not FactKind.MENTION and within(place.scope, fact.path))
-
-    def describe(self, loss: Loss[Product]) -> Verdict | None:
-        return loss.said("gone") if len(loss.facts) >= _PLACES else None
 
 
 RULES = CitationRule, SnippetRule, ProductRule

@@ -4,32 +4,34 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place
 from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, is_sample, is_test
 from gitmem.facts.view import Facts
-from gitmem.facts.words import camel_case
+from gitmem.facts.words import Sighting, camel_case
 
 if TYPE_CHECKING:
     from gitmem.text.passages import Passage
 
 
 #: Other programs read these, so memory stays true of them whatever the repository does.
-FOREIGN = re.compile(
+FOREIGN = lazy(
     r"(GIT|GH|RUST|CARGO|NODE|NPM|UV|PIP|PYTEST|CGO|XDG|LC|LD|DYLD|DOCKER|SSH|SSL|CMAKE|ANDROID|JAVA|GRADLE|DOTNET"
     r"|SPRING|ASPNETCORE|OTEL|CUDA|HF|RAILS|BUNDLE|PLAYWRIGHT|CLAUDE|NO|FORCE|HTTPS?)_.*|GITHUB_(TOKEN|OUTPUT|ENV|ACTIONS|REF|SHA)"
     r"|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|PROFILE)|VIRTUAL_ENV|PYTHON\w+|PATH|HOME|USER|SHELL|TERM|LANG|EDITOR|ARGUMENTS"
     r"|(\w+_)?HEAD"
 )
 #: `API_KEY` anywhere, and `PORT` after a backtick or a `$`. Not a piece of `<MY_KEY>` or `MY_NOTES.md`.
-_NAME = re.compile(
+_NAME = lazy(
     r"(?<![\w{<*/-])(?:[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+|(?<=[`$])[A-Z]{4,}|(?<=`)[A-Z]{2,}_+(?=\*?`))"
     r"(?![\w<{]|(?<!_)\*|\.[a-z]{1,4}\b)",
     re.ASCII,
 )
 _TOO_LONG = 100
+_QUOTES = ("'", '"', "`")
 #: A settings library's prefix has at most this many words.
 _PREFIX_WORDS = 2
 _BINDS_ANY_VARIABLE = ("application.yml", "application.yaml", "application.properties", "appsettings.json")
@@ -125,7 +127,9 @@ class EnvRule(NameRule[Variable]):
         for prefix, key in subject.splits:
             if prefix in facts.prefixes and (not key or prefix not in facts.now.prefixes):
                 yield Match(facts.prefixes[prefix])
-            elif key and prefix in facts.now.prefixes:
+            elif (
+                key and (facts is facts.now or any(_key_places(key, facts))) and prefix in facts.now.prefixes
+            ):
                 yield from map(Match, _keys(key, facts))
 
     def new_name(self, loss: Loss[Variable]) -> str | None:
@@ -165,15 +169,28 @@ def _key_spellings(key: str) -> list[str]:
     return list(dict.fromkeys(["_".join(parts), "-".join(parts), ".".join(parts), camel_case(parts)]))
 
 
-def _keys(key: str, facts: Facts) -> Iterator[Fact]:
+def _may_be_key(seen: Sighting) -> bool:
+    from gitmem.facts.code.hints import may_be_setting
+
+    is_symbol = seen.before.endswith(":")  # as Ruby and Elixir write one
+    return (
+        may_be_setting(seen)
+        or is_symbol
+        or (seen.before.endswith(_QUOTES) and seen.after.startswith(_QUOTES))
+    )
+
+
+def _key_places(key: str, facts: Facts) -> Iterator[tuple[str, str]]:
+    """Yields each file with a spelling that may be the key. To see that costs less than to seek prefixes."""
     for spelling in _key_spellings(key):
-        for fact in facts.named(spelling):
-            if (
-                is_code(fact.path)
-                and not is_test(fact.path)
-                and fact.kind in (FactKind.SETTING, FactKind.STRING)
-            ):
-                yield fact
+        for path in (path for path in facts.files_with(spelling) if is_code(path) and not is_test(path)):
+            if any(map(_may_be_key, facts.source(path).places(spelling))):
+                yield path, spelling
+
+
+def _keys(key: str, facts: Facts) -> Iterator[Fact]:
+    found = (fact for place in _key_places(key, facts) for fact in facts.named_in(*place))
+    return (fact for fact in found if fact.kind in (FactKind.SETTING, FactKind.STRING))
 
 
 RULES = (EnvRule,)

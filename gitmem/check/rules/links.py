@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.places import WrittenPath, resolve
 from gitmem.facts import triggers
@@ -17,15 +18,15 @@ if TYPE_CHECKING:
 
 
 #: `/review` or `@planner`, a hyphenated name in backticks or bold, or any name before the word for its sort.
-_NAMED = re.compile(
+_NAMED = lazy(
     r"(?:^|(?<=[\s`(]))[/@]([a-z][\w-]{2,60})(?=[`\s),]|\.?$)|(?:`|\*\*)([a-z]\w*(?:-\w+)+)[`*]"
     r"|(?<![\w/-])([a-z][\w-]{2,60})(?=[`*]{0,2} (?:skill|sub-?agent|agent)\b)"
 )
 #: Groups of `_NAMED`.
 _HYPHENATED, _BEFORE_ITS_SORT = 2, 3
-_ITS_SORT = re.compile(r"`\** (skill|(sub-?)?agent)")
-_DECLARES_NAME = re.compile(r"""\s*---\s*\n(?:(?!---).*\n)*?name: *["']?([\w-]+)""")
-_DEFINES = re.compile(
+_ITS_SORT = lazy(r"`\** (skill|(sub-?)?agent)")
+_DECLARES_NAME = lazy(r"""\s*---\s*\n(?:(?!---).*\n)*?name: *["']?([\w-]+)""")
+_DEFINES = lazy(
     r"(?:^|/)(?:skills/([^/]+)/SKILL|(?:agents|commands|prompts)/(?:[^/]+/)?([^/.]+)(?:\.\w+)?)\.md$"
 )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.names import set_in_markup
 from gitmem.facts import triggers
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 #: These words do not tell whose version a number is.
 _UNTELLING = frozenset("version the and for with use uses from".split())
-_VERSION = re.compile(r"v?\d+\.\d+\.\d+")
+_VERSION = lazy(r"v?\d+\.\d+\.\d+")
 _RUNS_COMMANDS = ("sh", "yml", "yaml", "makefile", "justfile", "dockerfile")
 #: Only these count as renamed. One call to a library may replace another and leave the line true.
 _DATA = (FactKind.STRING, FactKind.KEY, FactKind.MEMBER, FactKind.DEFINITION)
@@ -28,10 +29,8 @@ _NAMES = (FactKind.MEMBER, FactKind.OPTION)
 _AS_QUOTED, _AS_IDENTIFIER, _IN_SENTENCE = range(3)
 _CHARACTERS_READ, _FILES_PARSED = 400, 5
 #: Before a string that the code only compares, passes on or picks for one object.
-_ONLY_USES = re.compile(r"""([=!]=|\w\(|[(,{]\s*\w+\s*[:=]|,)\s*["'][^"']*$|^\s+[a-z]\w*(: |=)["']$""")
-_STANDARD_HEADER = re.compile(
-    r"(?i)(content|accept)-(type|length|encoding|language)|cache-control|user-agent"
-)
+_ONLY_USES = lazy(r"""([=!]=|\w\(|[(,{]\s*\w+\s*[:=]|,)\s*["'][^"']*$|^\s+[a-z]\w*(: |=)["']$""")
+_STANDARD_HEADER = lazy(r"(?i)(content|accept)-(type|length|encoding|language)|cache-control|user-agent")
 #: What code has around a port. A round one could as well be a timeout.
 _SERVES = r"(?i)port|listen|host|expose|:{0}|{0}:\d|^{0}$"
 

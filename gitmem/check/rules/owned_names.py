@@ -1,10 +1,10 @@
 """The rules on a name that the line gives to a type, a module, a package or a file."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Verdict, missing_from
 from gitmem.check.rules.names import DECLARED, NameRule, absent_from, only_overrode, type_gained_base
 from gitmem.check.rules.places import WrittenPath, resolve
@@ -22,19 +22,19 @@ if TYPE_CHECKING:
 #: A member may also pass to a neighbouring type when only the line that opens one of them moves.
 _TYPE_OPENERS = ("class", "impl")
 #: A lower-case qualifier, and the function that is called or the capitalised name.
-_QUALIFIED = re.compile(r"(?<![\w/-])([a-z][a-z0-9_]+)(?:\.|::)(\w{3,}(?=\()|[A-Z]\w{2,}\b)")
+_QUALIFIED = lazy(r"(?<![\w/-])([a-z][a-z0-9_]+)(?:\.|::)(\w{3,}(?=\()|[A-Z]\w{2,}\b)")
 #: In other languages, the importer chooses the qualifier.
 _QUALIFIED_BY_MODULE = ("py", "go", "rs")
 #: `com.shop.orders`, as Java and Kotlin write one, or `Shop.Orders`, as C# does.
-_DOTTED = re.compile(r"(?<![\w./-])(?:[a-z]\w*(?:\.[a-z]\w*){2,}|[A-Z]\w*(?:\.[A-Z]\w*)+)(?![\w/(-])")
+_DOTTED = lazy(r"(?<![\w./-])(?:[a-z]\w*(?:\.[a-z]\w*){2,}|[A-Z]\w*(?:\.[A-Z]\w*)+)(?![\w/(-])")
 _IMPORTS = ("import ", "using ", "namespace ")
 #: What stands between a name and its file, or a file and its name, where the line says that it is defined there.
-_NAME_THEN_FILE = re.compile(
+_NAME_THEN_FILE = lazy(
     r"(?i)(\(.*\))?[`*]*( \w+)? ?((is |are |lives )?(defined |declared |located )?(in|from|at) |[(|—–-] ?)[`*\[]*"
 )
-_FILE_THEN_NAME = re.compile(r"(?i)::?|#|[`*]* (defines|exports|has|contains|holds|provides)( the)? [`*]*")
+_FILE_THEN_NAME = lazy(r"(?i)::?|#|[`*]* (defines|exports|has|contains|holds|provides)( the)? [`*]*")
 #: The name in `auth.py::verify` or `auth.py#verify`, but not the line number in `auth.py#L12`.
-_NAME_AFTER_FILE = re.compile(r"(?:::?|#)(?!L\d)([A-Za-z_]\w+)")
+_NAME_AFTER_FILE = lazy(r"(?:::?|#)(?!L\d)([A-Za-z_]\w+)")
 #: A name and a file this many characters apart are unrelated.
 _TOO_FAR = 120
 _MOST_FILES = 10

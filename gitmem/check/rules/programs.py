@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place
 from gitmem.check.rules.names import NameRule, took_its_place
 from gitmem.facts import triggers
@@ -29,7 +30,7 @@ _BARE_STRING = 2
 #: How many words after the program may be subcommands.
 _DEPTH = 3
 #: An interpreter and its script, which is then the program.
-_SCRIPT_RUN = re.compile(r"python3? \S+\.py|(node|tsx) \S+\.[cm]?[jt]s|ruby \S+\.rb|php (artisan|bin/\w+)")
+_SCRIPT_RUN = lazy(r"python3? \S+\.py|(node|tsx) \S+\.[cm]?[jt]s|ruby \S+\.rb|php (artisan|bin/\w+)")
 
 
 class Flag(NamedTuple):

@@ -4,12 +4,13 @@ import posixpath
 import re
 from urllib.parse import quote
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim
 from gitmem.check.rules.places import WrittenPath
 from gitmem.facts.words import composed
 from gitmem.text.styles import Style
 
-_NEEDS_QUOTES = re.compile(r"""[\s()$&;|<>'"`\\!#*?\[\]{}]""")
+_NEEDS_QUOTES = lazy(r"""[\s()$&;|<>'"`\\!#*?\[\]{}]""")
 
 
 def respelled(claim: Claim[WrittenPath], old: str, new: str, *, is_folder: bool) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Verdict
 from gitmem.check.rules.names import NameRule
 from gitmem.facts import triggers
@@ -16,16 +17,14 @@ if TYPE_CHECKING:
     from gitmem.text.passages import Passage
 
 
-_ROUTE = re.compile(
-    r"(?:(?<=`)|(?<=[A-Z]{3} )|(?<=[A-Z]{3}  )|(?<=:\d{4}))(?:/[\w:{}<>\[\]-]+)+/?(?![\w/*]|\.\w)"
-)
+_ROUTE = lazy(r"(?:(?<=`)|(?<=[A-Z]{3} )|(?<=[A-Z]{3}  )|(?<=:\d{4}))(?:/[\w:{}<>\[\]-]+)+/?(?![\w/*]|\.\w)")
 #: The start of a route, up to the version of its API.
-_VERSIONED = re.compile(r"(?:/[\w-]+)*/(v\d+)(?=/.)")
-_PARAMETER = re.compile(r"[:{<\[$].*")
+_VERSIONED = lazy(r"(?:/[\w-]+)*/(v\d+)(?=/.)")
+_PARAMETER = lazy(r"[:{<\[$].*")
 #: The files by which a framework serves their folder's path.
 _PAGES = ("route.ts", "route.js", "page.tsx", "page.jsx", "+page.svelte", "+server.ts")
 #: What a page's path has besides its route: the app's folder, groups such as `(shop)/`, and the file's name.
-_AROUND_ROUTE = re.compile(r"^(.*/)?(app|routes)/|\([^/]*\)/|[^/]*$")
+_AROUND_ROUTE = lazy(r"^(.*/)?(app|routes)/|\([^/]*\)/|[^/]*$")
 _MAY_BE_ROUTE = (FactKind.ROUTE, FactKind.STRING, FactKind.MENTION)
 _METHODS = "GET|POST|PUT|PATCH|DELETE"
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.tasks import GUESSED, sole_heir
 from gitmem.facts import triggers
@@ -40,10 +41,10 @@ _OPTIONS = frozenset(
 _SHORT_OPTIONS = {"run": ("-w", "-v", "-p", "-l"), "exec": ("-w",)}
 #: The share of its settings that a renamed service keeps.
 _SAME_SERVICE = 0.6
-_NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
+_NAME = lazy(r"[A-Za-z0-9][\w.-]*")
 #: The files that Compose reads unasked, and all that are named like one.
-_DEFAULT_FILE = re.compile(r"(docker-)?compose(\.override)?\.ya?ml")
-_COMPOSE_FILE = re.compile(r"(?i)(.*[._-])?compose([._-].*)?\.ya?ml")
+_DEFAULT_FILE = lazy(r"(docker-)?compose(\.override)?\.ya?ml")
+_COMPOSE_FILE = lazy(r"(?i)(.*[._-])?compose([._-].*)?\.ya?ml")
 
 
 class Service(NamedTuple):

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, FactKind
@@ -23,10 +24,10 @@ if TYPE_CHECKING:
 
 _ITEM = r"(?:`[^`|]{1,60}`|\*\*[\w .-]{1,40}\*\*|[\w.+#-]{1,40}+)(?: \([^()]{1,60}\))?"
 _JOINT = r"(?:,? (?:and|or|&) |, | (?:→|->) |\s?\\?[|/]\s?)"
-_RUN = re.compile(rf"(?<![\w`*./-]){_ITEM}(?:{_JOINT}{_ITEM})+")
+_RUN = lazy(rf"(?<![\w`*./-]){_ITEM}(?:{_JOINT}{_ITEM})+")
 #: Words after or before a list which say that it is not complete.
-_OPEN_END = re.compile(r"(?i)\W{0,3}(etc\b|…|\.\.\.|and (more|others|so on))")
-_OPEN_START = re.compile(r"(?i)\b(includ\w+|like|such as|key|main|common|notabl\w+)\b[^.]{0,20}$")
+_OPEN_END = lazy(r"(?i)\W{0,3}(etc\b|…|\.\.\.|and (more|others|so on))")
+_OPEN_START = lazy(r"(?i)\b(includ\w+|like|such as|key|main|common|notabl\w+)\b[^.]{0,20}$")
 _SHORTEST, _LONGEST = 3, 60
 _CHARACTERS_READ = 1000
 _MEMBERS_PER_SLIP = 4
@@ -34,10 +35,10 @@ _MEMBERS_PER_SLIP = 4
 _PARTIAL = 1000
 _NUMBERS = "three four five six seven eight nine ten eleven twelve".split()
 _SIZES = {word: size for size, word in enumerate(_NUMBERS, start=3)}
-_COUNT = re.compile(
+_COUNT = lazy(
     rf"(?i)(?<![\w.~+<>–-])([3-9]|[1-9]\d\d?|{'|'.join(_NUMBERS)})\** ((?:[a-z-]+ ){{0,2}}?[a-z]{{2,}}s)\b"
 )
-_LATEST = re.compile(
+_LATEST = lazy(
     r"(?i)\b(?:latest|last|highest|newest|current(?:ly)?)\b[^.;\d]{0,40}(?<!\w)V?(\d{3,14})(?![\d.]\d|\d)"
 )
 #: A number before one of these is a measure, not a count. "thi" is "this" read as a plural.

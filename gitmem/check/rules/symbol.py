@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Verdict, missing_from
 from gitmem.check.rules.names import NameRule, only_overrode, set_in_markup, took_its_place, type_gained_base
 from gitmem.facts import triggers
@@ -37,7 +38,7 @@ _BUILT_IN = frozenset(
 )
 #: So many files whose names end in one word are a family, such as jobs or controllers.
 _FAMILY = 3
-_FROM = re.compile(r"(?:\(\))?[`*]* (?:\w+ )?from (?:the )?[`*]*([\w@/-]+)")
+_FROM = lazy(r"(?:\(\))?[`*]* (?:\w+ )?from (?:the )?[`*]*([\w@/-]+)")
 
 
 class Symbol(NamedTuple):

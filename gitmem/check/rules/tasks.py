@@ -7,6 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from gitmem.base.globs import matching_names
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Match, Place
 from gitmem.facts.ecosystems import RUNNER_HOMES
 from gitmem.facts.ecosystems.declarations import Manifest, Task
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
 #: The distance of a manifest that the line means only if it leaves a `cd` unsaid.
 GUESSED = 100
 #: A folder that is no part of this repository, or that only the shell can work out.
-_ELSEWHERE = re.compile(r"^/|[~$%<`]|\bnode_modules\b")
+_ELSEWHERE = lazy(r"^/|[~$%<`]|\bnode_modules\b")
 #: tox makes these environments whether or not its config lists them.
-_BUILT_IN_TOX = re.compile(r"(py|pypy)?[\d.]*t?")
+_BUILT_IN_TOX = lazy(r"(py|pypy)?[\d.]*t?")
 #: Outside backticks, only these openings are sure to be a command: "make sure" is not.
-_IN_PROSE = re.compile(r"(?:\b(?:npm|pnpm|yarn|bun|mise|composer) run|\bdeno task|--features) [\w:-]*\w")
+_IN_PROSE = lazy(r"(?:\b(?:npm|pnpm|yarn|bun|mise|composer) run|\bdeno task|--features) [\w:-]*\w")
 _PROSE_CUES = (" run ", " task ", "--features")  # These spare most lines the search above.
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Excuse, Loss, Match, Place, Rule, Subject, Verdict
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, FactKind
@@ -30,34 +31,34 @@ _SETTINGS = (
 _CHARACTERS_SHOWN = 100
 _KEY = r"(?:--)?[A-Za-z_][\w.-]{1,80}+"
 #: A whole code span that sets a key: `timeout = 30`.
-_ASSIGNED = re.compile(rf"[\"']?({_KEY})[\"']?(\s*[:=]\s*)[\"']?({LITERAL})[\"']?[,;]?")
+_ASSIGNED = lazy(rf"[\"']?({_KEY})[\"']?(\s*[:=]\s*)[\"']?({LITERAL})[\"']?[,;]?")
 #: What follows a key in backticks and gives its value: " defaults to 30", " (`fast`)".
-_STATED = re.compile(
+_STATED = lazy(
     r"(?i)`?\**\s*(?:[:=|]|\(=?|[—–-]|,)?\s*(?:\(?(?:is|are|defaults?|currently|now|set|to|by|of)\b:?\s*){0,4}"
     rf"\**(?:`[\"']?({LITERAL})[\"']?`|(\d[\d_]*(?:\.\d+)?|true|false)\b(?![.,]\d))"
 )
 #: Or, further on in its line: "`PORT`: where it listens (default: 8080)".
-_DEFAULT = re.compile(
+_DEFAULT = lazy(
     rf"(?i)`[^`]{{0,120}}?\bdefaults?(?: to| is|:)?\s+[`\"']*"
     rf"(?:(?<=[`\"'])({LITERAL})[`\"']|(\d[\d_]*(?:\.\d+)?|true|false)\b)"
 )
 #: "Set `DEBUG=true` to ..." tells the reader what to do, and not what is.
-_INSTRUCTS = re.compile(
+_INSTRUCTS = lazy(
     r"(?i)(\b(set|setting|export|pass|add|if|when|unless|with|override|try|enable|or)|[.;:,-] use|^use)\b[^.;]{0,25}$"
 )
 _INSTRUCTION_REACH = 40
 #: A sign or a word that joins a key to its value. Without one, the two only stand side by side.
-_JOINS = re.compile(r"(?i)[:=|(]|\b(is|are|defaults?|to)\b")
+_JOINS = lazy(r"(?i)[:=|(]|\b(is|are|defaults?|to)\b")
 #: In a key's name these add nothing that a sentence would repeat.
 FILLER = frozenset(
     "default id name max min maximum minimum num number value seconds secs sec ms the of in per".split()
 )
 #: A number by itself, with a unit, or at the end of a range. No piece of a version, a date, a time or a path.
-_NUMBER = re.compile(
+_NUMBER = lazy(
     r"(?:(?<![\w.#/§-])|(?<=[ (]\d-)|(?<=[ (]\d\d-))\d{1,9}+(?:\.\d+)?+"
     r"(?=(?:-\d{1,9}+)?(?:m?s|[mhdx]|px|[KMG]B)?(?![\w/-]|[.,:]\d))"
 )
-_LABEL_END = re.compile(r"(?i)([:=|]|\b(is|are|to|of|default))[\s*]+(\d+-)?$")
+_LABEL_END = lazy(r"(?i)([:=|]|\b(is|are|to|of|default))[\s*]+(\d+-)?$")
 #: How many characters before and after a number are read for its words, and for its label.
 _WORDS_BEFORE, _WORDS_AFTER = 60, 30
 _LABEL_BEFORE, _LABEL_AFTER = 25, 15

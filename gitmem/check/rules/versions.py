@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict
 from gitmem.check.rules.nearness import NAMED, SIBLING, nearness
 from gitmem.facts import triggers
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 #: `20`, `v3.11`, `8.x`, or the end of `C++20` and `python3.11`. No percentage, date or range.
-_VERSION = re.compile(
+_VERSION = lazy(
     r"(?:(?<![\w.])[vV]?|(?<=\+\+)|(?<=\bpython))(\d{1,4}(?:\.\d{1,4}){0,2})(?![\w%]|[.,/:-]\d|–)(\.x)?",
     re.ASCII,
 )
@@ -28,22 +29,22 @@ _GAP_WORDS = "version|requires?|is|at least|minimum|min|pinned|to|at|currently"
 _GAP = rf"(?:[\s*`\"':|(\[@=≥>^~–-]|\b(?i:{_GAP_WORDS})\b){{0,14}}"
 _NAME = rf"(?<![\w./@-])(?!(?i:{_GAP_WORDS}|least)\b(?![./-]\w))([@.]?[A-Za-z][\w./+#-]*?)"
 #: The last one or two words before a version, as in "Tailwind CSS (styles): ".
-_NAME_BEFORE = re.compile(rf"(?:{_NAME} )?{_NAME}(?:[*`]* \([^()]*\))?{_GAP}$", re.ASCII)
-_AT_LEAST = re.compile(
+_NAME_BEFORE = lazy(rf"(?:{_NAME} )?{_NAME}(?:[*`]* \([^()]*\))?{_GAP}$", re.ASCII)
+_AT_LEAST = lazy(
     r"(?i)\+|[*`]*,? \(?(or|and) (later|newer|higher|above|up|greater)|\s?(以上|以降)| o superior| ou plus"
 )
-_AT_LEAST_BEFORE = re.compile(r"(?i)>|≥|at least|min")
+_AT_LEAST_BEFORE = lazy(r"(?i)>|≥|at least|min")
 #: "Since Python 3.11, ..." stays true of 3.11.
-_DATES_A_FEATURE = re.compile(
+_DATES_A_FEATURE = lazy(
     r"(?i)(\b(since|before|until|after|prior to|as of|(new|added|introduced|fixed|bug) in)|(^\W*|[.;] )in)\W{1,3}$"
 )
 #: And "Node 20 breaks the build" stays true of 20.
-_HAS_A_FAULT = re.compile(
+_HAS_A_FAULT = lazy(
     r"(?i)[*`]* (breaks|broke|crashes|fails|lacks|has (a bug|no)|does(n.t| not)|can(not|.t))\b"
 )
 #: A clause that describes one version is no claim: "With `--`, pnpm 10 forwards it".
-_OPENS_CLAUSE = re.compile(r"(,|\b(but|because|since|as|so|while)) \W*$")
-_DOES = re.compile(r"[*`]* (then |also |still |now )?[a-z]{3,}s (it|them|the|an?|its|all|any|no)\b")
+_OPENS_CLAUSE = lazy(r"(,|\b(but|because|since|as|so|while)) \W*$")
+_DOES = lazy(r"[*`]* (then |also |still |now )?[a-z]{3,}s (it|them|the|an?|its|all|any|no)\b")
 #: How many characters before a version are searched for its name.
 _LOOK_BACK = 80
 #: After one of these, the word before is the name: "Tailwind CSS 4".
@@ -51,16 +52,14 @@ _GENERIC = ("SDK", "CSS", "Framework", "LTS", "ORM", "runtime", "toolchain")
 #: Added to the distance of a version that may lag behind the manifests: CI's, an image's, or a pin beside a floor.
 _LAG = SIBLING
 #: All that stands before the number, where a line says that it is the project's version today.
-_SAYS_SO = re.compile(
+_SAYS_SO = lazy(
     r"(?i)(^[\W\d]*|\b(?=current|latest|project|package|app))(the )?((current|latest|project|package|app) )*"
     r"(version|release)[\s*`]*([:|]|\bis\b)[\s*`]*v?$"
 )
 #: Under any other heading, "Version:" may be that of the heading's own subject.
-_ABOUT_THE_PROJECT = re.compile(
-    r"(?i)^$|project|overview|about|status|version|release|info|summary|context|\.md"
-)
+_ABOUT_THE_PROJECT = lazy(r"(?i)^$|project|overview|about|status|version|release|info|summary|context|\.md")
 #: The last word before a number, where it may be the project's version.
-_VERSION_WORD = re.compile(rf"(?i)\b(version|release|current|latest|currently){_GAP}$")
+_VERSION_WORD = lazy(rf"(?i)\b(version|release|current|latest|currently){_GAP}$")
 
 
 class Version(NamedTuple):

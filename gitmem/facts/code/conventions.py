@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.code.outline import literal_value
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import ending, is_config
@@ -99,7 +100,7 @@ CONVENTIONS = (
     ),
 )
 #: After the name of a variable or a flag: its default.
-_DEFAULT = re.compile(
+_DEFAULT = lazy(
     r"""["']?(?:,(?:\s*"\w?",)?|[)\]]?\s*(?:\|\||\?\?|or\b)|:-)\s*(["']?[\w./:@+-]{1,80}["']?)\s*(?:[);,}]|$)"""
 )
 

@@ -8,14 +8,15 @@ import re
 from bisect import bisect_right
 from functools import cache
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.code.blocks import Blocks
 
 #: Less than this is as quick to parse as to fold.
 _SMALL = 3000
 _DEEPEST = 4
 #: What follows an empty line or a closing brace, and starts a statement or an item of a list.
-_STATEMENT = re.compile(rb"\n(?:[ \t]*\r?|[ \t]*\}\)?[;,]?\r?)\n(?=([ \t]*)[\w@#/{])")
-_GOES_ON = re.compile(rb"[ \t]*(?:else|elif|except|catch|finally|case|default|while|where|end|rescue)\b")
+_STATEMENT = lazy(rb"\n(?:[ \t]*\r?|[ \t]*\}\)?[;,]?\r?)\n(?=([ \t]*)[\w@#/{])")
+_GOES_ON = lazy(rb"[ \t]*(?:else|elif|except|catch|finally|case|default|while|where|end|rescue)\b")
 
 
 class Folding:

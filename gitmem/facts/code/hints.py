@@ -1,8 +1,7 @@
 """Tests of one place by its line alone. Where one fails, the file need not be parsed."""
 
-import re
-
 from gitmem.base.decoding import source_text
+from gitmem.base.patterns import lazy
 from gitmem.facts.code.conventions import CONVENTIONS
 from gitmem.facts.fact import FactKind
 from gitmem.facts.words import Sighting
@@ -10,16 +9,14 @@ from gitmem.facts.words import Sighting
 _QUOTES = ("'", '"')
 _FIELD_OPENERS = ("", "pub", "let", "var", "public")
 #: Before a name that is imported, called or assigned from, or stands in a comment.
-_PLAIN_USE = re.compile(
+_PLAIN_USE = lazy(
     r"^\s*((import|from|return|await|if|assert)\b|//|#[ #]|\* )|^(?!.*\b(def|fun)\b).*(\.|= |\bnew |\bawait )$"
 )
 #: Before one that is an argument, an operand or a member of something else.
-_PASSED_ON = re.compile(
-    r"^(?!.*\b(enum|case|let|const|var)\b[^=]*$)(.*(->|=> |[(!<|\[]|, |\(&|: &?)|\s+.*::)$"
-)
-_IMPORT = re.compile(r"\s*(import|from|use|using)\b")
+_PASSED_ON = lazy(r"^(?!.*\b(enum|case|let|const|var)\b[^=]*$)(.*(->|=> |[(!<|\[]|, |\(&|: &?)|\s+.*::)$")
+_IMPORT = lazy(r"\s*(import|from|use|using)\b")
 #: After a name that is given a value or a type.
-_GIVEN = re.compile(r"""["']?\s*(:(?!:)|=(?![=>]))""")
+_GIVEN = lazy(r"""["']?\s*(:(?!:)|=(?![=>]))""")
 
 
 def may_declare(name: str, seen: Sighting) -> bool:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from gitmem.base.decoding import source_text
+from gitmem.base.patterns import lazy
 from gitmem.facts.code.outline import Spot, literal_value
 from gitmem.facts.fact import Fact, FactKind
 
@@ -23,9 +24,9 @@ _BLOCK_COMMENTS = {
 _COMMENT_LIMIT = 10_000
 _LINE_LIMIT = 2000
 #: Without one of these before it, a name is in no line comment, and needs no lexer.
-_LEADS_COMMENT = re.compile(rb"#|//|--|^\s*[;%]|\bREM\b|::")
-_COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?:#|//|--[ -]|/?\*|;|<!--).*")
-_STRING = re.compile(rb""""[^"]*"|(?<!\w)'[^']*'""")
+_LEADS_COMMENT = lazy(rb"#|//|--|^\s*[;%]|\bREM\b|::")
+_COMMENT_LINE = lazy(rb"(?m)^[ \t]*(?:#|//|--[ -]|/?\*|;|<!--).*")
+_STRING = lazy(rb""""[^"]*"|(?<!\w)'[^']*'""")
 #: Templates run code inside their quotes.
 _TEMPLATES = ("html", "rhtml")
 #: Each has the name as its first group, and any value as its second.
@@ -38,7 +39,7 @@ _CODE_PATTERNS = {
     r"([\w-]+)(?:[^=]*=|:|\s)?\s*([^;)]*)",
     FactKind.OPTION: r"^\s*([A-Za-z_]\w*)\s*[:=]\s*([^;,]*)",
 }
-_KEY = re.compile(
+_KEY = lazy(
     r"""[\s{-]*(?:export |ENV |ARG )?["']?([A-Za-z_][\w.-]*)["']?\s*[?:+]?[:=]\s*(.*?)\s*(?:\s#.*|,)?$"""
 )
 

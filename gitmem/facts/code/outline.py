@@ -1,20 +1,18 @@
 """What every way of reading a file gives."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.fact import Fact
 
-_QUOTED = re.compile(r"""(?s)[A-Za-z@$]{0,2}#*("{3}|'{3}|["'`])(.*)\1#*""")
+_QUOTED = lazy(r"""(?s)[A-Za-z@$]{0,2}#*("{3}|'{3}|["'`])(.*)\1#*""")
 _NUMBER = r"-?\d[\d_]*(?:\.\d+)?"
-_PLAIN = re.compile(rf"(?i)({_NUMBER})(?:[uif]\d{{1,2}}|usize|[ulfd]{{1,2}})?|(true|false)")
-_SECONDS = re.compile(
-    r"(?i)(\d+)(?: ?\* ?time\.Second|\.seconds)|[\w.:]*(?:secs\(|seconds\(|\(seconds=)(\d+)\)"
-)
+_PLAIN = lazy(rf"(?i)({_NUMBER})(?:[uif]\d{{1,2}}|usize|[ulfd]{{1,2}})?|(true|false)")
+_SECONDS = lazy(r"(?i)(\d+)(?: ?\* ?time\.Second|\.seconds)|[\w.:]*(?:secs\(|seconds\(|\(seconds=)(\d+)\)")
 _LITERAL = rf"""(?i:({_NUMBER}|true|false)|["']([^"'\n]{{1,80}})["'])(?=\s*(?:[,);}}\]]|$))"""
 #: A default among an option's arguments, or the fallback of a setting that may be missing.
-_DEFAULT = re.compile(
+_DEFAULT = lazy(
     rf"""(?:\bdefault\w*\s*[=:(]|\b(?:Field|Option)\(|(?i:env)[^"']*["']\w+["'],|\|\||\?\?|\bor\b|unwrap_or\()\s*{_LITERAL}"""
 )
 

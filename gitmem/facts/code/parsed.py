@@ -26,6 +26,7 @@ from typing import NamedTuple
 from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
 from gitmem.base.decoding import source_text
+from gitmem.base.patterns import lazy
 from gitmem.facts.code.blocks import Blocks
 from gitmem.facts.code.folding import Folding
 from gitmem.facts.code.outline import Spot, literal_value, unquoted
@@ -48,7 +49,7 @@ _IMPORTS = ("require(", "await import(")
 _VALUE_LIMIT = 400
 _SET_LIMIT = 200
 #: In a list's item: its first string, or else the last part of its first name.
-_ITEM = re.compile(r"""[^"']*["']([^"'\n]{1,80})["']|\W*(?:\w+(?:\.|::))*(\w+)""")
+_ITEM = lazy(r"""[^"']*["']([^"'\n]{1,80})["']|\W*(?:\w+(?:\.|::))*(\w+)""")
 _trees = Trees()
 
 

@@ -2,9 +2,10 @@
 
 import re
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.ecosystems.declarations import Manifest
 
-_REQUIRED = re.compile(r"^(?:require)?[ \t]+([\w.~/-]+)[ \t]+(v\S++)([ \t]*// indirect)?", re.MULTILINE)
+_REQUIRED = lazy(r"^(?:require)?[ \t]+([\w.~/-]+)[ \t]+(v\S++)([ \t]*// indirect)?", re.MULTILINE)
 
 
 def read(manifest: Manifest, text: str) -> None:

@@ -2,10 +2,11 @@
 
 import re
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.ecosystems.declarations import Include, Manifest
 
 #: The name, past its parameters; what it needs; and its indented body.
-_RECIPE = re.compile(
+_RECIPE = lazy(
     r"""^@?([A-Za-z_][\w-]*)(?:[ \t](?:[^:\n"']|"[^"\n]*"|'[^'\n]*')*+)?:(?!=)([^\n]*)((?:\n+[ \t][^\n]*)*)""",
     re.MULTILINE,
 )

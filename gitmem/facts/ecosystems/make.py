@@ -2,22 +2,23 @@
 
 import re
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.ecosystems.declarations import Include, Manifest
 
 #: The targets, what they need, and the recipe. A colon inside `$(…)` ends nothing, and `:=` makes no rule.
-_RULE = re.compile(
+_RULE = lazy(
     r"^ *((?:[^#:=\n\t$]|(?<=\S)\t|\$\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*+\))*+\))*+\)|\$\{[^}\n]*+\}|\$)++)"
     r"&?::?(?![:=])([^\n]*)((?:\n\t[^\n]*)*)",
     re.MULTILINE,
 )
-_VARIABLE = re.compile(r"^ *(?:export |override )?([\w.-]+)[ \t]*(:{0,3}|[?+!])=([^#\n]*)", re.MULTILINE)
+_VARIABLE = lazy(r"^ *(?:export |override )?([\w.-]+)[ \t]*(:{0,3}|[?+!])=([^#\n]*)", re.MULTILINE)
 #: `lint: X = 1` sets a variable for a target, and does not define it.
-_SETS_VARIABLE = re.compile(r"\s*(?:(?:export|override|private)\s+)*[\w.-]+\s*[:?+!]*=")
-_DIRECTIVE = re.compile(r"(?:ifn?eq|ifn?def|else|export|vpath|[-s]?include)[\s(]")
-_DEFINE = re.compile(r"(?ms)^ *(?:export )?define[ \t]+(\S+).*?^ *endef")
-_REFERENCE = re.compile(r"\$+(?:\(([^$()]*)\)|\{([^${}]*)\}|(\w))")
+_SETS_VARIABLE = lazy(r"\s*(?:(?:export|override|private)\s+)*[\w.-]+\s*[:?+!]*=")
+_DIRECTIVE = lazy(r"(?:ifn?eq|ifn?def|else|export|vpath|[-s]?include)[\s(]")
+_DEFINE = lazy(r"(?ms)^ *(?:export )?define[ \t]+(\S+).*?^ *endef")
+_REFERENCE = lazy(r"\$+(?:\(([^$()]*)\)|\{([^${}]*)\}|(\w))")
 #: The usual way to let a target take arguments: a rule for everything, which does nothing.
-_NO_OP = re.compile(r"[\s;@]*(:|true)?\s*")
+_NO_OP = lazy(r"[\s;@]*(:|true)?\s*")
 _DEPTH_LIMIT, _LENGTH_LIMIT = 12, 5000
 
 

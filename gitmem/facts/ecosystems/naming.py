@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from gitmem.base.patterns import lazy
 from gitmem.facts.words import squashed
 
 #: Other spellings of languages and tools, squashed.
@@ -41,7 +42,7 @@ _PLATFORMS = frozenset("react vue vue3 svelte solid angular next nuxt node vite 
 #: What a scope calls the package that is the product itself.
 _MAIN_PACKAGES = frozenset("core cli framework client server sdk api test material".split())
 #: What a product adds to its name to get a free scope: `@sveltejs`, `@tauri-apps`, `@anthropic-ai`.
-_SCOPE_ENDING = re.compile(r"(?<=\w{3})(?:-?js|-(?:ai|apps|dev|io|hq|org))$")
+_SCOPE_ENDING = lazy(r"(?<=\w{3})(?:-?js|-(?:ai|apps|dev|io|hq|org))$")
 #: Packages whose program has another name.
 _PROGRAMS = {"typescript": "tsc", "@changesets/cli": "changeset", "@playwright/test": "playwright"}
 
