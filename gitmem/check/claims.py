@@ -43,11 +43,6 @@ class Claim(NamedTuple, Generic[Subject]):
     hedged: bool = False  # the line calls it deprecated or the like, so its loss is at most a suspect
     place: Place = _NOWHERE
 
-    @property
-    def question(self) -> tuple[str, Subject, Place]:
-        """The same for all claims that must get the same answer."""
-        return self.rule, self.subject, self.place
-
 
 AnyClaim = Claim[Any]
 
@@ -155,6 +150,8 @@ class Rule(ABC, Generic[Subject]):
     is_fallback = False
     #: True if its matches are too costly to seek before history shows a loss.
     is_judged_late = False
+    #: True if what a subject means depends on where its memory file is, and not only on that file's scope.
+    starts_from_own_file = False
     #: A change must take away this many proofs to be a witness.
     least_proofs = 1
     #: True if any use of its name in code keeps a claim alive.

@@ -6,7 +6,16 @@ from functools import partial
 from typing import NamedTuple
 
 from gitmem.check.claims import AnyClaim, Match, Verdict
-from gitmem.check.judge import NO_MATCH, applies, is_widespread, nearest_now, prefetch, verdict, witness
+from gitmem.check.judge import (
+    NO_MATCH,
+    applies,
+    is_widespread,
+    nearest_now,
+    prefetch,
+    question_of,
+    verdict,
+    witness,
+)
 from gitmem.check.rules import rule
 from gitmem.facts import triggers
 from gitmem.facts.diff import Diff
@@ -43,7 +52,7 @@ class KnownDistances:
         self._state = digest(now.repo.head or "", unseen, now.repo.history_stamp(), *edits)
 
     def find(self, claim: AnyClaim) -> int | None:
-        path, version, distance = self._memo.find(repr(claim.question)) or ("", "", None)
+        path, version, distance = self._memo.find(repr(question_of(claim))) or ("", "", None)
         return distance if version == (self._files.get(path) if path else self._state) else None
 
     def put(self, claim: AnyClaim, match: Match | None) -> None:
@@ -52,7 +61,7 @@ class KnownDistances:
             path = match.fact.path if match and not match.distance and match.fact.name in terms else ""
             version = self._files.get(path, "-")  # A file with unstaged edits has no id.
             where = ("", self._state) if version.endswith("-") else (path, version)
-            self._memo.put(repr(claim.question), (*where, match.distance if match else NO_MATCH))
+            self._memo.put(repr(question_of(claim)), (*where, match.distance if match else NO_MATCH))
 
     def save(self) -> None:
         self._memo.save()
@@ -72,7 +81,7 @@ class Search:
         groups = defaultdict(list)
         for claim in claims:
             if rule(claim.rule).in_audit and applies(claim, self.now):
-                groups[claim.question].append(claim)
+                groups[question_of(claim)].append(claim)
         kept = {
             question: self._known.find(same[0]) if self._known else None for question, same in groups.items()
         }

@@ -5,40 +5,44 @@ A claim is broken if a changed file had a fact that proved it, and nothing as ne
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from gitmem.check.claims import AnyClaim, Excuse, Loss, Match, Verdict, Witness
 from gitmem.check.rules import rule
 from gitmem.facts.diff import Diff
-from gitmem.facts.fact import FactKind
 from gitmem.facts.files import is_code, is_shelved, is_test
 from gitmem.facts.view import Facts
 from gitmem.repo.snapshots import SUBMODULE
 
 #: The distance of a claim that has no match at all.
 NO_MATCH = 1_000_000
-_MANY_FILES, _WIDESPREAD = 3, 12
+_MANY_FILES, _WIDESPREAD, _FIRST_MATCHES = 3, 12, 10
 #: How many lines above a name its heading or lead-in is sought.
 _LEAD_IN_REACH = 8
 
 
 def judge(claims: Iterable[AnyClaim], diff: Diff) -> Iterator[tuple[AnyClaim, Verdict]]:
     """The claims that the change broke, each with what to say."""
-    witnessed, claims = [], list(claims)
+    claims = list(claims)
+    asked = {question_of(claim): claim for claim in claims}
     # To find one use of a name that many files lost is cheaper than to parse them all for its definition.
-    widely_lost = {claim.question: claim for claim in claims if _is_widely_lost(claim, diff)}
-    prefetch(widely_lost.values(), diff.now)
-    holding = (key for key, claim in widely_lost.items() if _plainly_holds(claim, diff.now))
-    witnesses: dict[object, Witness | None] = dict.fromkeys(holding)
+    widely_lost = [key for key, claim in asked.items() if _is_widely_lost(claim, diff)]
+    doubted = {key: claim for key in widely_lost if not _plainly_holds(claim := asked.pop(key), diff.kept)}
+    witnesses = {key: was for key, claim in asked.items() if (was := witness(claim, diff))}
+    prefetch([*doubted.values(), *map(asked.__getitem__, witnesses)], diff.now)
+    for key, claim in doubted.items():
+        if not _plainly_holds(claim, diff.now) and (was := witness(claim, diff)):
+            witnesses[key] = was
     for claim in claims:
-        if claim.question not in witnesses:
-            witnesses[claim.question] = witness(claim, diff)
-        if was := witnesses[claim.question]:
-            witnessed.append((claim, was))
-    prefetch((claim for claim, _ in witnessed), diff.now)
-    for claim, was in witnessed:
-        if found := verdict(claim, was, diff):
+        if (was := witnesses.get(question_of(claim))) and (found := verdict(claim, was, diff)):
             yield claim, found
+
+
+def question_of(claim: AnyClaim) -> tuple[Any, ...]:
+    """The same for all claims that must get the same answer."""
+    file, scope, in_skill = claim.place
+    return claim.rule, claim.subject, file if rule(claim.rule).starts_from_own_file else "", scope, in_skill
 
 
 def witness(claim: AnyClaim, diff: Diff, nearer_than: int = NO_MATCH) -> Witness | None:
@@ -115,12 +119,9 @@ def _is_widely_lost(claim: AnyClaim, diff: Diff) -> bool:
     return any(len(diff.files_losing(term)) > _MANY_FILES for term in terms)
 
 
-def _plainly_holds(claim: AnyClaim, now: Facts) -> bool:
-    """Asks only if some line shows a use without a parse, since the rule then needs none either."""
-    uses = (fact for term in rule(claim.rule).grep_terms(claim.subject) for fact in now.in_use(term))
-    return any(fact.kind is FactKind.USE for fact in uses) and any(
-        not m.distance for m in _matches(claim, now)
-    )
+def _plainly_holds(claim: AnyClaim, facts: Facts) -> bool:
+    """A rule gives first the matches that need no parse, so a few tell."""
+    return any(not match.distance for match in islice(_matches(claim, facts), _FIRST_MATCHES))
 
 
 def _matches(claim: AnyClaim, facts: Facts) -> Iterable[Match]:

@@ -7,6 +7,7 @@ commit that does is read again, and the claim is judged against today's files.
 from collections.abc import Iterable, Mapping, Sequence
 
 from gitmem.check.history_walk import Question
+from gitmem.check.judge import question_of
 from gitmem.memory.memo import Memo, digest
 from gitmem.repo.history import Step, ancestry
 from gitmem.repo.repository import Repo
@@ -24,7 +25,7 @@ class Progress:
         self._repo, self._head, self._memo = repo, head, Memo("progress", repo.common_dir, spare=_SPARE)
         self._reach = digest(repo.history_stamp())
         self._keys = {
-            n: digest(self._reach, repr((q.claims[0].question, q.distance))) for n, q in questions.items()
+            n: digest(self._reach, repr((question_of(q.claims[0]), q.distance))) for n, q in questions.items()
         }
         self._records = {number: self._memo.find(key) for number, key in self._keys.items()}
         self._orders = {head: {step[0]: at for at, step in enumerate(steps)}}

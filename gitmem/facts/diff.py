@@ -3,7 +3,7 @@
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from gitmem.facts.ecosystems import INCLUDING, ecosystem_of, manifest
@@ -261,8 +261,14 @@ class _Lost(_Side):
 
     def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:
         """A set that changed has an edit beside two of its members, or beside its name. This spares most parses."""
-        near = self.diff.letters_near_edits
-        return (path for path in self._edited if _count_in(near[path], needles) >= min(need, 2))
+        counts = Counter(path for needle in needles for path in self._edited_near(needle))
+        return [path for path in self._edited if counts[path] >= min(need, 2)] if counts else ()
+
+    @cached_property
+    def _edited_near(self) -> Callable[[bytes], list[str]]:
+        """Gives the files that have these letters in or beside an edit. Many lists share a member."""
+        near = {path: self.diff.letters_near_edits[path] for path in self._edited}
+        return cache(lambda needle: [path for path, letters in near.items() if needle in letters])
 
     def in_use(self, name: str) -> Iterator[Fact]:
         return iter(())

@@ -45,6 +45,7 @@ class CitationRule(DescribedRule[Citation]):
 
     id, kind, subject, in_skills = "citation", "path", Citation, True
     example = "`verify_token` (`auth.py:12`)", "The name moves over 20 lines away, or the file shrinks."
+    starts_from_own_file = True
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Citation]]:
         from gitmem.text.names import written_names

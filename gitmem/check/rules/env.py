@@ -123,13 +123,12 @@ class EnvRule(NameRule[Variable]):
         for fact in facts.named(subject.name.lower(), may_be_setting, tests=False):
             if fact.kind is FactKind.SETTING:
                 yield Match(fact)
-        # Where a library adds a prefix, the code never spells the whole name.
+        # Where a library adds a prefix, the code never spells the whole name. To seek prefixes takes a scan
+        # of all the code, so a change is first asked for the key.
         for prefix, key in subject.splits:
             if prefix in facts.prefixes and (not key or prefix not in facts.now.prefixes):
                 yield Match(facts.prefixes[prefix])
-            elif (
-                key and (facts is facts.now or any(_key_places(key, facts))) and prefix in facts.now.prefixes
-            ):
+            elif key and (facts is facts.now or any(_keys(key, facts))) and prefix in facts.now.prefixes:
                 yield from map(Match, _keys(key, facts))
 
     def new_name(self, loss: Loss[Variable]) -> str | None:
@@ -180,17 +179,11 @@ def _may_be_key(seen: Sighting) -> bool:
     )
 
 
-def _key_places(key: str, facts: Facts) -> Iterator[tuple[str, str]]:
-    """Yields each file with a spelling that may be the key. To see that costs less than to seek prefixes."""
-    for spelling in _key_spellings(key):
-        for path in (path for path in facts.files_with(spelling) if is_code(path) and not is_test(path)):
-            if any(map(_may_be_key, facts.source(path).places(spelling))):
-                yield path, spelling
-
-
 def _keys(key: str, facts: Facts) -> Iterator[Fact]:
-    found = (fact for place in _key_places(key, facts) for fact in facts.named_in(*place))
-    return (fact for fact in found if fact.kind in (FactKind.SETTING, FactKind.STRING))
+    for spelling in _key_spellings(key):
+        for fact in facts.named(spelling, _may_be_key, tests=False):
+            if is_code(fact.path) and fact.kind in (FactKind.SETTING, FactKind.STRING):
+                yield fact
 
 
 RULES = (EnvRule,)

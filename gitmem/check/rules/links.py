@@ -41,6 +41,7 @@ class AnchorRule(Rule[Anchor]):
 
     id, kind, subject = "anchor", "path", Anchor
     example = "See `[setup](docs/guide.md#setup)`.", "The heading is reworded."
+    starts_from_own_file = True
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Anchor]]:
         from gitmem.text.paths import written_paths

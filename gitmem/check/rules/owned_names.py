@@ -264,6 +264,7 @@ class LocationRule(NameRule[Located]):
 
     id, subject = "location", Located
     example = "`run()` is in `cli.ts`.", "It moves to `main.ts`."
+    starts_from_own_file = True
     lowers = only_share_a_sentence, passed_on
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Located]]:

@@ -103,6 +103,7 @@ class PathRule(Rule[WrittenPath]):
 
     id, kind, subject = "path", "path", WrittenPath
     example = "Tokens are checked in `src/auth.py`.", "The file moves to `src/tokens.py`."
+    starts_from_own_file = True
     drops = now_ignored, new_path_fits
     lowers = (
         pattern_of_names,
