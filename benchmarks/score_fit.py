@@ -7,6 +7,7 @@ import argparse
 import json
 import pickle
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -24,39 +25,10 @@ WEIGHTS = Path(score.__file__).with_name("weights.json")
 FOLDS = 4
 #: These signals may count against a line, as may those of its traits and of rules. Any other can only count for it.
 SIGNED = {
-    *(
-        "messages",
-        "has number",
-        "has names",
-        "has paths",
-        "nested",
-        "line size",
-        "change size",
-        "memory size",
-    ),
-    *(
-        "out of scope",
-        "in test",
-        "in config",
-        "at root",
-        "in changelog",
-        "in prose",
-        "in comment",
-        "in memory",
-    ),
-    *("docs only", "new file", "only adds", "path only", "edit size", "nothing lost", "lacks in snippet"),
-    *(
-        "lacks in guidance",
-        "heading",
-        "snippet",
-        "table",
-        "skill",
-        "list",
-        "count",
-        "version",
-        "history",
-        "guidance",
-    ),
+    *("messages", "has number", "has names", "nested", "line size", "change size", "memory size"),
+    *("out of scope", "in test", "in config", "at root", "in changelog", "in prose", "in comment"),
+    *("in memory", "docs only", "new file", "only adds", "path only", "edit size", "nothing lost"),
+    *("heading", "snippet", "skill", "list", "count", "version", "history", "example"),
 }
 #: Maintainers seldom correct these sorts of line in the commit itself, so the corpora would underrate them.
 FLOORS = {
@@ -211,10 +183,23 @@ def fitted(model: str, examples: Sequence[Example], penalty: float) -> dict[str,
             print(
                 f"{model:6}{low:.2f} to {high:.2f}: {total:7.0f} lines, scored {scored:.3f}, false {false:.3f}"
             )
+    if model == "today":
+        show_reach(examples, chances)
     weights = zip(
         [*table.names, "base"], table.fit(np.ones(len(examples)), penalty).round(2).tolist(), strict=True
     )
     return {name: weight for name, weight in weights if weight and name != KNOWN} | bend
+
+
+def show_reach(examples: Sequence[Example], chances: np.ndarray) -> None:
+    """Prints how many of each repository's ten best lines are false, from each of a few scores."""
+    by_repo = defaultdict(list)
+    for example, chance in zip(examples, chances, strict=True):
+        by_repo[example.repo].append((chance, example.is_false))
+    best = [line for lines in by_repo.values() for line in sorted(lines)[-10:]]
+    for least in (0.08, 0.1, 0.12, 0.15, 0.2):
+        shown = [is_false for chance, is_false in best if chance >= least]
+        print(f"today from {least:.2f}: {sum(shown)} of {len(shown)} lines shown are false")
 
 
 def main() -> None:
@@ -223,21 +208,20 @@ def main() -> None:
     parser.add_argument(
         "--keep", type=Path, metavar="FILE", help="keep the signals here, or read them from it"
     )
+    parser.add_argument("--today", action="store_true", help="fit only that model, from its own corpus")
     args = parser.parse_args()
     if args.keep and args.keep.exists():
         commits, checkouts = pickle.loads(args.keep.read_bytes())
     else:
-        commits, checkouts = (
-            list(score_samples.commits(args.clones)),
-            list(score_samples.checkouts(args.clones)),
-        )
+        commits = [] if args.today else list(score_samples.commits(args.clones))
+        checkouts = list(score_samples.checkouts(args.clones))
         if args.keep:
             args.keep.write_bytes(pickle.dumps((commits, checkouts)))
-    models = {
-        "edit": fitted("edit", list(edit_examples(commits)), penalty=3),
-        "rule": fitted("rule", list(rule_examples(commits, checkouts)), penalty=2),
-        "today": fitted("today", list(today_examples(checkouts)), penalty=3),
-    }
+    models = json.loads(WEIGHTS.read_text())
+    if commits and not args.today:
+        models["edit"] = fitted("edit", list(edit_examples(commits)), penalty=3)
+        models["rule"] = fitted("rule", list(rule_examples(commits, checkouts)), penalty=2)
+    models["today"] = fitted("today", list(today_examples(checkouts)), penalty=3)
     WEIGHTS.write_text(f"{json.dumps(models, indent=2)}\n")
 
 

@@ -58,7 +58,7 @@ def checkouts(clones: Path) -> Iterator[Row]:
     for repo in repositories(CORPUS / "today", clones, ""):
         with checkout(repo, clones) as stage:
             workspace, file = Workspace(stage.root, lambda notice: None), repo["file"]
-            report = modes.audit(workspace, [file])
+            report = checking.audit(workspace, [file])
             reviewer = Reviewer(workspace, workspace.work_tree, report, [file])
             read = [line for line in reviewer.candidates if line.number <= repo["lines_read"]]
             measured = Aging(workspace, reviewer.lines, reviewer.verified, report.findings).measure(read)
@@ -66,7 +66,9 @@ def checkouts(clones: Path) -> Iterator[Row]:
                 "repo": repo["repo"],
                 "false": [number for name, number in false if name == repo["repo"]],
                 "findings": [
-                    row for row in _findings(report, reviewer.lines) if row["line"] <= repo["lines_read"]
+                    row
+                    for row in _findings(report, reviewer.lines)
+                    if row["file"] == file and row["line"] <= repo["lines_read"]
                 ],
                 "lines": [{"line": each.line.number, "signals": each.signals} for each in measured],
             }
@@ -106,7 +108,7 @@ def _of_commit(workspace: Workspace, withheld: str, commit: str) -> Row:
 def _findings(report: Report, lines: list[Line]) -> list[Row]:
     at, rot = {(line.path, line.number): line for line in lines}, score.Rot(lines, report.findings)
     rows = []
-    for found in report.findings:
+    for found in (*report.findings, *report.unlikely):
         line = at.get((found.file, found.line))
         is_scored = line and found.level == "suspect" and found.rule not in checking.UNSCORED
         signals = score.rule_signals(found, line, rot, in_audit=report.mode == "audit") if is_scored else None

@@ -3,7 +3,7 @@
 import heapq
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import takewhile
@@ -17,22 +17,23 @@ from gitmem.facts.files import is_production, is_test, within
 from gitmem.memory.untrusted import inert, one_line
 from gitmem.repo.folders import children
 from gitmem.repo.snapshots import Snapshot
-from gitmem.review.code_words import CodeWords, words_of
-from gitmem.review.edits import is_prose
+from gitmem.review.code_words import COMMENT, CodeWords, words_of
+from gitmem.review.lists import Lists
 from gitmem.review.named import CodeRef, NamedCode, Outlines
 from gitmem.review.result import line_to_read
+from gitmem.text.inline import MASK
 from gitmem.text.lines import Line
 from gitmem.text.names import is_stand_in
 from gitmem.text.rarity import Rarity, is_common
 from gitmem.text.runners import RUNNERS
+from gitmem.text.stance import Stance, Stances
 from gitmem.text.terms import NAME, is_pair, letters, parts, squashed, terms
 
 UNVERIFIED = "it is not verified"
 _FILES_READ, _ROWS_WEIGHED, _PLACES, _CHILDREN = 4, 60, 3, 40
-_ROWS_OF_A_DEFINITION, _WIDTH, _MOST_LACKING, _LEAST_LISTED = 5, 110, 4, 3
+_ROWS_OF_A_DEFINITION, _WIDTH, _MOST_LACKING, _LIST_WIDTH = 5, 110, 4, 300
 #: A row is shown if what it adds weighs as much as about one word that few lines of memory have.
 _LEAST_GAIN, _ALIKE, _ROWS_SHOWN = 0.55, 0.45, 2
-_COMMENT = re.compile(r"\s*(?:#(?!\[)|//|/?\*|--\s|import\b|from \S+ import\b|use |using )")
 
 
 class Bearing:
@@ -45,9 +46,8 @@ class Bearing:
         self._words = CodeWords(snapshot, lines, {line.path for line in memory})
         self._rarity = Rarity([line.terms for line in memory])
         self._rows = cache(self._read_rows)
-        self._blocks: dict[tuple[str, int], list[Line]] = defaultdict(list)
-        for line in lines:
-            self._blocks[line.path, line.block].append(line)
+        self._lists = Lists(snapshot, self._words.holders)
+        self._weight = cache(_weight_of)
 
     def finding(self, line: Line) -> Finding:
         """The line as one to read, with its evidence."""
@@ -60,61 +60,61 @@ class Bearing:
             if each.path[-1] == "/"
             for place in self._of_target(each, line)
         )
-        evidence += self._listed_folder(line) or (list(above)[:1] if not own else [])
-        files = [target.path for target in self.targets[line] if not target.path.endswith("/")]
+        left_out = self.left_out(line)
+        evidence += left_out or (list(above)[:1] if not own else [])
         shown = [*(f"{place.file} {place.diff}" for place in evidence), *(target.path for target in own)]
         wanted = line.terms.difference(*map(terms, shown))
         if not tasks:  # A task's definition says what it does.
-            evidence += self._best_rows(line, wanted, [*files[:_FILES_READ], *self._likely_files(line)])
+            evidence += self._best_rows(line, wanted, [*self.named_files(line), *self.likely_files(line)])
         said = []
         if lacking := self.lacks(line):
             said.append(
                 f"no code has {', '.join(f'`{one_line(name, 80)}`' for name in lacking[:_MOST_LACKING])}"
             )
-        if there := [one_line(target.path, 120) for target in own if not target.symbol]:
+        if left_out:
+            said.append(f"its list may lag behind {one_line(left_out[0].file, 120)}")
+        elif there := [one_line(target.path, 120) for target in own if not target.symbol]:
             said.append(f"{', '.join(there)} {'exists' if len(there) == 1 else 'exist'}")
         return line_to_read(line, "; ".join(said) or UNVERIFIED, evidence)
 
     def lacks(self, line: Line) -> list[str]:
-        """The paths and the names that the line gives, and that the repository does not have."""
+        """The paths and the names that the repository does not have, but for those that the line forbids."""
         paths = self._absent_paths(line)
-        return [
-            *paths,
-            *(name for name in self._absent_names(line) if not any(name in path for path in paths)),
-        ]
+        names = (name for name in self._absent_names(line) if not any(name in path for path in paths))
+        return [name for name in (*paths, *names) if _is_claimed(name, line)]
 
-    def signals(self, line: Line) -> dict[str, float]:
-        """What the line is like, and what the code lacks of it."""
-        paths, names = self._absent_paths(line), self._absent_names(line)
-        return {
-            **dict.fromkeys(line.traits, 1),
-            "has names": bool(line.names),
-            "has paths": bool(line.paths),
-            "has number": any(map(str.isdigit, line.key[1])),
-            "folder has more": "list" in line.traits and bool(self._listed_folder(line)),
-            "line size": math.log1p(len(line.terms)),
-            "lacks name": bool(names),
-            "lacks in snippet": bool(names or paths) and "snippet" in line.traits,
-            "lacks in guidance": bool(names or paths) and "guidance" in line.traits,
-            "lacks path": any("/" in path.rstrip("/") for path in paths),
-            "lacks file": any("/" not in path.rstrip("/") for path in paths),
-            "lacks path's name": any(name in path for name in names for path in paths),
-        }
+    def left_out(self, line: Line) -> list[Evidence]:
+        """For a line with a list that names most of a set: the other members."""
+        if not (others := self._lists.left_out(line)):
+            return []
+        quoted = "\n".join(row for row, _ in self._rows(others.path)) if others.row else None
+        names = ", ".join(name for name in others.names.values() if quoted is None or name in quoted)
+        said = f" besides those named, it has {one_line(names, _LIST_WIDTH)}"
+        return [Evidence(others.path, others.row, said)] if names else []
+
+    def named_files(self, line: Line) -> list[str]:
+        files = (target.path for target in self.targets[line] if not target.path.endswith("/"))
+        return list(dict.fromkeys(files))[:_FILES_READ]
 
     def _absent_paths(self, line: Line) -> list[str]:
-        """A file that the code names is one that it makes or reads as it runs."""
+        """A path that the code spells out is a route, or a file that it makes or reads as it runs."""
 
         def is_named_in_code(path: str) -> bool:
-            name = path.rpartition("/")[2]
+            name = path.rstrip("/").rpartition("/")[2]
             holders = self._words.holders.get(_stem(name), ())[:_ROWS_WEIGHED]
-            return "." in name and any(name in self._snapshot.text(holder) for holder in holders)
+            sought = name if "." in name else path.rstrip("/")
+            return any(sought in self._snapshot.text(holder) for holder in holders)
 
         return [path for path in self._named.absent_paths(line) if not is_named_in_code(path)]
 
     def _absent_names(self, line: Line) -> list[str]:
         """Of the absent words, those that the line marks as code."""
         absent = (word for word in self._words.absent(line) if not is_stand_in(word))
-        return [word for word in absent if parts(word)[1:] and word in line.code]
+        # In a snippet, words joined by dashes are mostly the remarks of a drawing.
+        marked = (
+            word for word in absent if word in line.code and not ("-" in word and "snippet" in line.traits)
+        )
+        return [word for word in marked if parts(word)[1:]]
 
     def _of_target(self, target: CodeRef, line: Line) -> Iterator[Evidence]:
         if target.path.endswith("/"):
@@ -158,46 +158,17 @@ class Bearing:
             found[task.name].append(task)
         return found
 
-    def _listed_folder(self, line: Line) -> list[Evidence]:
-        """For the first line of a list that names most of one folder's files: the files that it leaves out."""
-        block = self._blocks[line.path, line.block]
-        members = [line] if "list" in line.traits else block if line is block[0] else []
-        words = {word for each in members for word in words_of(each)}
-        counts = Counter(folder for word in sorted(words) for folder in self._folders_with.get(word, ()))
-        for folder, listed in counts.most_common(3):
-            names = children(self._snapshot, f"{folder}/")
-            others = [name for name in names if _stem(name) not in words and not is_test(name)]
-            if others and listed >= max(_LEAST_LISTED, len(others)) and len(others) < _CHILDREN:
-                return [
-                    Evidence(f"{folder}/", None, inert(f" besides those named, it has {', '.join(others)}"))
-                ]
-        return []
-
-    @cached_property
-    def _folders_with(self) -> dict[str, list[str]]:
-        """The folders that have a file or a folder of each name."""
-        found: dict[str, dict[str, None]] = defaultdict(dict)
-        for path in filter(is_production, (*self._snapshot.files, *sorted(self._snapshot.folders))):
-            folder, _, name = path.rpartition("/")
-            if folder and not is_prose(path):
-                found[_stem(name)][folder] = None
-        return {name: list(folders) for name, folders in found.items()}
-
-    def _likely_files(self, line: Line) -> list[str]:
+    def likely_files(self, line: Line) -> list[str]:
+        """Those that have the most of its rarer words."""
         scores: dict[str, float] = defaultdict(float)
         total = len(self._snapshot.files)
         for word in words_of(line):
             paths = self._words.holders.get(word, ())
+            worth = math.log(1 + total / (len(paths) or 1))
             for path in paths if len(paths) < max(total / 5, 20) else ():
-                scores[path] += math.log(1 + total / len(paths)) * (1.5 if word in squashed(path) else 1)
-        weights = {
-            path: score
-            * (1 if is_production(path) and not path.startswith("docs/") else 0.5)
-            * (1 if within(line.scope, path) else 0.6)
-            * 0.95 ** path.count("/")
-            for path, score in scores.items()
-        }
-        return heapq.nlargest(_FILES_READ, sorted(weights), weights.__getitem__)
+                name, weight = self._weight(line.scope, path)
+                scores[path] += worth * weight * (1.5 if word in name else 1)
+        return heapq.nlargest(_FILES_READ, sorted(scores), scores.__getitem__)
 
     def _best_rows(self, line: Line, wanted: frozenset[str], paths: Sequence[str]) -> Iterator[Evidence]:
         """The few rows that between them have the most of the wanted terms."""
@@ -209,7 +180,7 @@ class Bearing:
                 for number, (text, letters_of_row) in enumerate(self._rows(path), 1)
             )
             best = heapq.nlargest(_ROWS_WEIGHED, (hit for hit in hits if hit[0]))
-            rows += [(path, -number, terms(text), bool(_COMMENT.match(text))) for _, number, text in best]
+            rows += [(path, -number, terms(text), bool(COMMENT.match(text))) for _, number, text in best]
         names = {term for term in terms(" ".join([line.code, *line.names])) if term[0] == NAME}
 
         def gain(row: tuple[str, int, frozenset[str], bool]) -> float:
@@ -237,6 +208,19 @@ class Bearing:
         if "\0" in text or holds_credentials(path, text):
             return []
         return [(row, squashed(row)) for row in quotable(path, text.split("\n"))]
+
+
+def _weight_of(scope: str, path: str) -> tuple[str, float]:
+    """The path in the form in which words are sought, and how likely a line is to speak of such a file."""
+    is_central = is_production(path) and not path.startswith("docs/")
+    return squashed(path), (1 if is_central else 0.5) * (
+        1 if within(scope, path) else 0.6
+    ) * 0.95 ** path.count("/")
+
+
+def _is_claimed(name: str, line: Line) -> bool:
+    masked = re.sub("`[^`]*`", lambda span: MASK * len(span[0]), line.text)
+    return Stances(masked).at(max(line.text.find(name), 0)) is Stance.CLAIMS
 
 
 def _is_plainly_named(target: CodeRef, line: Line) -> bool:

@@ -12,9 +12,13 @@ from gitmem.text.terms import STOP_WORDS, squashed, tokens
 
 #: Of a larger repository, this many characters are searched, starting with production code.
 _MOST_SEARCHED, _LARGEST_FILE = 40_000_000, 400_000
+#: A row that declares nothing.
+COMMENT = re.compile(r"\s*(?:#(?!\[)|//|/?\*|--\s|import\b|from \S+ import\b|use |using )")
 _WORD = re.compile(r"[a-z0-9]{3,}")
-#: `a:b` and `a-b` are one name in memory, and may be two in code.
-_JOINED = str.maketrans(":-", "  ")
+#: Turns all that is no part of a word into spaces, and capitals into small letters.
+_WORDS_ONLY = bytes(
+    ord(char.lower() if re.fullmatch("[A-Za-z0-9:-]", char) else " ") for char in map(chr, range(256))
+)
 
 
 def words_of(line: Line) -> dict[str, str]:
@@ -47,10 +51,9 @@ class CodeWords:
 
 
 def _words(text: str) -> list[str]:
-    lower = text.lower().replace("_", "")
-    names = set(re.findall(r"[a-z0-9:-]{3,}", lower))
-    joined = " ".join(names)
-    return [*squashed(joined).split(), *joined.translate(_JOINED).split()]
+    """`a:b` and `a-b` are one name in memory, and may be two in code."""
+    names = b" ".join(set(text.encode(errors="replace").translate(_WORDS_ONLY, b"_").split())).decode()
+    return [*squashed(names).split(), *names.replace(":", " ").replace("-", " ").split()]
 
 
 def _may_bear(path: str) -> bool:

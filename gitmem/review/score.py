@@ -15,7 +15,7 @@ from gitmem.text.lines import Line
 #: A line's odds against a whole change are the sum of its odds against each edit.
 Model = Literal["edit", "today", "rule"]
 #: The least chance of a suspect, of a line that is worth an interruption, and of one that is offered at all.
-SUSPECT, SURE, WORTH_READING, WORTH_READING_TODAY = 0.5, 0.16, 0.004, 0.08
+SUSPECT, SURE, WORTH_READING, WORTH_READING_TODAY = 0.5, 0.16, 0.004, 0.12
 #: An audit meets old lines that people have let stand, and its suspects are right less often than they score.
 SUSPECT_IN_AUDIT = 0.75
 #: Few of the memories that the weights were fitted to are shorter than this.

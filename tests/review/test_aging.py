@@ -114,3 +114,92 @@ def test_a_name_that_no_code_has_is_offered_whether_or_not_it_ever_had_it(repo):
     repo.commit({**FILES, "AGENTS.md": "- Call `flush_uploads` last.\n- Call `upload_batch` first.\n"})
 
     assert [(row.line, row.message) for row in review(repo)] == [(1, "no code has `flush_uploads`")]
+
+
+@pytest.mark.parametrize("line", ["Do NOT call `flush_uploads`.", "Name it well, e.g. `flush_uploads`."])
+def test_a_name_that_is_forbidden_or_an_example_need_not_exist(repo, line):
+    repo.commit({**FILES, "AGENTS.md": f"- {line}\n"})
+
+    assert review(repo) == []
+
+
+def rows_of(template, names):
+    return "".join(template.format(name) for name in names)
+
+
+COURIERS = ["pigeon", "barge", "camel", "zeppelin"]
+
+
+@pytest.mark.parametrize(
+    ("code", "place"),
+    [
+        (lambda names: {f"couriers/{name}.py": "" for name in names}, "couriers/"),
+        (lambda names: {"post.py": rows_of('register("{}", fare)\n', names)}, "post.py"),
+        (lambda names: {"post.yml": "by:\n" + rows_of("  - {}\n", names) + "to:\n  - moon\n"}, "post.yml"),
+    ],
+)
+def test_a_list_that_never_had_all_of_its_set_comes_with_the_rest(repo, code, place):
+    repo.commit(code(COURIERS))
+    repo.commit({"AGENTS.md": "- Mail goes by pigeon, barge or camel.\n"})
+
+    [row] = review(repo)
+    assert row.message == f"its list may lag behind {place}"
+    assert row.evidence[0]["diff"].removesuffix(".py") == " besides those named, it has zeppelin"
+
+    repo.commit({"AGENTS.md": "- Mail goes by pigeon, barge, zeppelin or camel.\n"})
+    assert review(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "others"),
+    [
+        ("Mail goes by pigeon, barge, camel, etc.", []),
+        ("Mail goes by pigeon, barge or camel.", ["sled", "mule", "canoe", "rocket"]),
+    ],
+)
+def test_an_open_list_or_a_few_of_many_is_only_a_selection(repo, line, others):
+    repo.commit({"post.py": rows_of('register("{}")\n', COURIERS + others), "AGENTS.md": f"- {line}\n"})
+
+    assert review(repo) == []
+
+
+def test_what_a_list_leaves_out_is_not_shown_if_it_may_be_a_secret(repo):
+    code = rows_of('password = "{}"\n', COURIERS)
+    repo.commit({"post.py": code, "AGENTS.md": "- Mail goes by pigeon, barge or camel.\n"})
+
+    assert "zeppelin" not in repo.gitmem("review").out + repo.gitmem("review", "--all").out
+
+
+def long_memory(*lines):
+    """Long enough to be held to the full threshold."""
+    filler = (f"Desk `{chr(97 + n // 26)}{chr(97 + n % 26)}` is quiet." for n in range(60))
+    return rows_of("- {}\n", [*lines, *filler])
+
+
+def test_in_a_long_memory_a_line_is_offered_once_its_file_has_lost_its_words(repo):
+    memory = long_memory("`post.py` seals each parcel with beeswax and twine.", "`post.py` weighs parcels.")
+    repo.commit({"post.py": "seal(parcel, beeswax, twine)\nweigh(parcel)\n", "AGENTS.md": memory})
+    repo.commit({"post.py": "seal(parcel, beeswax, twine)\nweigh(parcel)\nstamp(parcel)\n"})
+    assert to_read(repo) == []
+
+    repo.commit({"post.py": "seal(parcel, glue)\nweigh(parcel)\nstamp(parcel)\n"})
+    assert to_read(repo) == [1]
+
+
+def test_a_count_is_offered_once_work_has_gone_on_but_a_measure_is_not(repo):
+    repo.commit({**FILES, "AGENTS.md": long_memory("We have 40 branch offices.", "Lunch takes 40 minutes.")})
+    assert to_read(repo) == []
+
+    repo.commit({"src/colour.py": "HUE = 2\n"})
+    assert [(row.line, "count" in row.message) for row in review(repo)] == [(1, True)]
+
+
+def test_a_line_that_says_much_the_same_as_a_stale_one_is_offered(repo):
+    memory = long_memory(
+        "Nightly ledger exports run from `cron/ledger.sh`.", "Nightly ledger exports run from cron."
+    )
+    repo.commit({**FILES, "cron/ledger.sh": "true\n", "AGENTS.md": memory})
+    assert review(repo) == []
+
+    repo.commit({"cron/ledger.sh": None})
+    assert [(row.line, row.level) for row in review(repo)] == [(1, "stale"), (2, "review")]

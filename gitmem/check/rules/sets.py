@@ -68,7 +68,7 @@ class Listed(NamedTuple):
 
     @property
     def keys(self) -> set[str]:
-        return set(map(_key, self.items)) - {""}
+        return set(map(member_key, self.items)) - {""}
 
 
 class ListRule(Rule[Listed]):
@@ -92,7 +92,7 @@ class ListRule(Rule[Listed]):
     def matches(self, subject: Listed, place: Place, facts: Facts) -> Iterator[Match]:
         wanted = subject.keys
         for fact in facts.sets(wanted):
-            for reading, members in _readings(fact).items():
+            for reading, members in readings(fact).items():
                 read = fact._replace(owner=reading)  # `_changes` reads it back from `owner`.
                 if subject.form is not Form.OPEN_RUN and _names_all(subject, fact, set(members)):
                     yield Match(read, len(wanted ^ members.keys()))
@@ -102,8 +102,8 @@ class ListRule(Rule[Listed]):
     def describe(self, loss: Loss[Listed]) -> Verdict | None:
         new, gained, lost = _changes(loss)
         listed, is_folder = loss.subject.keys, new.kind is FactKind.FOLDER
-        gained = [item for item in gained if _key(item) not in listed and loss.distance != _PARTIAL]
-        lost = [item for item in lost if _key(item) in listed]
+        gained = [item for item in gained if member_key(item) not in listed and loss.distance != _PARTIAL]
+        lost = [item for item in lost if member_key(item) in listed]
         if is_folder:
             said = set(words(loss.now.snapshot.text(loss.place.file).encode()))
             gained = [item for item in gained if not said.issuperset(words(item.encode()))]
@@ -117,7 +117,7 @@ class ListRule(Rule[Listed]):
     def homes(self, subject: Listed, place: Place, now: Facts) -> Iterator[str]:
         keys, least = subject.keys, max(len(subject.keys) // 2 + 1, 2)
         folders = Counter(
-            folder for key in keys for folder in now.snapshot.derive(_folders_by_child).get(key, ())
+            folder for key in keys for folder in now.snapshot.derive(folders_by_child).get(key, ())
         )
         sets = [now.folder(path) for path, shared in folders.most_common(_FILES_PARSED) if shared >= least]
         files = Counter(
@@ -128,7 +128,7 @@ class ListRule(Rule[Listed]):
         near = [
             (fact, each.keys())
             for fact in sets
-            for each in _readings(fact).values()
+            for each in readings(fact).values()
             if len(keys & each.keys()) >= least
         ]
         if not any(members == keys for _, members in near):
@@ -157,14 +157,12 @@ class CountRule(Rule[Count]):
 
         if passage.mode not in ("prose", "drawing"):
             return
-        for match in _COUNT.finditer(passage.text):
+        for match in counts_in(passage.text):
             words, number = tuple(sorted(_singular(match[2]))), match[1].lower()
-            if _UNITS.isdisjoint(words):
-                size = int(number) if number.isdigit() else _SIZES[number]
-                nearby = [triggers.near(word + ending) for word in words for ending in ("", "s")]
-                count = Count(match[2], size, words, named_places(passage))
-                span = match.start(), match[1]
-                yield self.claim(passage, span, count, triggers.FILES_CHANGED, *nearby)
+            size = int(number) if number.isdigit() else _SIZES[number]
+            nearby = [triggers.near(word + ending) for word in words for ending in ("", "s")]
+            count = Count(match[2], size, words, named_places(passage))
+            yield self.claim(passage, (match.start(), match[1]), count, triggers.FILES_CHANGED, *nearby)
         for match in _LATEST.finditer(passage.text):
             count = Count(match[1], 0, (), (), match[1])
             yield self.claim(passage, (match.start(1), match[1]), count, triggers.FILES_CHANGED)
@@ -174,12 +172,12 @@ class CountRule(Rule[Count]):
         for fact in facts.sets(subject.words, need=1):
             is_named = fact.kind is FactKind.FOLDER and f"/{fact.path}".endswith(endings)
             if subject.highest:
-                for reading, members in _readings(fact).items() if fact.kind is FactKind.FOLDER else ():
+                for reading, members in readings(fact).items() if fact.kind is FactKind.FOLDER else ():
                     numbers = re.findall(r"(?m)^V?(\d+)[_.-]", "\n".join(members.values()))
                     if len(numbers) > 1 and max(numbers, key=int) == subject.highest:
                         yield Match(fact._replace(owner=reading))
             elif is_named or _is_called(fact, subject):
-                for reading, members in _readings(fact).items():
+                for reading, members in readings(fact).items():
                     # An enum often ends in a case for all the rest.
                     if subject.size in (len(members), len(members.keys() - {"unknown", "none", "other"})):
                         yield Match(fact._replace(owner=reading))  # `_changes` reads it back from `owner`.
@@ -198,19 +196,27 @@ class CountRule(Rule[Count]):
         )
 
 
+def counts_in(text: str) -> list[re.Match[str]]:
+    """Each number that counts things, with their noun."""
+    return [match for match in _COUNT.finditer(text) if _UNITS.isdisjoint(_singular(match[2]))]
+
+
 def _written_lists(passage: "Passage") -> Iterator[tuple[tuple[int, str], list[str], Form]]:
     """The items of the bullets that the line introduces, and of each list inside the line."""
     if passage.listed and passage.lead:
         yield passage.lead, list(passage.listed), Form.ROWS
-    if passage.mode == "globs":
-        return
-    for run in _RUN.finditer(passage.text[:_CHARACTERS_READ]):
+    if passage.mode != "globs":
+        yield from runs_in(passage.text, is_code=passage.mode == "code")
+
+
+def runs_in(text: str, *, is_code: bool) -> Iterator[tuple[tuple[int, str], list[str], Form]]:
+    """Each list inside a line. In code, only a comment has any."""
+    for run in _RUN.finditer(text[:_CHARACTERS_READ]):
         marked = re.findall(_ITEM, re.sub(r",? (?:and|or) ", ", ", run[0]))
         items = [re.sub(r" \(.*|[`*]", "", item).rstrip(".") for item in marked]
-        before = passage.text[: run.start()]
-        is_open = bool(_OPEN_END.match(passage.text, run.end()) or _OPEN_START.search(before))
-        is_code = passage.mode == "code" and not re.search(r"#|//", before)
-        if is_code:
+        before = text[: run.start()]
+        is_open = bool(_OPEN_END.match(text, run.end()) or _OPEN_START.search(before))
+        if is_code and not re.search(r"#|//", before):
             continue
         if items[-1] == "etc":
             items, is_open = items[:-1], True
@@ -246,19 +252,19 @@ def _singular(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _readings(fact: Fact) -> dict[str, dict[str, str]]:
+def readings(fact: Fact) -> dict[str, dict[str, str]]:
     """The ways to read a set's members, each by its key. A folder has one for each sort of child."""
     if fact.kind is not FactKind.FOLDER:
-        return {"": {_key(item): item for item in fact.members}}
+        return {"": {member_key(item): item for item in fact.members}}
     found: dict[str, dict[str, str]] = {}
     for name in fact.members:
         if not (name.startswith(".") or name in _UNLISTED or is_test(name)):
             reading = "/" if name.endswith("/") else posixpath.splitext(name)[1]
-            found.setdefault(reading, {})[_key(name)] = name
+            found.setdefault(reading, {})[member_key(name)] = name
     return found
 
 
-def _key(item: str) -> str:
+def member_key(item: str) -> str:
     """`crates/Core/`, `core.rs` and `CORE` are one member."""
     name = item.rstrip("/").rpartition("/")[2].removesuffix("()")
     stem, _, ending = name.rpartition(".")
@@ -266,21 +272,21 @@ def _key(item: str) -> str:
     return squashed(stem if is_file else name)
 
 
-def _folders_by_child(snapshot: Snapshot) -> dict[str, set[str]]:
+def folders_by_child(snapshot: Snapshot) -> dict[str, set[str]]:
     index = defaultdict(set)
     for folder, _, name in (
         path.rpartition("/") for path in (*snapshot.files, *snapshot.folders) if "/" in path
     ):
-        index[_key(name)].add(folder)
+        index[member_key(name)].add(folder)
     return index
 
 
 def _changes(loss: Loss[Any]) -> tuple[Fact, list[str], list[str]]:
     """Returns the set as the change left it, with what it gained and lost. The witness's `owner` is its reading."""
     old = loss.was
-    before = _readings(old)[old.owner]
+    before = readings(old)[old.owner]
     namesakes = [
-        (new, _readings(new).get(old.owner, {}))
+        (new, readings(new).get(old.owner, {}))
         for new in loss.diff.kept.sets_at(old.path)
         if new.name == old.name
     ]
