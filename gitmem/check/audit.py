@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 
 from gitmem.check.claims import AnyClaim
 from gitmem.check.collecting import error, finding, is_proved_by_other_rule
 from gitmem.check.findings import Finding
 from gitmem.check.history_walk import KnownDistances, Search, Witnessed
+from gitmem.check.judge import prefetch
 from gitmem.check.mentions import RECENT, all_memory, dated
 from gitmem.check.progress import Progress
 from gitmem.check.reading import FileClaims, urgency, wanted
@@ -58,6 +59,7 @@ class Audit:
         if self._is_out_of_time():
             return
         claims = wanted((claim for each in readings for claim in each.claims()), self.config)
+        prefetch((claim for claim in claims if claim.rule == "list"), self.search.now)  # for `drifted`
         try:
             for _ in self.search.add(claims):
                 if self._is_out_of_time(self._known.save):
@@ -123,12 +125,11 @@ class Audit:
     def _not_yet_said(self, tree: Tree) -> list[int]:
         """What memory did not say yet, no earlier commit can have broken."""
         text = all_memory(tree, self.config.include)
-        said, lines = set(words(text.encode("utf-8", "replace"))), text.split("\n")
-        lines_with = cache(lambda token: [line for line in lines if token in line])
+        said, lines_with = set(words(text.encode("utf-8", "replace"))), cache(partial(_lines_with, text))
 
         def is_said(claim: AnyClaim) -> bool:
             if claim.label:  # A value such as 20 stands in many lines, so its label must be in the same one.
-                return any(claim.label in line for line in lines_with(claim.token))
+                return claim.label in lines_with(claim.token)
             own = words(claim.token.encode("utf-8", "replace"))
             return said.issuperset(own) if own else claim.token in text
 
@@ -152,6 +153,14 @@ class Audit:
                 said = None if rule(claim.rule).is_fallback else old
             if said and not is_proved_by_other_rule(claim, reading, self.search.now):
                 yield finding(claim, said, reading, commit)
+
+
+def _lines_with(text: str, token: str) -> str:
+    found, end = [], 0
+    while (at := text.find(token, end)) >= 0:
+        end = text.find("\n", at) + 1 or len(text)
+        found.append(text[text.rfind("\n", 0, at) + 1 : end])
+    return "".join(found)
 
 
 def _stretches(steps: Sequence[Step], mainline: set[str]) -> Iterator[Sequence[Step]]:

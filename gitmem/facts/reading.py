@@ -22,7 +22,7 @@ _CONFIG_LIMIT, _CODE_LIMIT = 100_000, 1_000_000
 _BUNDLE_SIZE, _BUNDLE_LINE = 20_000, 500
 #: A name that one file has more often than this is surely in use there.
 _SIGHTINGS_PER_FILE = 200
-_KEPT_BYTES = 12_000_000
+_KEPT_BYTES = 8_000_000
 #: The members of a set have at most this many lines of comments and attributes between them.
 _SET_LINES = 25
 _QUALIFIER = lazy(r"(\w+)(?:\.|::|->)$")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 #: Up to three words in a row. Git is asked to find only the longest such piece of a text.
 _NEEDLE = lazy(r"\w+(?:[^\w\n]{1,3}\w+){0,2}", re.ASCII)
 #: For this many texts at once, reading every file costs less than git's scans.
-_WORTH_INDEXING = 200
+_WORTH_READING = 200
 #: The first string after a setting's name, as in `env_prefix = "APP_"`.
 _GIVEN_STRING = lazy(r"""[^"'\n]{1,20}["'](\w+)["']""")
 
@@ -34,7 +34,6 @@ class Facts:
         self._waiting: set[str] = set()
         self._declared_names: dict[tuple[str, ...], list[tuple[Manifest, str]]] = {}
         self._found: dict[str, list[str]] = {}
-        self._is_indexed = False
 
     @property
     def now(self) -> "Facts":
@@ -70,12 +69,11 @@ class Facts:
         return self._found.get(needle, ())
 
     def _scan(self, needles: set[str]) -> dict[str, list[str]]:
-        self._is_indexed |= len(needles) >= _WORTH_INDEXING and isinstance(self.snapshot, WorkTree)
-        if not self._is_indexed:
+        if len(needles) < _WORTH_READING or not isinstance(self.snapshot, WorkTree):
             return self.snapshot.grep(needles, exclude=SKIPPED_GLOBS, is_text=is_live)
-        from gitmem.facts.word_index import WordIndex
+        from gitmem.facts.scanning import files_by_name
 
-        return self.snapshot.derive(WordIndex).find(needles)
+        return files_by_name(self.snapshot, needles)
 
     def named(
         self, name: str, where: Where | None = None, *, via: str = "", tests: bool = True

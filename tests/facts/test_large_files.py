@@ -1,4 +1,4 @@
-"""A large file is parsed in part, and a large audit has an index of words. Neither may change an answer."""
+"""A large file is parsed in part, and a large audit reads the tree itself. Neither may change an answer."""
 
 import re
 
@@ -8,7 +8,7 @@ from gitmem.facts.code.blocks import Blocks
 from gitmem.facts.code.folding import Folding
 from gitmem.facts.fact import FactKind
 from gitmem.facts.reading import Source
-from gitmem.facts.word_index import WordIndex
+from gitmem.facts.scanning import files_by_name
 from gitmem.repo.repository import Repo
 from gitmem.repo.snapshots import READ_LIMIT, WorkTree
 
@@ -57,12 +57,14 @@ def test_a_file_whose_layout_misleads_is_parsed_whole():
     assert [fact.owner for fact in Source("a.ts", flat.encode()).named("sell_150")] == ["Shop"]
 
 
-def test_the_index_of_words_finds_what_git_does(repo):
+def test_one_reading_of_the_tree_finds_what_git_does(repo):
     repo.commit({"a.py": "use('shop-web-api', loads)\n", "b.py": "web = shop.api\n", "c.py": "load\n"})
     repo.write({"new.py": "load(web_api)\n", "big.json": "x\n" * READ_LIMIT + "load shop-web\n"})
     tree, names = WorkTree(Repo.open(repo.root)), ["load", "web", "shop-web", "web-api", "shop.api", "absent"]
 
-    by_index, by_git = WordIndex(tree).find(names), tree.grep(names)
+    by_reading, by_git = files_by_name(tree, names), tree.grep(names)
 
-    assert {name: sorted(by_index[name]) for name in names} == {name: sorted(by_git[name]) for name in names}
-    assert sorted(by_index["load"]) == ["big.json", "c.py", "new.py"]
+    assert {name: sorted(by_reading[name]) for name in names} == {
+        name: sorted(by_git[name]) for name in names
+    }
+    assert sorted(by_reading["load"]) == ["big.json", "c.py", "new.py"]

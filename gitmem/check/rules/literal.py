@@ -158,7 +158,7 @@ class LiteralRule(Rule[Literal]):
                 yield self.claim(passage, span, literal, trigger)
 
     def grep_terms(self, subject: Literal) -> list[str]:
-        return [subject.text]
+        return [subject.text, subject.text.lower()] if subject.text.isalpha() else [subject.text]
 
     def matches(self, subject: Literal, place: Place, facts: Facts) -> Iterator[Match]:
         for fact in facts.quoting(subject.text, tests=False):

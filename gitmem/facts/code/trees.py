@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Language, Parser, Range, Tree
 
 #: Bytes of code whose trees are kept.
-_ROOM = 600_000
+_ROOM = 300_000
 
 
 class Trees:
