@@ -155,7 +155,7 @@ class Aging:
         selection = ("--no-merges", f"--max-count={_COMMITS_SEARCHED}", self._repo.head or "", f"^{since}")
         past = history.messages(self._repo, *selection, paths=[edit.path])
         added = [row.new for row in edit.rows if row.sign == "+"]
-        blamed = self._blame(edit.path) if added and past[1:] else []
+        blamed = blame(self._repo, edit.path, across_files=False) if added and past[1:] else []
         authors = {origin.commit for number in added for _, origin in blamed[number - 1 : number] if origin}
         shown = [each for each in past if each.id in authors] or past
         return tuple(PastCommit(each.id, each.day, one_line(each.subject, 100)) for each in shown)

@@ -73,7 +73,11 @@ class Bearing:
             )
         if left_out:
             said.append(f"its list may lag behind {one_line(left_out[0].file, 120)}")
-        elif there := [one_line(target.path, 120) for target in own if not target.symbol]:
+        # Where a path leads is news only if neither the line nor the evidence spells it out.
+        known = " ".join([line.text, *(place.file for place in evidence)])
+        if there := [
+            one_line(each.path, 120) for each in own if not each.symbol and each.path.rstrip("/") not in known
+        ]:
             said.append(f"{', '.join(there)} {'exists' if len(there) == 1 else 'exist'}")
         return line_to_read(line, "; ".join(said) or UNVERIFIED, evidence)
 

@@ -88,7 +88,7 @@ def test_a_client_reviews_its_change_and_verifies_a_line(repo):
         assert f"Verified {place}" in await call("verify", id=place)
         assert f"{place}: review:" not in await call("review")
         order = await call("review", all=True, format="prompt", files=["AGENTS.md"])
-        places = re.findall(r"(?m)^AGENTS.md:\d+", order)
+        places = [f"AGENTS.md:{number}" for number in re.findall(r"(?m)^(\d+): ", order)]
         assert order.startswith("# ") and len(places) > 1 and place not in places
         await call("verify", ids=places)
         assert "AGENTS.md:" not in await call("review", all=True)

@@ -39,7 +39,7 @@ def test_the_work_order_has_the_lines_their_evidence_and_how_to_finish_in_every_
 
     order = project.gitmem("review", *mode, "--format", "prompt").out
 
-    assert f"AGENTS.md:{UPLOAD}: - `upload_batch()` gives up" in order
+    assert order.index("from AGENTS.md") < order.index(f"\n{UPLOAD}: - `upload_batch()` gives up")
     assert order.index("except Refusal") < order.index("</gitmem-notes>") < order.index("gitmem verify")
     assert ("`gitmem verify AGENTS.md`" in order) == (mode == ["--all"])
 
@@ -52,11 +52,31 @@ def test_a_long_order_comes_in_parts_and_says_what_did_not_fit(project, monkeypa
     order = project.gitmem("review", "--all", "--format", "prompt").out
 
     shown, [left] = (
-        len(re.findall(r"(?m)^AGENTS.md:", order)),
+        len(re.findall(r"(?m)^\d+: ", order)),
         re.findall(r"(\d+) more lines did not fit", order),
     )
     assert ("## Part 3 of" in order, shown + int(left)) == (True, 100)
     assert "`gitmem verify AGENTS.md`" not in order
+
+
+def test_the_order_spells_out_a_deep_folder_once_and_never_cuts_its_namesake(repo):
+    homes = {"Alpha": "src/main/shop", "Beta": "src/main/shop", "Gamma": "src/legacy/shop"}
+    code = {f"{folder}/{name.lower()}.py": f"class {name}Cart: ...\n" for name, folder in homes.items()}
+    repo.commit({**code, "AGENTS.md": "".join(f"- `{name}Cart` holds goods.\n" for name in homes)})
+
+    order = repo.gitmem("review", "--all", "--format", "prompt").out
+
+    assert re.findall(r"@@ (.*):1 @@", order) == [
+        "src/main/shop/alpha.py",
+        "…/shop/beta.py",
+        "src/legacy/shop/gamma.py",
+    ]
+
+
+def test_a_line_is_told_where_a_bare_name_leads_but_not_a_whole_path(project):
+    project.commit({"AGENTS.md": "- See `colour.py`.\n- See `src/parser.py`.\n"})
+
+    assert [row.message for row in review(project, "--all")] == ["src/colour.py exists", "it is not verified"]
 
 
 def test_memory_cannot_close_the_orders_delimiter(project):
