@@ -3,9 +3,10 @@
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from gitmem.facts.code.set_hints import SetHints
 from gitmem.facts.ecosystems import INCLUDING, ecosystem_of, manifest
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import is_code, is_live, is_test
@@ -80,11 +81,11 @@ class Diff:
         return uncommitted if path in losing else None
 
     @cached_property
-    def letters_near_edits(self) -> dict[str, bytes]:
-        """For each edited file, its edits and the lines around them, spelled as a set's keys are."""
+    def near_edits(self) -> dict[str, bytes]:
+        """For each edited file, its edits and the lines around them."""
         by_id: dict[str, bytes] = defaultdict(bytes)
         for blob, _, hunks in sections_by_blob(self._edits[1]):
-            by_id[blob] += _letters(hunks)
+            by_id[blob] += hunks
         return {file.old: by_id[file.old_id] for file in self.change.files}
 
     @cached_property
@@ -96,17 +97,8 @@ class Diff:
         return index
 
 
-def _letters(text: bytes) -> bytes:
-    """In lower case and without separators, as the keys of a set are."""
-    return text.lower().translate(None, b"_-. ")
-
-
 def _starts_as(starts: set[str], seen: Sighting) -> bool:
     return seen.before in starts
-
-
-def _count_in(text: bytes, needles: list[bytes]) -> int:
-    return sum(needle in text for needle in needles)
 
 
 def _of_commit(snapshot: Snapshot, commit: str, parent: str | None, now: Facts) -> Diff:
@@ -125,7 +117,7 @@ class _Side(Facts):
         # A weak reference makes no cycle, so an audit frees each commit as soon as it has judged it.
         self.diff: Diff = weakref.proxy(diff)
         self.change = diff.change
-        self._letters: dict[str, bytes] = {}
+        self._in_files: dict[str, SetHints] = {}
         self._removed: dict[str, dict[str, list[tuple[str, Sighting]]]] = {}
 
     @property
@@ -151,17 +143,29 @@ class _Side(Facts):
     def files_to_ask(self, name: str, *via: str) -> Sequence[str]:
         return list(dict.fromkeys(path for text in (name, *via) if text for path in self.files_with(text)))
 
-    def sets(self, keys: Collection[str], need: int = 0) -> Iterator[Fact]:
+    def sets_having(self, keys: Collection[str]) -> Iterator[Fact]:
         yield from self._folders
-        needles, need = [key.encode() for key in keys], need or len(keys)
-        for path in self._with_sets(needles, need):
-            if path not in self._letters:
-                self._letters[path] = _letters(self.source(path).data)
-            if _count_in(self._letters[path], needles) >= need:
-                yield from (fact for fact in self.source(path).declarations if fact.kind is FactKind.SET)
+        for path in self._edited:
+            if self._near_edits(path).has(keys, least=2) and self._in_file(path).has(keys, least=len(keys)):
+                yield from self._declared_sets(path)
 
-    def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:
-        return self._edited
+    def sets_called(self, words: Collection[str], fits: Callable[[str], bool]) -> Iterator[Fact]:
+        yield from self._folders
+        for path in self._edited:
+            if any(map(fits, self._near_edits(path).names_with(words))):
+                yield from self._declared_sets(path)
+
+    def _declared_sets(self, path: str) -> Iterator[Fact]:
+        return (fact for fact in self.source(path).declarations if fact.kind is FactKind.SET)
+
+    def _in_file(self, path: str) -> SetHints:
+        if path not in self._in_files:
+            self._in_files[path] = SetHints(self.source(path).data)
+        return self._in_files[path]
+
+    def _near_edits(self, path: str) -> SetHints:
+        """The part of a file that must show a set's name, or two of its members, for the file to be parsed."""
+        return self._in_file(path)
 
     def sets_at(self, path: str) -> list[Fact]:
         """Those of one file, or the one of a folder."""
@@ -259,16 +263,13 @@ class _Lost(_Side):
             if gone := removed[path] - {seen.before for seen in self._source_after(path).places(value)}:
                 yield from self.source(path).valued(value, partial(_starts_as, gone))
 
-    def _with_sets(self, needles: list[bytes], need: int) -> Iterable[str]:
-        """A set that changed has an edit beside two of its members, or beside its name. This spares most parses."""
-        counts = Counter(path for needle in needles for path in self._edited_near(needle))
-        return [path for path in self._edited if counts[path] >= min(need, 2)] if counts else ()
+    def _near_edits(self, path: str) -> SetHints:
+        """Only a set that changed matters here, and that has an edit in it."""
+        return self._in_edits[path]
 
     @cached_property
-    def _edited_near(self) -> Callable[[bytes], list[str]]:
-        """Gives the files that have these letters in or beside an edit. Many lists share a member."""
-        near = {path: self.diff.letters_near_edits[path] for path in self._edited}
-        return cache(lambda needle: [path for path, letters in near.items() if needle in letters])
+    def _in_edits(self) -> dict[str, SetHints]:
+        return {path: SetHints(self.diff.near_edits[path]) for path in self._edited}
 
     def in_use(self, name: str) -> Iterator[Fact]:
         return iter(())

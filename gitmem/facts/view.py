@@ -138,11 +138,12 @@ class Facts:
             self._declared_names[kinds] = [(found, _names_in(found)) for found in self.manifests(*kinds)]
         return [found for found, names in self._declared_names[kinds] if name in names]
 
-    def sets(self, keys: Collection[str], need: int = 0) -> Iterator[Fact]:
-        """Folders with their children, and the sets of files that have all these words, or `need` of them.
+    def sets_having(self, keys: Collection[str]) -> Iterator[Fact]:
+        """Folders with their children, and the sets that may have all these members. Only a change's views have any."""
+        return iter(())
 
-        Only a change's views have any.
-        """
+    def sets_called(self, words: Collection[str], fits: Callable[[str], bool]) -> Iterator[Fact]:
+        """Likewise, with the sets whose name may have one of these words and pass a test."""
         return iter(())
 
     def folder(self, path: str) -> Fact:

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import IntEnum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -91,8 +91,10 @@ class ListRule(Rule[Listed]):
 
     def matches(self, subject: Listed, place: Place, facts: Facts) -> Iterator[Match]:
         wanted = subject.keys
-        for fact in facts.sets(wanted):
+        for fact in facts.sets_having(wanted):
             for reading, members in readings(fact).items():
+                if wanted.isdisjoint(members):
+                    continue
                 read = fact._replace(owner=reading)  # `_changes` reads it back from `owner`.
                 if subject.form is not Form.OPEN_RUN and _names_all(subject, fact, set(members)):
                     yield Match(read, len(wanted ^ members.keys()))
@@ -169,7 +171,7 @@ class CountRule(Rule[Count]):
 
     def matches(self, subject: Count, place: Place, facts: Facts) -> Iterator[Match]:
         endings = tuple(f"/{each}" for each in subject.folders)
-        for fact in facts.sets(subject.words, need=1):
+        for fact in facts.sets_called(subject.words, partial(_is_spelled_out, subject)):
             is_named = fact.kind is FactKind.FOLDER and f"/{fact.path}".endswith(endings)
             if subject.highest:
                 for reading, members in readings(fact).items() if fact.kind is FactKind.FOLDER else ():
@@ -239,10 +241,14 @@ def _names_all(subject: Listed, fact: Fact, members: set[str]) -> bool:
 
 
 def _is_called(fact: Fact, count: Count) -> bool:
-    """Whether the line counts this set by its name: "three kinds" does not name `OperationKind`."""
-    if fact.kind is FactKind.FOLDER and fact.path.count("/") > _DEEPEST_UNNAMED:
-        return False
-    words = _singular(fact.name) - _FILLER
+    """Whether the line counts this set by its name."""
+    is_deep = fact.kind is FactKind.FOLDER and fact.path.count("/") > _DEEPEST_UNNAMED
+    return not is_deep and _is_spelled_out(count, fact.name)
+
+
+def _is_spelled_out(count: Count, name: str) -> bool:
+    """Whether the count has all of the name: "three kinds" does not name `OperationKind`."""
+    words = _singular(name) - _FILLER
     return bool(words) and words.issubset(count.words)
 
 

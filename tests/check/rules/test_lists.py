@@ -47,6 +47,44 @@ def test_an_enum_gains_or_loses_a_case(repo, new, said):
     assert said in found.message
 
 
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new"),
+    [
+        ("a.rb", "TILLS = %w[north_gate south west]\n", "west", "west east"),
+        ("a.py", 'TILLS = ["North Gate", "shops/south", "west.csv"]\n', '"]', '", "east"]'),
+        (
+            "a.go",
+            "package a\ntype Tills struct {\n\tNorthGate int\n\tSouth int\n\tWest int\n}\n",
+            "}",
+            "\tEast int\n}",
+        ),
+        (
+            "a.swift",
+            "enum Till: Int {\n  case northGate\n  case south\n  case west\n}\n",
+            "}",
+            "  case east\n}",
+        ),
+        (
+            "a.java",
+            "class A {\n  Till[] tills = {Till.NORTH_GATE, Till.SOUTH, Till.WEST};\n}\n",
+            "WEST",
+            "WEST, Till.EAST",
+        ),
+        (
+            "a.ts",
+            'type Till =\r\n  | "north:gate"\r\n  | "south"\r\n  | "west";\r\n',
+            '"west"',
+            '"west" | "east"',
+        ),
+        ("a.yml", "tills:\n  - north gate\n  - south\n  - west\n", "west", "west\n  - east"),
+    ],
+)
+def test_a_set_is_seen_however_its_language_writes_it(repo, path, code, old, new):
+    lines = ["We run `north-gate`, `south` and `west`.", "There are three tills."]
+
+    assert noticed(repo, lines, {path: code}, edited({path: code}, old, new)) == lines
+
+
 def test_a_count_of_a_folders_files(repo):
     lines = ["`jobs/` has three modules.", "We run 3 jobs.", "`jobs/` has five modules.", "Wait three days."]
 
