@@ -81,18 +81,20 @@ class Memory:
         sure: bool = False,
         all: bool = False,
         checked: Report | None = None,
+        progress: Progress | None = None,
     ) -> Review:
         """The check's findings, then the lines most worth reading against the change.
 
         With `all`, every statement that is not verified, with the code that bears on it.
         `checked` is the check of the same range or work tree, if the caller has run it.
+        `progress` is as in `check`.
         """
         from gitmem.api import checking, reviewing
 
         _at_least(0, limit=limit)
         with self._workspace() as workspace:
             scope = checking.Scope(_relative(workspace, files), staged, base, head)
-            return reviewing.review(workspace, scope, limit, checked, sure=sure, whole=all)
+            return reviewing.review(workspace, scope, limit, checked, progress, sure=sure, whole=all)
 
     def verify(self, names: Names) -> Verified:
         """Record that entries, whole memory files or single lines, as FILE:LINE, are still true."""

@@ -94,7 +94,7 @@ def check(
     fail_on = fail_on and chosen("fail_on", fail_on, FAIL_ON)
     workspace.require_repo()
     is_audit = not scope.staged and scope.base is None
-    report = _audit(workspace, scope.only, progress, early) if is_audit else _of_change(workspace, scope)
+    report = audit(workspace, scope.only, progress, early) if is_audit else _of_change(workspace, scope)
     if fix:
         from gitmem.check.fixes import fixed
 
@@ -113,18 +113,20 @@ def _of_change(workspace: Workspace, scope: Scope) -> inner.Report:
     return checking.check_range(workspace, scope.base, scope.head, scope.only)
 
 
-def _audit(
-    workspace: Workspace, only: Sequence[str], progress: Progress | None, early: Early | None
+def audit(
+    workspace: Workspace, only: Sequence[str], progress: Progress | None, early: Early | None = None
 ) -> inner.Report:
+    """That of all memory is kept, so that a review after a check need not repeat it."""
+
     def tell(found: inner.Report) -> None:
         for each in found.findings:
             if early:
                 early(Finding(**fields_of(each)))
 
     if only:
-        from gitmem.review.checking import audit
+        from gitmem.review import checking
 
-        report = audit(workspace, only, progress=progress, early=early and tell)
+        report = checking.audit(workspace, only, progress=progress, early=early and tell)
     else:
         from gitmem.recall.verdicts import whole_audit
 

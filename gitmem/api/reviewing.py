@@ -3,7 +3,7 @@
 from dataclasses import InitVar, dataclass, replace
 
 from gitmem import reports
-from gitmem.api.checking import Finding, Report, Scope, chosen, fields_of
+from gitmem.api.checking import Finding, Progress, Report, Scope, audit, chosen, fields_of
 from gitmem.api.failures import explained
 from gitmem.base.errors import GitmemError
 from gitmem.memory.workspace import Workspace
@@ -56,7 +56,14 @@ class Review:
 
 
 def review(
-    workspace: Workspace, scope: Scope, limit: int | None, checked: Report | None, *, sure: bool, whole: bool
+    workspace: Workspace,
+    scope: Scope,
+    limit: int | None,
+    checked: Report | None,
+    progress: Progress | None,
+    *,
+    sure: bool,
+    whole: bool,
 ) -> Review:
     if sure and whole:
         raise GitmemError("--all offers every line and --sure very few; choose one")
@@ -66,7 +73,8 @@ def review(
     elif scope.base is not None:
         found = reviewing.review_range(workspace, scope.base, scope.head, request)
     else:
-        found = reviewing.review_work_tree(workspace, request)
+        report = request.report or audit(workspace, scope.only, progress)
+        found = reviewing.review_work_tree(workspace, replace(request, report=report))
     found = replace(found, here=workspace.relative("."))
     findings = (
         ReviewFinding(**{**fields_of(each), "commits": tuple(Commit(*commit) for commit in each.commits)})

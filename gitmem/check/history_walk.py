@@ -55,13 +55,13 @@ class KnownDistances:
         path, version, distance = self._memo.find(repr(question_of(claim))) or ("", "", None)
         return distance if version == (self._files.get(path) if path else self._state) else None
 
-    def put(self, claim: AnyClaim, match: Match | None) -> None:
+    def put(self, claim: AnyClaim, match: Match | None, distance: int) -> None:
         """A name holds while the file that has it is unchanged. Any other answer lasts until the next edit."""
         if terms := list(rule(claim.rule).grep_terms(claim.subject)):
             path = match.fact.path if match and not match.distance and match.fact.name in terms else ""
             version = self._files.get(path, "-")  # A file with unstaged edits has no id.
             where = ("", self._state) if version.endswith("-") else (path, version)
-            self._memo.put(repr(question_of(claim)), (*where, match.distance if match else NO_MATCH))
+            self._memo.put(repr(question_of(claim)), (*where, distance))
 
     def save(self) -> None:
         self._memo.save()
@@ -99,12 +99,13 @@ class Search:
     def _distance(self, claim: AnyClaim) -> int:
         if rule(claim.rule).is_judged_late:
             return NO_MATCH
-        if is_widespread(claim, self.now):
-            return 0
-        match = nearest_now(claim, self.now)
+        match, distance = None, 0
+        if not is_widespread(claim, self.now):
+            match = nearest_now(claim, self.now)
+            distance = match.distance if match else NO_MATCH
         if self._known:
-            self._known.put(claim, match)
-        return match.distance if match else NO_MATCH
+            self._known.put(claim, match, distance)
+        return distance
 
     def close(self, number: int) -> None:
         for key in _first_keys(self.open.pop(number).claims[0]):

@@ -1,11 +1,8 @@
-import sys
-
 import click
 
-from gitmem.api.checking import FAIL_ON, FORMATS, Finding
+from gitmem.api.checking import FAIL_ON, FORMATS
 from gitmem.cli.console import notice, open_memory
-
-_MOST_EARLY = 15
+from gitmem.cli.screen import Screen
 
 
 @click.command("check")
@@ -22,8 +19,7 @@ def command(
     # The other formats are made to be shared, and auto memory is not.
     memory = open_memory(auto_memory=form in ("text", "json"))
     is_audit = not staged and base is None
-    screen = _Screen(is_live=is_audit and sys.stderr.isatty())
-    screen.status("Reading memory and code")
+    screen = Screen(is_audit=is_audit)
     early = screen.finding if is_audit and form == "text" else None
     report = memory.check(
         files, staged=staged, base=base, fail_on=fail_on, fix=fix, progress=screen.progress, early=early
@@ -39,28 +35,3 @@ def command(
     if text := report.render(form):
         print(text)
     return int(bool(report.fixed) or report.blocks)
-
-
-class _Screen:
-    """What a long audit shows on stderr until its report is ready."""
-
-    def __init__(self, *, is_live: bool) -> None:
-        self._is_live, self._status = is_live, ""
-        self._shown: set[tuple[str, int]] = set()
-
-    def status(self, text: str) -> None:
-        self._status = text
-        if self._is_live:
-            print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)
-
-    def progress(self, done: int, total: int) -> None:
-        if done % 5 == 0:
-            self.status(f"Reading history: {done:,} of {total:,} commits")
-
-    def finding(self, found: Finding) -> None:
-        if len(self._shown) < _MOST_EARLY and (found.file, found.line) not in self._shown:
-            self._shown.add((found.file, found.line))
-            status = self._status
-            self.status("")
-            notice(f"so far: {found.file}:{found.line}: {found.level} {found.kind}: {found.message}")
-            self.status(status)

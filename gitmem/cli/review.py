@@ -2,6 +2,7 @@ import click
 
 from gitmem.api.reviewing import FORMATS, LIMIT
 from gitmem.cli.console import notice, open_memory
+from gitmem.cli.screen import Screen
 
 
 @click.command("review")
@@ -39,7 +40,11 @@ def command(
         from gitmem.cli.interactive import require_terminal, walk
 
         require_terminal(form)
-    review = open_memory().review(files, staged=staged, base=base, limit=limit, sure=sure, all=whole)
+    memory, screen = open_memory(), Screen(is_audit=not staged and base is None)
+    review = memory.review(
+        files, staged=staged, base=base, limit=limit, sure=sure, all=whole, progress=screen.progress
+    )
+    screen.status("")
     if review.skipped and (form == "json" or interactive):
         notice(review.skipped_notice)
     if interactive:

@@ -117,7 +117,6 @@ class _Side(Facts):
         # A weak reference makes no cycle, so an audit frees each commit as soon as it has judged it.
         self.diff: Diff = weakref.proxy(diff)
         self.change = diff.change
-        self._in_files: dict[str, SetHints] = {}
         self._removed: dict[str, dict[str, list[tuple[str, Sighting]]]] = {}
 
     @property
@@ -146,7 +145,7 @@ class _Side(Facts):
     def sets_having(self, keys: Collection[str]) -> Iterator[Fact]:
         yield from self._folders
         for path in self._edited:
-            if self._near_edits(path).has(keys, least=2) and self._in_file(path).has(keys, least=len(keys)):
+            if self._near_edits(path).has(keys, least=2) and self.source(path).set_hints.has(keys, len(keys)):
                 yield from self._declared_sets(path)
 
     def sets_called(self, words: Collection[str], fits: Callable[[str], bool]) -> Iterator[Fact]:
@@ -158,14 +157,9 @@ class _Side(Facts):
     def _declared_sets(self, path: str) -> Iterator[Fact]:
         return (fact for fact in self.source(path).declarations if fact.kind is FactKind.SET)
 
-    def _in_file(self, path: str) -> SetHints:
-        if path not in self._in_files:
-            self._in_files[path] = SetHints(self.source(path).data)
-        return self._in_files[path]
-
     def _near_edits(self, path: str) -> SetHints:
         """The part of a file that must show a set's name, or two of its members, for the file to be parsed."""
-        return self._in_file(path)
+        return self.source(path).set_hints
 
     def sets_at(self, path: str) -> list[Fact]:
         """Those of one file, or the one of a folder."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gitmem.base.patterns import lazy
 from gitmem.facts.code.blocks import Blocks
+from gitmem.facts.code.set_hints import SetHints
 from gitmem.facts.fact import Fact, FactKind
 from gitmem.facts.files import CONFIGS, GRAMMARS, LEXERS, ending, is_code, is_config
 from gitmem.facts.words import Sighting, sightings, words
@@ -55,16 +56,18 @@ Where = Callable[[Sighting], Hashable]
 class Source:
     def __init__(self, path: str, data: bytes) -> None:
         too_large = len(data) > (_CONFIG_LIMIT if is_config(path) else _CODE_LIMIT)
-        is_minified = len(data) > _BUNDLE_SIZE and len(data) > _BUNDLE_LINE * data.count(b"\n")
+        is_read = (is_code(path) or is_config(path)) and not too_large and not _is_minified(data)
         self.path = path
         # A parser would take a NUL byte for the end of the file.
-        self.data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\0", b" ")
-        if too_large or is_minified or not (is_code(path) or is_config(path)):
-            self.data = b""
+        self.data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\0", b" ") if is_read else b""
 
     @cached_property
     def declarations(self) -> list[Fact]:
         return self._outline.declarations() if self.data else []
+
+    @cached_property
+    def set_hints(self) -> SetHints:
+        return SetHints(self.data)
 
     def sets_with(self, items: Iterable[str]) -> list[Fact]:
         """Its sets, if two of these items stand close enough to be members of one."""
@@ -201,6 +204,10 @@ class Source:
             return Lexed(self.path, self.data, LEXERS[kind])
         reader = ParsedConfig if CONFIGS[kind] in FORMATS else LexedConfig
         return reader(self.path, self.data, CONFIGS[kind])
+
+
+def _is_minified(data: bytes) -> bool:
+    return len(data) > _BUNDLE_SIZE and len(data) > _BUNDLE_LINE * data.count(b"\n")
 
 
 def quoted_in(sources: Iterable[Source], text: str) -> Iterator[Fact]:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from gitmem.base.decoding import path_text
-from gitmem.base.globs import matching_names
+from gitmem.base.globs import fixed_text
 from gitmem.base.patterns import lazy
 from gitmem.repo.changes import PATCH, RAW, SKIP_LARGE, Change, FileChange, files_by_commit, removed_by_blob
 from gitmem.repo.git import fit_one_run, literal, runs_of
@@ -122,7 +122,7 @@ def _patched_groups(
             unwanted = {path for path in edited if not wanted(path)}
             edits = {step: [f for f in files if f.edited and f.old not in unwanted] for step, files in group}
             # Git tries each pathspec on each name in a tree, so give it only those that spare it a file.
-            globs = [glob for glob in exclude if matching_names(glob, unwanted)]
+            globs = [glob for glob in exclude if fixed_text(glob) in "\n".join(unwanted)]
             patches = _patches(repo, {step: files for step, files in edits.items() if files}, globs)
             yield [
                 _Patched(

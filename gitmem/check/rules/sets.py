@@ -126,7 +126,8 @@ class ListRule(Rule[Listed]):
             path for item in self.grep_terms(subject) for path in now.files_with(item) if not is_test(path)
         )
         having = [path for path, shared in files.most_common(_FILES_PARSED) if shared > 1]
-        sets += [fact for path in having for fact in now.source(path).sets_with(self.grep_terms(subject))]
+        likely = (code for code in map(now.source, having) if code.set_hints.has(keys, least))
+        sets += [fact for code in likely for fact in code.sets_with(self.grep_terms(subject))]
         near = [
             (fact, each.keys())
             for fact in sets
