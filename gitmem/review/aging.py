@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from posixpath import basename
@@ -36,7 +37,7 @@ _MOST_LINES = 1500
 _SMALL_CHANGE, _MOST_NAMED = 30, 40
 _COMMITS_SEARCHED, _LEAST_LENIENCY = 40, 0.12
 _NAMING = ("names definition", "names file", "names folder")
-_LIKELY_FILES, _MOST_REPORTED = 3, 200
+_LIKELY_FILES, _MOST_REPORTED, _BLAMES_AT_ONCE = 3, 200, 4
 #: Lines on one subject have about this likeness. It is scaled to count as one, as the other signals do.
 _ALIKE = 1 / 3
 
@@ -60,7 +61,6 @@ class Aging:
         reported = {(found.file, found.line) for found in findings}
         self._reported = [line for line in lines if (line.path, line.number) in reported][:_MOST_REPORTED]
         self._rarity = Rarity([line.terms for line in lines])
-        self._blame = cache(lambda path: blame(self._repo, path))
         self._change = cache(lambda commit: Change(Tree(self._repo, commit), self._now))
         self._saved = cache(self._commit_before_saving)
 
@@ -80,7 +80,10 @@ class Aging:
         unread = (line for line in candidates if line.is_statement and not self._is_settled(line))
         firsts = (same[0] for same in copies(unread).values())
         lines = sorted(firsts, key=lambda line: ("skill" in line.traits, line.path.count("/")))[:_MOST_LINES]
-        self._bearing = Bearing(self._now, self._verified.named_code, self._lines, lines)
+        dated = {line.path for line in lines if self._repo.head and line.path in self._now.files}
+        with ThreadPoolExecutor(_BLAMES_AT_ONCE) as pool:  # Git dates the lines while the code is read.
+            self._blames = {path: pool.submit(blame, self._repo, path) for path in dated}
+            self._bearing = Bearing(self._now, self._verified.named_code, self._lines, lines)
         ages = {line: self._since(line) for line in lines}
         return [Measured(line, self._signals(line, since), since) for line, since in ages.items()]
 
@@ -173,7 +176,7 @@ class Aging:
             )
         if line.path not in self._now.files:
             return self._saved(line.path)
-        blamed = self._blame(line.path)
+        blamed = self._blames[line.path].result()
         origin = blamed[line.number - 1][1] if line.number <= len(blamed) else None
         return origin.commit if origin else None
 
@@ -191,10 +194,6 @@ class Aging:
         saved = int(os.stat(self._repo.root / path).st_mtime)
         found = history.messages(self._repo, "--max-count=1", f"--min-age={saved}", self._repo.head or "")
         return found[0].id if found else None
-
-
-def _rows_of(text: str) -> set[str]:
-    return {row for row in map(str.strip, text.split("\n")) if len(row) < 300}
 
 
 def _is_telling(concern: Concern, signals: Signals) -> bool:

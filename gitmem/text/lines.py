@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from sys import intern
 from typing import Any
 
 from gitmem.memory.document import Document, UnreadableError
@@ -93,7 +94,7 @@ def read_lines(workspace: Workspace, files: Iterable[MemoryFile]) -> list[Line]:
             continue
         role = ("skill",) if file.role == "skill" else ()
         found += [
-            Line(file.path, file.scope, number, text, frozenset(words.split("\t")), tuple(paths),
+            Line(file.path, file.scope, number, text, frozenset(map(intern, words.split("\t"))), tuple(paths),
                  tuple(names), tuple(above), block, (*traits, *role), file.is_private)
             for number, text, words, paths, names, above, block, traits in rows
         ]  # fmt: skip
