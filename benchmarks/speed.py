@@ -19,7 +19,7 @@ from timing import BARE_START, GITMEM, Measured, environment, measure, write_byt
 
 HERE = Path(__file__).resolve().parent
 KEPT = Path(tempfile.gettempdir(), "gitmem-benchmarks")
-MEGABYTES = {"usual": 58, "large": 153}
+MEGABYTES = {"usual": 60, "large": 150}
 _PROMPT = {"hook_event_name": "UserPromptSubmit", "session_id": "benchmark", "prompt": "Carry on."}
 
 
@@ -68,15 +68,15 @@ class Figures:
 
 
 ROWS = {
-    "remind": Row("remind", is_silent, 3.5, 3.5),
+    "remind": Row("remind", is_silent, 1.6, 1.7),
     "prompt": Row("hook claude UserPromptSubmit", is_silent, 3.5, 3.5),
     "file": Row("hook claude PostToolUse", is_silent, 4, 5, opens_files=True),
     "edit": Row("check --staged --format json", finds(0), 6, 10, "edit"),
-    "edit-cold": Row("check --staged --format json", finds(0), 30, 150, "edit", cold=True),
+    "edit-cold": Row("check --staged --format json", finds(0), 25, 120, "edit", cold=True),
     "rename": Row("check --staged --format json", finds(2), 21, 70, "rename"),
     "audit": Row("check --format json", finds(20), 200, None, cold=True),
     "audit-warm": Row("check --format json", finds(20), 20, 60),
-    "load": Row("load", loads, 12, 30),
+    "load": Row("load", loads, 10, 25),
     "search": Row("search refund lock timeout --format json", has_results, 13, 32),
 }
 
