@@ -143,6 +143,18 @@ def test_no_marker_reaches_an_output_or_a_file_that_it_may_not(repo, seed):
         ("app.toml", '[credentials]\nuser = "MARK"'),
         (".netrc", "machine example.com login me password MARK"),
         ("README.md", "The password is `MARK`."),
+        ("app.go", 'const apiKey string = "MARK"'),
+        ("app.c", 'static const char admin_password[] = "MARK";'),
+        ("App.cs", 'public string ApiSecret { get; set; } = "MARK";'),
+        ("app.ex", '@admin_password "MARK"'),
+        ("app.ts", 'function connect(password = "MARK") {'),
+        ("app.py", 'get(url, auth=("admin", "MARK"))'),
+        ("app.go", 'request.SetBasicAuth("admin", "MARK")'),
+        ("app.py", 'FEED = "https://example.com/feed?key=MARK"'),
+        ("users.sql", "CREATE USER shop IDENTIFIED BY 'MARK';"),
+        ("Makefile", "\tcurl -u admin:MARK https://example.com"),
+        ("seed.sh", "mysql -uroot -pMARK --password other shop"),
+        ("seed.sh", "redis-cli -p 6380 -a MARK ping"),
     ],
 )
 def test_a_value_whose_key_says_secret_is_cut_however_it_is_given(path, text):
@@ -158,9 +170,41 @@ def test_a_value_whose_key_says_secret_is_cut_however_it_is_given(path, text):
         ("app.py", 'cache_key = "carts"'),
         ("app.py", 'BYPASS = "cache"'),
         ("env.py", "PORT = 8080"),
+        ("keys.rs", "fn action_for(event: Event, leader_key: char) -> Action {"),
+        ("run.sh", "docker run -u 1000:1000 -p 80:80 shop"),
         (".env.example", "PORT=8080"),
         ("README.md", "The token is refreshed every hour."),
     ],
 )
 def test_what_is_no_secret_is_quoted_whole(path, line):
     assert quotable(path, [line]) == [line]
+
+
+def test_a_password_that_only_its_place_marks_reaches_no_report(repo):
+    code = {"Makefile": "ping:\n\tcurl -u admin:MARK localhost\n", "a.go": 'const apiKey string = "MARK"\n'}
+    repo.commit({**code, "AGENTS.md": "- `make ping` calls curl.\n- `apiKey` is in `a.go`.\n"})
+
+    page = repo.gitmem("review", "--all", "--format", "markdown").out
+
+    assert ("MARK" in page, page.count("[withheld]") >= 2) == (False, True)
+
+
+def test_a_plain_setting_that_equals_a_secret_one_is_told_and_fixed(repo):
+    repo.commit({"a.py": "PAGE_SIZE = 10\nDOOR_PASS = 50\n", "AGENTS.md": "`PAGE_SIZE` is 10.\n"})
+    repo.stage({"a.py": "PAGE_SIZE = 50\nDOOR_PASS = 50\n"})
+
+    [found] = repo.check("--staged")
+
+    assert (found.message, found.replacement) == ("PAGE_SIZE is now 50 in a.py, not 10", "50")
+
+
+def test_a_parameter_named_like_a_secret_hides_no_finding(repo):
+    code = (
+        "pub fn action_for(event: Event, mode: Mode{}) -> Action {{\n    lookup(event, 'c', \"mode\")\n}}\n"
+    )
+    repo.commit({"keys.rs": code.format(""), "AGENTS.md": "Call `action_for(event, mode)`.\n"})
+    repo.stage({"keys.rs": code.format(", leader_key: char")})
+
+    [found] = repo.check("--staged")
+
+    assert "now takes" in found.message

@@ -45,7 +45,16 @@ _ORDINARY_KEYS = frozenset(
 )
 #: What follows a key that is given a literal in code: `= "x"`, `(…) or "x"`, `, "x"`, `: 1234`.
 _GIVEN_IN_CODE = lazy(
-    r"""["'\])]*\s*(?:(?:[:=]|\|\||\?\?|or\b).*?(?:["'`]|[(\[{\\]\s*$)|[:=,(]\s*["'`\d]|[:=]\s*$|,\s*(?:default|value)\w*\s*[:=])"""
+    r"""["'\])]*\s*(?:(?:[:=]|\|\||\?\?|or\b).*?(?:["'`]|[(\[{\\]\s*$)"""
+    r"""|[:=,(]\s*["'`\d]|(?<= )(?:"[^"]+"|'[^']+')\s*$|[:=]\s*$|,\s*(?:default|value)\w*\s*[:=])"""
+)
+#: What may stand between a declared name and its `=`: `string` in Go, `[]` in C, `{ get; set; }` in C#.
+_DECLARED_AS = lazy(r"(?:\[\w*\]|\s+[\w.*\[\]]+|\s*\{[\w\s;]*\})(?=\s*=[^=>])")
+#: What a password follows where only its place says so.
+_BEFORE_A_PASSWORD = lazy(
+    r"(?i:identified (?:with \w+ )?by)(?= +['\"])|(?<!\S)(?:-u|--user)[ =]?['\"]?[A-Za-z$][^\s:]*(?=:\S)"
+    r"|\b(?:mysql|mariadb|mongo|sshpass|login)\w* (?:.{0,200}? )?-p|\bredis-cli (?:.{0,200}? )?-a"
+    r"|[Aa]uth(?=(?: ?= ?)?\([^()]*, *['\"])|[?&](?:key|sig|signature)(?==)"
 )
 _GIVEN_IN_TEXT = lazy(r"""["'`*\]]*\s*(?:[:=>]|[,(]\s*["']|is\s+["'`]|(?:value|default)\s*=|\{)""")
 _LITERAL = lazy(r"""(["'`])(.+?)\1|\b(\d+)\b""")
@@ -94,11 +103,20 @@ def gated(found: Finding, now: Snapshot) -> Finding:
 
 def _gives_away(found: Finding, said: str, path: str, now: Snapshot) -> bool:
     """Whether `said` has a secret value of the file, which the line of memory does not have itself."""
-    own = f"{found.text} {path}"
+    if not (values := now.derive(_secret_values, path)):
+        return False
+    # A plain setting may equal a secret one, as two numbers do.
+    shown = dict(enumerate(now.derive(_quotable_lines, path), 1))
+    plain = " ".join(shown.get(place.line or 0, "") for place in found.evidence if place.file == path)
+    own, new = f"{found.text} {path} {plain}", found.replacement
     return any(
-        (_has(said, value) and not _has(own, value)) or (found.replacement and _has(value, found.replacement))
-        for value in now.derive(_secret_values, path)
+        (_has(said, value) and not _has(own, value)) or (new and _has(value, new) and not _has(plain, new))
+        for value in values
     )
+
+
+def _quotable_lines(snapshot: Snapshot, path: str) -> list[str]:
+    return quotable(path, snapshot.text(path).split("\n"))
 
 
 def _secret_values(snapshot: Snapshot, path: str) -> set[str]:
@@ -140,8 +158,8 @@ def _secret_starts(path: str, lines: Sequence[str]) -> Iterator[tuple[int, int]]
         elif all_of_it:
             key = re.match(r"""\s*(?:export |- )?["']?[\w.-]+["']?(?=\s*(?:=(?!=|$)|: |:$))""", line)
             yield index, key.end() if key else indent
-        elif start is not None:
-            yield index, start
+        elif starts := [*filter(None, [start]), *(each.end() for each in _BEFORE_A_PASSWORD.finditer(line))]:
+            yield index, min(starts)
 
 
 def _value_start(line: str, *, is_source: bool) -> int | None:
@@ -154,6 +172,10 @@ def _value_start(line: str, *, is_source: bool) -> int | None:
             r"#|//|^\s*\*|^[^\"'`]*(?:([\"'`]).*?\1[^\"'`]*)*[\"'`][^\"'`]*$", before
         )
         takes_next_word = key[0].startswith("--") or key[0].isupper() or key[0] == "Bearer"
+        if is_source and rest.count(")") > rest.count("("):  # A parameter: the block that opens is no value.
+            rest = re.sub(r"[{(]\s*$", "", rest)
+        if is_source and (declared := _DECLARED_AS.match(rest)):
+            rest = rest[declared.end() :]
         if _GIVEN_IN_CODE.match(rest) if is_source else _GIVEN_IN_TEXT.match(rest):
             return key.end()
         if not in_code and (_GIVEN_IN_TEXT.match(rest) or (takes_next_word and re.match(r"\s+[^\s-]", rest))):
