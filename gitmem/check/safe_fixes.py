@@ -18,8 +18,17 @@ _BLAMES = lazy(
 )
 #: What works a value out in other terms, as in "3600 (one hour)" and "3, so a call is tried three times".
 _RESTATES = lazy(
-    r"(?i)[^\d.;]{0,15}\([~=≈ ]*\d|[^.|]{0,15}(\b(so|which|i\.e|meaning|that is)\b|,$)"
+    r"(?i)[^\d.;]{0,15}\([^()`]*\d|[^.|]{0,15}(\b(so|which|i\.e|meaning|that is)\b|,$)"
     r"|[^.|]*\b(an?|one|two|three|four|five|six|ten|half|once|twice) (second|minute|hour|day|week|time)s?\b"
+)
+#: What holds of one release or one choice alone: its date or code name, what follows from it, or what it is.
+_DESCRIBES = lazy(
+    r"[`*]*(?:, (?:so|which|the|an?)\b|,? (?:because|until)\b)"
+    r"|[`* LTS]*\((?:LTS\W+)?(?:\W?[A-Z][a-z]+\W?\)|[^()]*\b20\d\d\b)"
+)
+#: A rule to keep a version is broken by the upgrade, and not outdated by it.
+_HOLDS_BACK = lazy(
+    r"(?i)\b(?:(?:stay|remain)s? (?:on|at)|sticks? (?:to|with)|(?:not|n't|never) (?:upgrade|bump)d?)\b"
 )
 _NEGATIONS = {"no", "not", "never", "without", "skip", "omit", "disable"}
 _NEGATING = ("in", "un", "non", "dis", "de")
@@ -34,6 +43,10 @@ def reads_right(line: str, claim: AnyClaim, new: str) -> bool:
     end = claim.column + len(claim.token)
     before, after = line[: claim.column][-_REACH:], line[end:][:_REACH]
     if _also_names(before, after, claim, new) or blames(line, claim):
+        return False
+    if claim.rule == "version" and _HOLDS_BACK.search(f"{before} {after}"):
+        return False
+    if (claim.label or claim.rule == "literal") and _DESCRIBES.match(after):
         return False
     if claim.label and claim.rule != "version":
         # The other end of a range may have moved too, unless it is 0 or 1.

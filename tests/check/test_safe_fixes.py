@@ -328,3 +328,34 @@ def test_a_negated_name_is_fixed_only_to_another_negated_one(repo, new, fix):
     [found] = after_change(repo, "Call `no_cache()` first.", before, after)
 
     assert found.replacement == fix
+
+
+@pytest.mark.parametrize(
+    ("line", "fix"),
+    [
+        ("Node 20 (see `.nvmrc`) runs the shop.", "22"),
+        ("Node 20 LTS is pinned in `.nvmrc`.", "22"),
+        ('We run Node 20 (LTS "Iron").', None),
+        ("Node 20 (released April 2023) runs the shop.", None),
+        ("We run Node 20, so the shop has a polyfill.", None),
+        ("Stay on Node 20.", None),
+        ("We run Node 20; do not upgrade.", None),
+    ],
+)
+def test_what_a_line_says_of_one_release_is_not_said_of_the_next(repo, line, fix):
+    [found] = after_change(repo, line, {".nvmrc": "20\n"}, {".nvmrc": "22\n"})
+
+    assert (found.level, found.replacement) == ("stale", fix)
+
+
+@pytest.mark.parametrize(
+    "line", ["`MAX_RETRIES` is 3 (waits 1s, 2s and 4s).", "`MODEL_NAME` is `swift-mini`, the cheapest one."]
+)
+def test_what_a_line_says_of_one_value_is_not_said_of_the_next(repo, line):
+    code = 'MAX_RETRIES = {}\nMODEL_NAME = "{}"\n'
+
+    [found] = after_change(
+        repo, line, {"a.py": code.format(3, "swift-mini")}, {"a.py": code.format(5, "grand-max")}
+    )
+
+    assert (found.level, found.replacement) == ("stale", None)
