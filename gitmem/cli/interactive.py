@@ -14,7 +14,7 @@ from gitmem.reports.advice import add_command
 from gitmem.reports.for_agent import by_line
 from gitmem.reports.text import finding_lines
 from gitmem.review.result import Review
-from gitmem.upkeep.deciding import Decisions, MemoryLine
+from gitmem.upkeep.deciding import Decisions, MemoryLine, one_copy_a_file
 
 #: Each key, with its label and with what became of the line.
 _KEYS = {
@@ -36,7 +36,7 @@ def require_terminal(form: str) -> None:
 
 
 def walk(review: Review) -> None:
-    items = by_line(review.as_on_disk().findings)
+    items = [item for groups in by_line(review.as_on_disk().findings) for item in one_copy_a_file(groups)]
     if not items:
         say("No line to review.")
         return

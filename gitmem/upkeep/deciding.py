@@ -1,6 +1,7 @@
 """Carries out what a person decides about each line of a review. Every decision is saved at once."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gitmem.base.decoding import source_text
@@ -24,7 +25,7 @@ class MemoryLine:
     groups: Sequence[Sequence[Finding]]  # one for each thing that was found, with a finding for each copy
     places: Sequence[tuple[MemoryFile, int]]
     is_editable: bool
-    is_whole: bool  # False for a piece of a sentence or of a list item, which cannot be deleted alone
+    is_whole: bool  # False for a piece of a sentence, or a line on which others hang, which cannot go alone
 
     @property
     def text(self) -> str:
@@ -43,6 +44,18 @@ class MemoryLine:
         return with_fixes(fixes) if fixes else None
 
 
+def one_copy_a_file(groups: Sequence[Sequence[Finding]]) -> Iterator[list[list[Finding]]]:
+    """A line that one file repeats, as under "Staging" and "Production", may be true in one place alone."""
+    places, seen = sorted({(found.file, found.line) for group in groups for found in group}), Counter[str]()
+    turns: dict[int, set[tuple[str, int]]] = defaultdict(set)
+    for path, number in places:
+        seen[path] += 1
+        turns[seen[path]].add((path, number))
+    for turn in turns.values():
+        copies = ([found for found in group if (found.file, found.line) in turn] for group in groups)
+        yield list(filter(None, copies))
+
+
 class Decisions:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._recorder = workspace, Recorder(workspace)
@@ -50,6 +63,8 @@ class Decisions:
         self._record = ""
         #: Each file of the line in hand, as it was when the line was found there.
         self._shown: dict[str, bytes] = {}
+        #: For each file, the number of each line that was rewritten, with how far that moved those below it.
+        self._moves: dict[str, list[tuple[int, int]]] = defaultdict(list)
 
     @property
     def files_to_commit(self) -> list[str]:
@@ -62,13 +77,14 @@ class Decisions:
         for found in groups[0] if groups[0][0].text else ():
             self._shown[found.file] = files[found.file].read() if found.file in files else b""
             lines = split_lines(source_text(self._shown[found.file]))
+            expected = found.line
+            for number, distance in self._moves[found.file]:
+                expected += distance * (expected > number)
             if alike := [at for at, text in enumerate(lines, 1) if text == found.text]:
-                numbers[found.file, found.line] = min(alike, key=lambda at: abs(at - found.line))
+                numbers[found.file, found.line] = min(alike, key=lambda at: abs(at - expected))
         if groups[0][0].text and not numbers:
             return None
-        places = [
-            (files[path], number) for path, number in {(path, at): None for (path, _), at in numbers.items()}
-        ]
+        places = [(files[path], number) for (path, _), number in numbers.items()]
         now = [
             [replace(each, line=numbers.get((each.file, each.line), each.line)) for each in g] for g in groups
         ]
@@ -87,17 +103,15 @@ class Decisions:
         """Puts any number of lines in its place, in each file that may be edited."""
         if what := secret_in("\n".join(new)):
             raise GitmemError(f"the new text holds {what}, so it was not saved")
-        for file in {file.path: file for file, _ in line.places}.values():
+        for file, number in line.places:
             if reason := why_not_editable(self._workspace, file):
                 self._workspace.notify(f"{file.path} was left alone: {reason}")
                 continue
             if not new:
                 self._keep_unless_git_has(file, line.text)
-            old, indexes = (
-                self._shown[file.path],
-                [number - 1 for each, number in line.places if each.path == file.path],
-            )
-            rewrite(self._workspace, file, old, with_lines(old, dict.fromkeys(indexes, new)))
+            old = self._shown[file.path]
+            rewrite(self._workspace, file, old, with_lines(old, {number - 1: new}))
+            self._moves[file.path].append((number, len(new) - 1))
             if not file.is_private:
                 self._edited[file.path] = None
         self._workspace.refresh()
@@ -112,6 +126,9 @@ class Decisions:
 
 def _stands_alone(document: Document, index: int) -> bool:
     block = next((each for each in blocks(document) if each.start <= index < each.end), None)
+    heads_others = block and (block.item or block.kind == "row") and block.start == index
+    if index in document.front or (heads_others and any(block in each.parents for each in blocks(document))):
+        return False
     if not block or block.kind != "text" or block.end - block.start == 1:
         return True
     ends = (

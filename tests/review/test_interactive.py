@@ -92,13 +92,36 @@ def test_a_deleted_line_that_no_commit_has_is_archived(project):
     assert "3 workers" in project.gitmem("search", "workers", "--archive").out
 
 
-def test_half_of_a_list_item_cannot_be_deleted(project):
-    project.write({"AGENTS.md": (memory := "- The queue has 3 workers,\n  never more.\n")})
+def test_a_line_that_a_file_repeats_is_decided_in_each_place(project):
+    line = "- The queue has 3 workers.\n"
+    others = "".join(f"- The {name} has 2 replicas.\n" for name in ("cache", "index", "proxy"))
+    project.write({"AGENTS.md": f"# Staging\n{others}{line}# Production\n{line}"})
+
+    with walking(project, "--all") as (terminal, _):
+        terminal.answer("ddddt")
+
+    assert project.read("AGENTS.md") == f"# Staging\n# Production\n{line}"
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "- The queue has 3 workers,\n  never more.\n",
+        "- The queue has 3 workers:\n  - one for `src/hue.py`\n",
+        "| `src/hue.py` | Role |\n|---|---|\n| 3 workers | The queue |\n",
+        "---\npaths:\n  - src/colour.py\n---\nThe queue has 3 workers.\n",
+    ],
+    ids=["half an item", "an item with its own list", "a table's head", "front matter"],
+)
+def test_a_line_that_others_need_cannot_be_deleted(project, memory):
+    project.git("mv", "src/hue.py", "src/colour.py")
+    project.commit({"AGENTS.md": None, ".claude/rules/queue.md": memory})
+    project.git("mv", "src/colour.py", "src/hue.py")
 
     with walking(project, "--all") as (terminal, _):
         terminal.answer("dq")
 
-    assert ("[d]elete" in terminal.screen, project.read("AGENTS.md")) == (False, memory)
+    assert ("[d]elete" in terminal.screen, project.read(".claude/rules/queue.md")) == (False, memory)
 
 
 def test_without_a_terminal_it_exits_2(project):
