@@ -1,7 +1,7 @@
 """Blocks that gitmem owns inside a file that people write."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gitmem.base.errors import GitmemError
 from gitmem.base.patterns import lazy
@@ -55,6 +55,18 @@ def with_block(data: bytes, path: str, name: str, inside: Sequence[str]) -> byte
             f"{path} has one mark of its `gitmem:{name}` block; restore the other, or remove it"
         )
     return appended(data, ["", *block] if lines and lines[-1].strip() else block)
+
+
+def with_strays_below(data: bytes, name: str, is_ours: Callable[[str], object]) -> bytes:
+    """`data` with what someone else wrote inside the block just below it, where it outlives the block."""
+    lines = Document.parse(data, "it").lines
+    inside = spans(lines).get(name, range(0))[1:-1]
+    theirs = [at for at in inside if lines[at].strip() and not is_ours(lines[at])]
+    if not theirs:
+        return data
+    moved = [at for at in range(theirs[0], theirs[-1] + 1) if at in theirs or not lines[at].strip()]
+    below = {inside.stop: [lines[inside.stop], "", *(lines[at] for at in moved)]}
+    return with_lines(data, {at: [] for at in moved} | below)
 
 
 def without_block(data: bytes, name: str) -> bytes:

@@ -8,6 +8,7 @@ from gitmem.memory import marked
 from gitmem.memory.document import split_lines
 
 RULE = "memory-bank-instructions.md"
+#: A line of a block that is not in here counts as the user's, so a rewording must still know the old one.
 TEXT = (
     "## Memory",
     "",
@@ -39,7 +40,7 @@ class Pointer:
     def removed(self, text: str) -> str | None:
         if others := _owners(text) - {self.owner}:
             return _with_owners(text, others)
-        return marked.without_block(text.encode(), marked.POINTER).decode() or None
+        return marked.without_block(_tidied(text), marked.POINTER).decode() or None
 
 
 def _owners(text: str) -> set[str]:
@@ -49,4 +50,12 @@ def _owners(text: str) -> set[str]:
 
 def _with_owners(text: str, owners: set[str]) -> str:
     inside = [f"<!-- for: {', '.join(sorted(owners))} -->", *TEXT]
-    return marked.with_block(text.encode(), "it", marked.POINTER, inside).decode()
+    return marked.with_block(_tidied(text), "it", marked.POINTER, inside).decode()
+
+
+def _tidied(text: str) -> bytes:
+    """Agents add their notes under the block's heading, and formatters wrap its lines anew."""
+    ours = " ".join(TEXT)
+    return marked.with_strays_below(
+        text.encode(), marked.POINTER, lambda line: _OWNERS.match(line) or line.strip("-* ") in ours
+    )

@@ -29,9 +29,10 @@ def write_index(draft: Draft, files: Sequence[MemoryFile]) -> None:
             title = draft.document(file).body.partition("\n")[0].lstrip("#-* ") or id_
             lines.append(f"- [{marked.as_text(title[:_TITLE_LENGTH])}]({href(path, file.path)})")
     old = draft.read(path)
-    new = marked.with_block(
-        old or b"# Memory index\n", path, BLOCK, [*lines, ""] if lines else ["No entries yet."]
+    data = marked.with_strays_below(
+        old or b"# Memory index\n", BLOCK, lambda line: line.startswith(("## ", "- [", "No entries yet."))
     )
+    new = marked.with_block(data, path, BLOCK, [*lines, ""] if lines else ["No entries yet."])
     if new != old:
         draft.put(path, new)
         draft.summary.append(f"{path}: rebuilt the index")

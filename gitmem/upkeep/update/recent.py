@@ -22,6 +22,7 @@ MOST_LINES = 10
 _LOOK_BACK = 500
 _SUBJECT_LENGTH = 120
 _HEADING = ("## Recent changes", "")
+_DATED = re.compile(r"[-*] \d{4}-")
 
 
 def refresh_context(draft: Draft, bank: Bank, head: str, news: Sequence[Commit]) -> None:
@@ -37,7 +38,7 @@ def refresh_context(draft: Draft, bank: Bank, head: str, news: Sequence[Commit])
     listed = next((index for index, commit in enumerate(history) if _line(commit) in earlier), None)
     if commits := _mattering(draft, news if listed is None else history[:listed]):
         data = draft.read(path) or b"# Context\n"
-        _write(draft, file, path, marked.with_block(data, path, BLOCK, _lines(commits, earlier)))
+        _write(draft, file, path, _with_block(data, path, commits, earlier))
 
 
 def refresh_branch_entry(draft: Draft, branch: str, own: Sequence[Commit]) -> None:
@@ -46,11 +47,10 @@ def refresh_branch_entry(draft: Draft, branch: str, own: Sequence[Commit]) -> No
     ours = (e.file for e in entries(draft.workspace) if e.branch == branch and not e.file.personal)
     file = next((file for file in ours if BLOCK in marked.spans(file.document.lines)), None)
     if file:
-        data = marked.with_block(draft.read(file.path) or b"", file.path, BLOCK, _lines(commits, ()))
-        _write(draft, file, file.path, data)
+        _write(draft, file, file.path, _with_block(draft.read(file.path) or b"", file.path, commits))
     elif commits:
         name = f"{BRANCH_CATEGORY}/{'-'.join(re.findall('[a-z0-9]+', branch.lower()))[:60] or 'branch'}"
-        block = marked.with_block(b"", name, BLOCK, _lines(commits, ())).decode().rstrip()
+        block = _with_block(b"", name, commits).decode().rstrip()
         path = draft.add(draft.store, name + text_mark(branch), render_entry(block, today(), branch=branch))
         draft.summary.append(f"{path}: lists this branch's changes")
 
@@ -75,8 +75,7 @@ def _line(commit: Commit) -> str:
     return f"- {commit.day}: {marked.as_text(subject)}"
 
 
-def _lines(commits: Sequence[Commit], earlier: Sequence[str]) -> list[str]:
-    lines = dict.fromkeys(
-        [*map(_line, commits), *(line for line in earlier if re.match(r"[-*] \d{4}-", line))]
-    )
-    return [*_HEADING, *list(lines)[:MOST_LINES], ""]
+def _with_block(data: bytes, path: str, commits: Sequence[Commit], earlier: Sequence[str] = ()) -> bytes:
+    data = marked.with_strays_below(data, BLOCK, lambda line: line in _HEADING or _DATED.match(line))
+    lines = dict.fromkeys([*map(_line, commits), *filter(_DATED.match, earlier)])
+    return marked.with_block(data, path, BLOCK, [*_HEADING, *list(lines)[:MOST_LINES], ""])

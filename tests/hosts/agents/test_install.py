@@ -98,6 +98,20 @@ def test_uninstall_in_another_clone_restores_what_was_there_before(repo, tmp_pat
     assert clone.git("diff", "--name-status", first) == ""
 
 
+@pytest.mark.parametrize("commands", [["uninstall"], ["install", "uninstall"]])
+def test_a_note_written_inside_the_block_outlives_it(repo, commands):
+    note = "- The fixtures need the tables.\n"
+    repo.commit({"AGENTS.md": "# Shop\n"})
+    repo.gitmem("install", "codex")
+    wrapped = repo.read("AGENTS.md").replace("with gitmem. ", "with gitmem.\n")
+    repo.write({"AGENTS.md": wrapped.replace("<!-- gitmem:agents:end", f"{note}<!-- gitmem:agents:end")})
+
+    for command in commands:
+        repo.gitmem(command, "codex")
+
+    assert repo.read("AGENTS.md") == f"# Shop\n\n{note}"
+
+
 def test_uninstall_in_another_clone_keeps_what_was_added_since(repo, tmp_path):
     repo.gitmem("install", "codex")
     hooks = json.loads(repo.read(".codex/hooks.json"))
