@@ -41,6 +41,7 @@ class Verified:
             if entry.watch
             else f"{entry.id} watches nothing, so there is nothing to record."
             for entry in self.entries
+            if entry.watch or not self.lines
         ]
         for line in self.lines if len(self.lines) <= _LINES_SHOWN else ():
             against = f" against {', '.join(line.code)}" if line.code else ""
@@ -62,8 +63,10 @@ class Verified:
 def verify(workspace: Workspace, names: Sequence[str]) -> Verified:
     if not names:
         raise GitmemError("there is nothing to verify; give an entry's id, a memory file, or FILE:LINE")
-    places = [name for name in names if not _names_an_entry(workspace, name)]
-    files = [find_entry_file(workspace, name) for name in names if name not in places]
+    entries = [name for name in names if _names_an_entry(workspace, name)]
+    files = [find_entry_file(workspace, name) for name in entries]
+    # An entry's file stands for its lines too, as any other memory file does.
+    places = [name for name in names if name not in entries or memory_file(workspace, name)]
     read, left_out = verify_lines(workspace, places) if places else ([], 0)
     lines = tuple(
         VerifiedLine(file.path, number, file.document.lines[number - 1], record.path, dict(record.code))

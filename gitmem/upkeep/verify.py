@@ -56,7 +56,7 @@ def verify_lines(workspace: Workspace, places: Sequence[str]) -> tuple[list[Line
         if number is None:
             numbers = [line.number for line in recorder.lines(file) if "heading" not in line.traits]
             chosen |= {(file.path, each): file for each in numbers if (file.path, each) not in found}
-            left_out += sum(path == file.path for path, _ in found)
+            left_out += sum(each.file == file.path and each.rule != "watch" for each in found.values())
         elif (proof := found.get((file.path, number))) and proof.level != "suspect":
             state = "is stale" if proof.level == "stale" else "has an error"
             raise GitmemError(

@@ -216,3 +216,18 @@ def test_a_record_clears_the_suspect_that_its_reader_saw_and_no_later_one(projec
     assert [(row.line, row.level) for row in review(project)] == [(1, "suspect"), (2, "review")]
     verify(project, "AGENTS.md:1")
     assert (project.check(), "SUSPECT" in project.gitmem("load").out) == ([], False)
+
+
+def test_the_work_orders_last_step_records_the_lines_of_entries(repo):
+    repo.commit({"cart.py": "def cart_total(items):\n    return sum(items)\n"})
+    repo.gitmem("remember", "`cart_total()` adds the items up.", "--watch", "cart.py")
+    repo.gitmem("remember", "`cart.py` has no tax in it.")
+    repo.commit({"cart.py": "def cart_total(items):\n    return sum(items, 0)\n"})
+    order = repo.gitmem("review", "--all", "--format", "prompt").out
+
+    said = repo.gitmem(
+        "verify", *order.partition("record that: `gitmem verify ")[2].partition("`")[0].split()
+    ).out
+
+    assert ("nothing to record" in said, "Left out" in said) == (False, False)
+    assert (repo.check(), to_read(repo, "--all")) == ([], [])
