@@ -14,6 +14,8 @@ from timing import BARE_START, GITMEM, environment, measure, write_bytecode
 
 OURS, FIRST, LATER = "gitmem check --staged", "  first in a clone", "  later"
 PEERS = ("agentslint check", "readme-drift --staged", "agnix")
+#: A run that is stopped here counts with this time.
+_MOST_SECONDS = 10
 
 
 def broken_files(corpus: Path, repo: str) -> dict[str, set[str]]:
@@ -39,8 +41,8 @@ def timings(repo, commands, options):
                 shutil.rmtree(Path(home, ".cache"), ignore_errors=True)
             where = f"{repo['repo']} {commit[:10]}"
             for name, command in commands.items():
-                done = measure(command, stage.root, env)
-                if done.code not in (0, 1) or "Traceback" in done.err:
+                done = measure(command, stage.root, env, seconds=_MOST_SECONDS)
+                if done.code > 1 or "Traceback" in done.err:
                     print(f"{name} failed on {where}: {done.err[-200:]}", file=sys.stderr)
                     continue
                 yield name, where, done.wall

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -38,14 +39,19 @@ def write_bytecode() -> None:
     subprocess.run([sys.executable, "-m", "compileall", "-qq", *folders], check=False)
 
 
-def measure(command: list[str], folder: Path, env: dict[str, str], stdin: str = "") -> Measured:
+def measure(
+    command: list[str], folder: Path, env: dict[str, str], stdin: str = "", seconds: float = 3600
+) -> Measured:
+    """A command that takes longer than `seconds` is killed."""
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         given.write(stdin.encode())
         given.seek(0)
         start = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, env=env, stdin=given, stdout=out, stderr=err)
+        (timer := threading.Timer(seconds, process.kill)).start()
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
+        timer.cancel()
         process.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)
         err.seek(0)
