@@ -1,9 +1,9 @@
-"""Times `remind` after pulls of 100 commits and after switches, in CPU seconds, git's included."""
+"""Times `remind` after pulls of 100 commits and after switches."""
 
 import argparse
-import os
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from timing import GITMEM, environment
@@ -29,9 +29,9 @@ def jumps(source: Path, root: Path, env: dict[str, str], program: str):
             *(("merge", "-q", "--ff-only") if kind == "pull" else ("switch", "-qc", f"b{number}")),
             target,
         )
-        before = sum(os.times()[2:4])
+        before = time.perf_counter()
         said = run(program, "remind")
-        seconds = sum(os.times()[2:4]) - before
+        seconds = time.perf_counter() - before
         is_whole = not any(path.read_text() for path in Path(env["HOME"]).rglob("unfinished-search"))
         yield kind, seconds, is_whole, said
 
