@@ -1,5 +1,6 @@
 """`review --interactive`: shows one line at a time, and takes one key for it."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -40,6 +41,8 @@ def walk(review: Review) -> None:
     if not items:
         say("No line to review.")
         return
+    if os.environ.get("NO_COLOR"):
+        click.get_current_context().color = False
     decisions, done = Decisions(open_workspace()), Counter[str]()
     try:
         for number, groups in enumerate(items, 1):

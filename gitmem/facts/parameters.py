@@ -1,6 +1,7 @@
 """What stands between the brackets of a call or a definition, in any language that has such brackets."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from gitmem.base.decoding import source_text
@@ -11,7 +12,7 @@ from gitmem.facts.words import Sighting
 #: A comment, a string, an arrow or a comparison, none of which opens or closes anything; else a word or a sign.
 _PIECE = lazy(
     r"((?<!\S)(?://|# ).*|/\*.*?\*/)"
-    r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){0,80}'(?!\w)|`[^`]*`|[=-]>|\s[<>]=?\s|\w+|\W"""
+    r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){0,80}'(?!\w)|`[^`]*`|[=-]>|\s[<>]=?\s|\w+|\s+(?=\s)|\W"""
 )
 #: Type parameters may stand between a name and its brackets, and so may the `=` of an arrow function.
 _OPENING = lazy(r"(?:<[^()]{1,200}>|\[[^()]{1,200}\])?(?: = (?:async )?(?:function ?)?)?\(")
@@ -65,7 +66,12 @@ def brackets_if_defined(seen: Sighting) -> tuple[str, ...] | None:
     """What the place has in its brackets, if it may define a function."""
     if not _MAY_DEFINE.fullmatch(seen.before):
         return None
-    items = in_brackets(source_text(seen.text[seen.place.stop : seen.place.stop + _CHARACTERS_READ]))
+    return _brackets_opening(seen.text[seen.place.stop : seen.place.stop + _CHARACTERS_READ])
+
+
+@lru_cache(maxsize=512)  # An edit leaves most places of a file as they were.
+def _brackets_opening(code: bytes) -> tuple[str, ...] | None:
+    items = in_brackets(source_text(code))
     return None if items is None else ("", *items)
 
 

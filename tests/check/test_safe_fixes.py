@@ -135,6 +135,18 @@ def test_a_bare_folder_is_fixed_only_where_it_stays_beside_its_old_place(repo, n
     assert found.replacement == fix
 
 
+@pytest.mark.parametrize(("new", "fix"), [("web/till.py", "till.py"), ("lib/till.py", None)])
+def test_a_bare_file_is_fixed_only_where_it_stays_in_its_folder(repo, new, fix):
+    [found] = after_change(
+        repo,
+        "`web/` holds `cart.py`.",
+        {"web/cart.py": CODE, "web/a.py": ""},
+        {"web/cart.py": None, new: CODE},
+    )
+
+    assert found.replacement == fix
+
+
 TEXT = "".join(f"def pad_{width}(text):\n    return text.ljust({width})\n" for width in range(8))
 DATES = "".join(f"def in_{days}_days(day):\n    return day + DAY * {days}\n" for days in range(4))
 

@@ -41,7 +41,7 @@ def respelled(claim: Claim[WrittenPath], old: str, new: str, *, is_folder: bool)
         return None
     else:
         spelled = posixpath.basename(new) if path.is_bare else new
-        if path.is_bare and is_folder and posixpath.dirname(old) != posixpath.dirname(new):
+        if path.is_bare and posixpath.dirname(old) != posixpath.dirname(new):
             return None  # A new name in a new place is too little to find it by.
     # Without a slash, a folder that took the place of a file would read as a file.
     needs_slash = path.name.endswith("/") or (is_folder and "." in name.split("/")[-1])
