@@ -1,4 +1,7 @@
-"""Times the first audit of real repositories against `git log -p -U0` of their whole history."""
+"""Times the first audit of real repositories against `git log -p -U0` of their whole history.
+
+With a reader's verdicts, it also tells how many of the lines that the audits report are false.
+"""
 
 import argparse
 import json
@@ -45,12 +48,27 @@ def timed(command: list[str], root: Path, out: Path | str, cache: Path) -> tuple
     return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def print_precision(findings: dict[str, list[dict]], path: Path) -> None:
+    rows = map(json.loads, path.read_text("utf-8").splitlines())
+    is_false = {(row["repo"], row["file"], row["line"]): row["verdict"] == "false" for row in rows}
+    for level in ("stale", "suspect"):
+        lines = {
+            (name.replace("+", "/"), each["file"], each["line"])
+            for name, found in findings.items()
+            for each in found
+            if each["level"] == level
+        }
+        judged = [is_false[line] for line in lines if line in is_false]
+        print(f"{level:8}{len(lines):4} lines; {sum(judged)} of the {len(judged)} that were judged are false")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, nargs="+", help="clones, bare or not; they are only read")
     parser.add_argument("--findings", type=Path, help="a folder that gets each audit's JSON")
+    parser.add_argument("--verdicts", type=Path, metavar="FILE", help="such as a corpus's audits.jsonl")
     args = parser.parse_args()
-    missed = 0
+    missed, findings = 0, {}
     for clone in args.clones:
         with tempfile.TemporaryDirectory() as folder:
             root, cache = Path(folder, "repo"), Path(folder, "cache")
@@ -62,13 +80,16 @@ def main() -> int:
                 [sys.executable, "-m", "gitmem", "check", "--format", "json"], root, report, cache
             )
             allowed = TIMES_THE_LOG * log + SPARE_SECONDS
-            stale = sum(found["level"] == "stale" for found in json.loads(report.read_text())["findings"])
+            findings[clone.name] = json.loads(report.read_text())["findings"]
+            stale = sum(found["level"] == "stale" for found in findings[clone.name])
         is_met = audit <= allowed and peak <= PEAK_MB
         missed += not is_met
         figures = (
             f"log {log:5.1f} s  audit {audit:5.1f} s  {audit / allowed:4.2f} of its limit  {peak:4.0f} MB"
         )
         print(f"{clone.name:42} {figures}  {stale:3} stale{'' if is_met else '  MISSED'}", flush=True)
+    if args.verdicts:
+        print_precision(findings, args.verdicts)
     return int(missed > 0)
 
 
