@@ -136,9 +136,9 @@ def memory_makes_file(loss: Loss[Any]) -> bool:
     # A skill may copy a whole folder in. Elsewhere, that the folder is written to says too little.
     targets = [loss.path, *([f"{folder}/"] if folder and loss.place.in_skill else [])]
     target = rf"(?<![\w/])(\./)?({'|'.join(map(re.escape, targets))})(?=$|[`;)]| [&|#])"
-    copies = r"\w >|\b(curl|wget) .* -[oO]|\b(cp|tee|rsync|git checkout|git restore)( .*)?"
-    writes = rf"({copies}) {target}|\b(wget|curl -\w*O) .*/{re.escape(name)}\b"
-    lines = loss.now.snapshot.text(loss.place.file).splitlines()
+    copies = r"\w >|\b(curl|wget) .* -[oO]|\b(cp|tee|touch|rsync|git checkout|git restore)( .*)?"
+    writes = rf"({copies}) {target}|\btouch( .*)? {re.escape(loss.path)} |\b(wget|curl -\w*O) .*/{re.escape(name)}\b"
+    lines = loss.now.snapshot.text(loss.place.file).replace("\\\n", " ").splitlines()
     return any(re.search(writes, line) for line in lines if name in line or targets[-1] in line)
 
 

@@ -58,6 +58,7 @@ _REASONS = {
     "in-other-compose-file": ", but {} has one of that name",
     "still-configured": ", but {} still sets it up",
     "lingers-as-string": "; it lingers as a string in {}",
+    "code-still-names-it": ", but {} still names it",
     "only-in-template": "; only {} still has it",
     "partial-clone": ", as far as this partial clone shows",
     "shallow-history": "; history is shallow, so no witness is in reach",

@@ -74,7 +74,8 @@ CONFIGS = {
     "xcconfig": "protobuf",
 }
 DATA_FOLDERS = frozenset(
-    "node_modules vendor third_party dist __snapshots__ testdata cassettes locales .yarn".split()
+    "node_modules vendor third_party dist __snapshots__ testdata cassettes locales .yarn"
+    " .next .nuxt .output .svelte-kit .venv site-packages".split()
 )
 DATA_ENDINGS = tuple(".min.js .min.css -lock.json -lock.yaml .lock.json .lock.yml shrinkwrap.json".split())
 TEST_FOLDERS = frozenset(

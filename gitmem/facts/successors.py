@@ -52,7 +52,7 @@ def renamed_to(name: str, defined_in: str, diff: Diff) -> str | None:
     if not ranked or (ranked[1:] and ranked[0][1] == ranked[1][1]):
         return None
     new = ranked[0][0]
-    if any(sightings(new, diff.lost.source(defined_in).data)):
+    if any(sightings(new, diff.lost.source(defined_in).data)) or _has_rival(name, new, hunks):
         return None
     is_only_edit = any(
         heir == new and _looks_like_rename(line, name, new)
@@ -69,6 +69,14 @@ def renamed_to(name: str, defined_in: str, diff: Diff) -> str | None:
     if not agreeing or any(len(lines - agreeing) * _MAJORITY > len(agreeing) for lines in exact.values()):
         return None
     return new if is_only_edit or len(agreeing | loose[new]) > 1 else None
+
+
+def _has_rival(name: str, new: str, hunks: list[Hunk]) -> bool:
+    """Whether another name gave way to the same new lines, and is spelled at least as much like the heir."""
+    lines = _by_heir(pair for hunk in hunks for pair in _replacements(new, Hunk(hunk.added, hunk.removed)))
+    own, parts = lines.pop(name, None), word_parts(new)
+    rivals = (other for other in lines if lines[other] == own)
+    return any(len(word_parts(other) & parts) >= len(word_parts(name) & parts) for other in rivals)
 
 
 def swapped_for(value: str, fact: Fact, diff: Diff) -> list[str]:

@@ -44,7 +44,7 @@ ENGLISH = {
     r"|(latest|last|past|previous|earlier) (changes?|work|updates?|sessions?|versions?|architecture|approach)"
     r"|\b(completed|resolved|finished) (\w+ )?(work|tasks|items|issues|features|milestones|phases?)"
     r"|what('s| was| has)? (changed|new|done|removed)|release notes|\bhistorical\b|post-?mortem|evolution of"
-    r"|\bsession \d|\((completed?|done|old|legacy|before)\)|^\W*v?\d+\.\d+\.\d+|^\W*(before|old) ?[(:]",
+    r"|\bsession \d|\((\w+ly )?(completed?|done|resolved|old|legacy|before)\)|^\W*v?\d+\.\d+\.\d+|^\W*(before|old) ?[(:]",
     "retired_heading": r"\b(removed|deprecated|deleted|retired|superseded|obsolete|rejected)\b|alternatives considered",
     "key_heading": "gotcha|pitfall|caveat|warning|known (issue|bug|problem|limit)|troubleshoot|never|don't|do not"
     "|command|focus|in progress|current (work|state|status|task)",
@@ -66,7 +66,8 @@ ENGLISH = {
     "example_heading": r"\bexamples?\b|\bsamples?\b|\btemplate\W*$|\be\.g\.\W*$",
     "sentence": rf"^\W*(we |i )?(also |recently |just |successfully )?({_DONE})\b(?!-| (by|when|on|at|via|if|for)\b)"
     r"|^\W*(next|todo|planned|plan|future|later|idea|recent(ly)?( changes?)?|history|previous(ly)?|before|old|done"
-    r"|was|formerly|deprecated|bad|wrong|incorrect|avoid|next steps?)\W{0,3}:|^\W*(❌|🚫)",
+    r"|was|formerly|deprecated|bad|wrong|incorrect|avoid|next steps?|(forbidden|prohibited|banned)( \w+){0,2})\W{0,3}:"
+    r"|^\W*(❌|🚫)",
     "clause": rf"\b(was|were|had|(has|have) (\w+ )?been|(we|i) (have |\w+ly )?({_DONE}))\b"
     rf"|§ ({_ENDED}) (to|from|into|in|as)\b|\b({_ENDED}) (§|from\b|away\b|the (old|legacy))"
     r"|\b(no longer|not any ?more|any ?more|previously|formerly|originally|historically)\b"
@@ -82,7 +83,7 @@ ENGLISH = {
     "onward": rf"\b(never|do not|don't|(must|should|does|can|will) ?not|(must|should|does|ca|wo)n't|avoid|stop)\b"
     rf"(?!\W{{0,4}}(\w+ly |ever |hand-?|try to )?({_HANDLING})\b)"
     r"|\b(instead of|rather than|in place of|in favou?r of|unlike|versus|vs\.?|replaces|replacing|supersedes"
-    r"|no need (to|for)|there (is|are) no|the (old|former|removed|previous)|successor)\b"
+    r"|no need (to|for)|there (is|are) no|the (old|former|removed|previous)|successor|(removal|elimination) of)\b"
     r"|\b(no|without) [a-z@][\w@./-]*+(?= ?(needed|required|here|[,;.)|]|$))"
     r"|\b(sibling|sister|companion) (project|repo|repository)\b"
     r"|\b(migrat|mov|switch|port|upgrad)(e|ed|es|ing|ion)? (away |over )?(from|off)\b"
@@ -93,14 +94,15 @@ ENGLISH = {
     r"|examples?( \w+)?\W{0,2}:)|\blike\W{1,3}(§|\w+[_./]\w)"
     r"|\bnaming( conventions?| style| pattern|\W{0,2}:)"
     r"|\b(suppose|imagine|hypothetical)\b|^\W*[✅✓]\W*((good|correct|right|do|yes)\W+)?§[§,\s]*$",
-    "tag": rf"{_ENDED}|deprecated|obsolete|legacy|gone|planned|todo|future|proposed|optional|if present",
+    "tag": rf"{_ENDED}|deprecated|obsolete|legacy|gone|planned|todo|future|proposed|optional|if present"
+    r"|✅ ?(fixed|resolved)",
     "disfavoured": r"\b(deprecated|obsolete|(is|are) (now )?dead)\b",
     "pivot": r"use|but|prefer|always|run|call|see|so|go through|put|import|it|which|because|and (?:use|now)|now",
     "creates": r"\b(creat|generat|writ|output|produc|sav|publish|emit)\w*\b[^.]*$|\badd (a|an|new|`)",
     "style": r"\b(snake|camel|pascal|kebab|upper|train)[ _-]?case|\bnaming (conventions?|styles?|rules?)\b"
     r"|\b(relative|absolute) (paths?|links?|imports?)\b",
     "output": r"\b(writ\w+|sav\w+|outputs?|export\w*|dump\w*|log(s|ged)|cach(es|ed)|download\w*|generate[sd])"
-    r" (\w+ ){0,2}(to|into|at) \W?$",
+    r" (\w+ ){0,2}(to|into|at) \W?$|\boutput(\W{0,2}:| (of [^.]{1,30} )?is\b)[^.`]{0,30}`?$",
     "prescribes": r"\b(use|prefer\w*|always|must|should|only|conventions?|stick|pick|choose|go with|give|apply)\b"
     r"|\b(all|every|each|for \w*\s?\w+s|\w+s (have|get|are|take))\b",
     "other_project": r"\b(check|see|consult|browse|study|look (at|in)|refer to|ported from|copied from) [`*]*§[`*]* for\b"
@@ -112,7 +114,7 @@ ENGLISH = {
     r"|ensure|follow|consider|remember|think|focus|explain|please|you|when|if|only|no|use)\b|\b(should|must)\b",
     "perishable": r"\b(defaults?|latest|current(ly)?|now|today|max(imum)?|min(imum)?|timeout|port|limit|version)\b",
     "stack": r"dependenc|\bstack\b|librar|framework|technolog|packages|tooling|\btools\b|built with|\bcrates\b"
-    r"|\bgems\b|requirements|prerequisites",
+    r"|\bgems\b|(^\W*|system |software |technical |runtime |build )requirements|prerequisites",
 }
 
 CHINESE = {

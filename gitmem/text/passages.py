@@ -196,6 +196,8 @@ class _PassageReader:
                 here.mode, here.node = "drawing", nodes.get(index)
                 here.group = first + here.node.parent_line if here.node else -1
                 here.stance = _at_least(here.stance(0), Stances(here.bare.replace("#", "—")))
+            elif runnable and re.fullmatch(r"\s*\|.*\|\s*", text):  # A table in a fence is quoted output.
+                continue
             elif runnable:
                 here.mode, here.continues = "shell", program
                 here.commands, folder = read_commands(Span(0, text), folder)

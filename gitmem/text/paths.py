@@ -45,7 +45,7 @@ _WORD_ANYWHERE = lazy(r"(?:[^\s\"'`;|=“”‘’,()\u3000-\u303f\uff00-\uff65]
 _ROOT = r"(?:\$\{?|<)(?i:workspaceFolder|CLAUDE_PROJECT_DIR|GITHUB_WORKSPACE|(?:repo|project)[_-]?root)[}>]?/"
 #: The path between a prefix (`mdc:`, `file:`, `@`, the root) and a suffix (`::test`, `:12`, `:name`, `#part`).
 _DECORATED = lazy(
-    rf"(?:mdc:|file:|{_ROOT}|@(?![\w.-]+/[\w-]+$)/?)?(.*?)(?:::.*|:\d[\d:,-]*|:[A-Za-z_][\w.()]*|#.*)?"
+    rf"(?:mdc:|file:|{_ROOT}|@(?![\w.-]+/(?:[\w-]+|\*)$)/?)?(.*?)(?:::.*|:\d[\d:,-]*|:[A-Za-z_][\w.()]*|#.*)?"
 )
 _MODULE = lazy(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*)+")
 #: Commands whose arguments need not be there beforehand.

@@ -311,9 +311,174 @@ UNPROVED = {
         },
         {"a.py": "\n"},
     ),
+    "a file that the code makes": (
+        "Each run keeps its state in `ledger.json`.",
+        "Each run keeps its state in `journal.json`.",
+        {"ledger.json": "{}\n", "journal.json": "[]\n", "run.py": 'save(home / "ledger.json")\n'},
+        {"ledger.json": None, "journal.json": None},
+    ),
+    "a folder that the code builds from parts": (
+        "Drafts are in `notes/drafts/`.",
+        "Drafts are in `old/drafts/`.",
+        {
+            "notes/drafts/a.md": "A\n",
+            "old/drafts/b.md": "B\n",
+            "a.py": 'make("notes", "drafts")\nget("https://a.test/old/drafts")\n',
+        },
+        {"notes/drafts/a.md": None, "old/drafts/b.md": None},
+    ),
+    "a file that a message names, unless it is source code": (
+        "The key is in `etc/key.txt`.",
+        "The setup is in `etc/setup.sh`.",
+        {"etc/key.txt": "A\n", "etc/setup.sh": "go\n", "a.py": 'tell("etc/key.txt", "etc/setup.sh")\n'},
+        {"etc/key.txt": None, "etc/setup.sh": None},
+    ),
+    "a folder that the code spells as a path": (
+        "Uploads are in `store/`.",
+        "Uploads are in `files/`.",
+        {"ui/store/a.md": "A\n", "ui/files/b.md": "B\n", "a.py": 'serve("./store", "files")\n'},
+        {"ui/store/a.md": None, "ui/files/b.md": None},
+    ),
+    "a script that is served under its old name": (
+        "Browsers must not cache `worker.js`.",
+        "Prices are added up in `cart.js`.",
+        {
+            "src/worker.js": "work();\n",
+            "src/cart.js": "add();\n",
+            "src/main.ts": 'export * from "./cart.js";\nregister("/worker.js");\n',
+        },
+        {"src/worker.js": None, "src/worker.ts": "work();\n", "src/cart.js": None, "src/cart.ts": "add();\n"},
+    ),
+    "a file that a command can do without": (
+        "```sh\ncat etc/local.ini 2>/dev/null || true\n[ -f etc/local.ini ] && echo found\nINI='etc/local.ini'\n```",
+        "```sh\ncat etc/local.ini\n```",
+        {"etc/local.ini": "a=1\n"},
+        {"etc/local.ini": None},
+    ),
+    "a file that the memory file makes": (
+        "Read `etc/local.ini`.\n\n```sh\ntouch etc/a.ini \\\n  etc/local.ini \\\n  etc/b.ini\n```",
+        "Read `etc/local.ini`.\n\n```sh\ntouch etc/a.ini\n```",
+        {"etc/local.ini": "a=1\n"},
+        {"etc/local.ini": None},
+    ),
+    "a scope of packages": (
+        "The core needs no `@shop/*` package.",
+        "The core needs all of `shop/*`.",
+        {"shop/a.txt": "A\n"},
+        {"shop/a.txt": None},
+    ),
+    "a program's own slash command": (
+        "The bot answers `/help`, `/stop` and `/ship`.",
+        "Run `/plan`, `/test` and `/ship`.",
+        {f".claude/commands/{name}.md": f"Now {name}.\n" for name in ("plan", "test", "ship")},
+        {".claude/commands/ship.md": None},
+    ),
+    "one of several choices": (
+        "- `swift-4` - a cheap model",
+        "- `swift-4` - the default model",
+        {"a.py": 'DEFAULT_MODEL = "swift-4"\n', "b.py": 'KNOWN = ["swift-4"]\n'},
+        {"a.py": 'DEFAULT_MODEL = "swift-5"\n'},
+    ),
+    "what a value does": (
+        "There, `cache: shared` keeps the files between jobs; the default is to drop them.",
+        "The job has `cache: shared` for speed.",
+        {"job.yml": "cache: shared\n"},
+        {"job.yml": "cache: fresh\n"},
+    ),
+    "what the product must do": (
+        "## Core requirements\n\n- Sum up each order with an OCR pass.",
+        "## Requirements\n\n- Python, OCR",
+        {"requirements.txt": "ocr-cleaner\nclick\n"},
+        {"requirements.txt": "click\n"},
+    ),
+    "a label that forbids": (
+        "**Banned packages**: `left-pad`",
+        "**Our packages**: `left-pad`",
+        {"package.json": '{"dependencies": {"left-pad": "1"}}'},
+        {"package.json": "{}"},
+    ),
+    "a package that only another one needed": (
+        "The `build` job runs last.",
+        "We freeze it with `freezer`.",
+        {"requirements.txt": "build==1.0\n    # via freezer\nfreezer==2.0\n    # via -r base.in\n"},
+        {"requirements.txt": "click==8.0\n    # via -r base.in\n"},
+    ),
+    "a URL that a longer command keeps": (
+        "It is up at `https://shop.test/up`.",
+        "It is up at `https://shop.test/ok`.",
+        {
+            **{f"{name}.yml": f'probe_url: "https://shop.test/{name}"\n' for name in ("up", "ok")},
+            "b.sh": 'sh -c "curl -s https://shop.test/up || exit 1"\n',
+        },
+        {f"{name}.yml": f'probe_url: "http://web/{name}"\n' for name in ("up", "ok")},
+    ),
+    "a pattern for any place": (
+        "This holds for `**/routes/**`.",
+        "This holds for `src/routes/**`.",
+        {"src/routes/a.js": "route();\n"},
+        {"src/routes/a.js": None},
+    ),
+    "a step's output": (
+        "The output of this step is a report, `notes/plan.md`.",
+        "The input of this step is a report, `notes/plan.md`.",
+        {"notes/plan.md": "Done.\n"},
+        {"notes/plan.md": None},
+    ),
+    "a table in a fence": (
+        "```\n| src/wrap.js | 80% |\n```",
+        "```\ncat src/wrap.js | wc\n```",
+        {"src/wrap.js": "wrap();\n"},
+        {"src/wrap.js": None},
+    ),
+    "a fault that was mended": (
+        "| File | State |\n|---|---|\n| `src/wrap.js` | ✅ Fixed |\n\n## Faults (fully resolved)\n\n`src/wrap.js` leaks.",
+        "| File | State |\n|---|---|\n| `src/wrap.js` | ✅ Tested |",
+        {"src/wrap.js": "wrap();\n"},
+        {"src/wrap.js": None},
+    ),
+    "a library's name in a build's output": (
+        "Keep state with `useStore`.",
+        "Keep state with `useCart`.",
+        {".output/app.mjs": "function useStore() {}\n", "src/cart.js": "function useCart() {}\n"},
+        {".output/app.mjs": None, "src/cart.js": None},
+    ),
+    "a removal that is told as a noun": (
+        "This ends with the removal of `src/wrap.js`.",
+        "This ends with a run of `src/wrap.js`.",
+        {"src/wrap.js": "wrap();\n"},
+        {"src/wrap.js": None},
+    ),
 }
 
 
 @pytest.mark.parametrize(("doubtful", "false", "before", "after"), UNPROVED.values(), ids=UNPROVED)
 def test_what_may_be_someone_elses_does_not_block(repo, doubtful, false, before, after):
     assert blocked(repo, [doubtful, false], before, after) == [false]
+
+
+def test_a_skill_may_tell_of_a_tools_folder_that_is_empty(repo):
+    skill = "Commit what is in `.claude/hooks/`.\nRun `.claude/hooks/tidy.sh`.\n"
+    before = {".claude/skills/save/SKILL.md": skill, ".claude/hooks/tidy.sh": "tidy\n"}
+    found = after_change(repo, "Ours are in `.claude/hooks/`.", before, {".claude/hooks/tidy.sh": None})
+    assert {(each.file, each.line) for each in found if each.level == "stale"} == {
+        (".claude/skills/save/SKILL.md", 2),
+        ("AGENTS.md", 1),
+    }
+
+
+def test_a_skill_may_mean_the_other_folder_with_that_tail(repo):
+    before = {f"{folder}/{folder[0]}.txt": folder for folder in ("core/src", "server/core/src", "web/src")}
+    before[".claude/skills/scan/SKILL.md"] = "Search `core/src/`.\nSearch `web/src/`.\n"
+    found = after_change(repo, "Be brief.", before, {"core/src/c.txt": None, "web/src/w.txt": None})
+    assert [each.token for each in found if each.level == "stale"] == ["web/src/"]
+
+
+def test_of_two_names_that_gave_way_to_one_only_the_likelier_is_fixed(repo):
+    def page(*names):
+        return {"page.py": "".join(f'if "{name}" in row:\n    show(row["{name}"])\n' for name in names)}
+
+    memory = "A row has `pageSummary`.\nA row has `pageTags`."
+    found = after_change(repo, memory, page("pageSummary", "pageTags"), page("metaSummary"))
+    assert [(each.token, each.replacement) for each in found if each.replacement] == [
+        ("pageSummary", "metaSummary")
+    ]

@@ -70,12 +70,26 @@ def installed_as_plugin(loss: Loss[Skill]) -> bool:
     return not loss.successor and loss.token in loss.now.snapshot.text(".claude/settings.json")
 
 
+def among_other_slash_names(loss: Loss[Skill]) -> bool:
+    """Beside `/status` and `/reset`, which are no skills, it is more likely a program's own command, or a route."""
+    others = {match[1] for match in _NAMED.finditer(loss.line) if match[1]} - {loss.token}
+    views = loss.now, loss.diff.lost
+    found = (
+        each
+        for name in others
+        for view in views
+        for each in loss.rule.matches(Skill(name, False), loss.place, view)
+    )
+    return f"/{loss.token}" in loss.line and len(others) > 1 and not any(each.proves for each in found)
+
+
 class SkillRule(Rule[Skill]):
     """A skill, a sub-agent or a slash command of that name is in the repository."""
 
     id, kind, subject = "skill", "path", Skill
     example = "Use the `ship-it` skill, or `/ship-it`.", "`.claude/skills/ship-it/` becomes `release/`."
     drops = (installed_as_plugin,)
+    lowers = (among_other_slash_names,)
 
     def claims(self, passage: "Passage") -> Iterator[Claim[Skill]]:
         for match in _NAMED.finditer(passage.text) if passage.mode != "code" else ():

@@ -208,7 +208,7 @@ def _naming_words(passage: "Passage", column: int) -> tuple[str, ...]:
 
 def _as_match(literal: Literal, place: Place, fact: Fact) -> Match:
     is_near = within(place.scope, fact.path)
-    if fact.kind is FactKind.MENTION:
+    if fact.kind is FactKind.MENTION and "://" not in literal.text:
         # A sentence only proves a phrase, a number or a path. It may use a single word in passing.
         return Match(fact, _IN_SENTENCE, is_near and bool(re.search(r"[ \d/]", literal.text)))
     if literal.is_key and fact.kind is FactKind.USE and is_code(fact.path):

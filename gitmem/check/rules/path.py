@@ -10,7 +10,7 @@ from gitmem.check.claims import Claim, Loss, Match, Place, Rule, Verdict, missin
 from gitmem.check.rules.places import Base, WrittenPath, anywhere, resolve
 from gitmem.facts import triggers
 from gitmem.facts.fact import Fact, FactKind
-from gitmem.facts.files import is_code, within
+from gitmem.facts.files import is_code, is_sample, within
 from gitmem.facts.listing import Listing
 from gitmem.facts.view import Facts
 from gitmem.repo.ignores import is_ignored
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 OUTPUT_FOLDERS = frozenset("dist build out target node_modules coverage tmp logs bin .git".split())
 #: A missing path is compared with this many of its neighbours.
 _NEIGHBOURS_COMPARED = 500
+#: A string that is the path, from the working folder, a site's root or a variable.
+_WHOLE_PATH = r"""(^|['"])(\.?/|\$?\{[^}]*\}/|\$\w+/)?%s/?($|['"])"""
 
 
 def _was_left_behind(loss: Loss[WrittenPath]) -> bool:
@@ -56,9 +58,9 @@ def new_path_fits(loss: Loss[WrittenPath]) -> bool:
 
 
 def pattern_of_names(loss: Loss[WrittenPath]) -> bool:
-    """`jobs/<name>.py` may tell how to name the next file, once the last such file is gone."""
+    """`jobs/<name>.py` or `**/jobs/*` may speak of the next such file, once the last one is gone."""
     is_pattern = loss.subject.is_glob and "*" not in loss.token and "," not in loss.token
-    return is_pattern and _fixed_folder(loss.token) in loss.now.paths
+    return loss.token.startswith("**/") or (is_pattern and _fixed_folder(loss.token) in loss.now.paths)
 
 
 def written_to(loss: Loss[WrittenPath]) -> bool:
@@ -70,6 +72,44 @@ def written_to(loss: Loss[WrittenPath]) -> bool:
         and not loss.successor
         and tells_of_output(loss.line[: loss.claim.column])
     )
+
+
+def code_still_names_it(loss: Loss[WrittenPath]) -> str:
+    """Code that goes on spelling the path, whole or in parts, may make it, serve it, or seek it in another project."""
+    path = loss.subject
+    # Nothing makes a source file at run time, though a build may go on giving one its old name.
+    may_be_made = path.is_bare if loss.successor else not is_code(loss.path)
+    if path.is_glob or path.is_relative or path.is_argument or not may_be_made:
+        return ""
+    *folders, name = path.tail.split("/")
+    for fact in loss.now.quoting(name, tests=False):
+        if fact.kind is not FactKind.STRING or not is_code(fact.path) or is_sample(fact.path):
+            continue
+        code = loss.now.source(fact.path)
+        # One word with no slash, such as "data", may be anything.
+        is_whole = re.search(_WHOLE_PATH % re.escape(path.tail), fact.text) and re.search("[./]", fact.text)
+        has_parts = (any(each.text == part for each in code.quoting(part)) for part in (name, *folders))
+        if (is_whole or (folders and all(has_parts))) and not any(
+            re.search(r"\b(from|import|require)\W*[\"'][./]*$", seen.before)
+            for seen in code.places(path.tail)
+        ):
+            return fact.path
+    return ""
+
+
+def any_project_may_have_it(loss: Loss[WrittenPath]) -> bool:
+    """A shared skill may tell what a tool keeps in its folder, such as `.claude/hooks/`, even while that is empty."""
+    is_folder = loss.was.kind is FactKind.FOLDER or loss.subject.is_glob
+    is_tools = re.fullmatch(r"\.\w+/\w+(/\*[^/]*)?", loss.subject.tail)
+    return loss.place.in_skill and is_folder and bool(is_tools) and not loss.successor
+
+
+def command_allows_absence(loss: Loss[WrittenPath]) -> bool:
+    """The command tests for the file, only keeps its name in a variable, or falls back on something else."""
+    before, after = loss.line[: loss.claim.column], loss.line[loss.claim.column :]
+    is_tested = re.search(r"(\[|\btest)( !)? -[defs] \S*$", before)
+    is_kept = re.fullmatch(r"""\s*\$?\w+ ?= ?["']""", before) and re.fullmatch(r"\S+\s*(#.*)?", after)
+    return not loss.successor and bool(is_tested or is_kept or re.match(r"[^|&;`]* 2>/dev/null \|\|", after))
 
 
 def drawn_under_project_name(loss: Loss[WrittenPath]) -> bool:
@@ -88,6 +128,9 @@ def other_file_of_that_name(loss: Loss[WrittenPath]) -> bool:
         and not is_placed
         and any(within(scope, p) for p in others)
     ):
+        return True
+    # A skill has no folder of its own to start from, so it may mean the one other place with that tail.
+    if loss.place.in_skill and not loss.successor and not path.is_bare and len(others) == 1:
         return True
     is_at_root = loss.distance == Base.OWN and bool(scope) and path.tail in others
     return is_at_root and path.style is Style.PLAIN and not loss.successor
@@ -108,6 +151,9 @@ class PathRule(Rule[WrittenPath]):
     lowers = (
         pattern_of_names,
         written_to,
+        code_still_names_it,
+        any_project_may_have_it,
+        command_allows_absence,
         drawn_under_project_name,
         other_file_of_that_name,
         in_sibling_package,

@@ -49,6 +49,8 @@ _INSTRUCTS = lazy(
 _INSTRUCTION_REACH = 40
 #: A sign or a word that joins a key to its value. Without one, the two only stand side by side.
 _JOINS = lazy(r"(?i)[:=|(]|\b(is|are|defaults?|to)\b")
+#: A verb after a code span.
+_DOES = lazy(r"[\"']?` (?!(is|as|was|plus|unless|across)\b)[a-z]+s\b")
 #: In a key's name these add nothing that a sentence would repeat.
 FILLER = frozenset(
     "default id name max min maximum minimum num number value seconds secs sec ms the of in per".split()
@@ -97,9 +99,17 @@ def only_a_bound(loss: Loss[Any]) -> bool:
     return loss.was.kind is FactKind.BOUND
 
 
+def line_is_about_the_choice(loss: Loss[Any]) -> bool:
+    """A line that opens with a named value, or says what `key: value` does, is true whichever one the code picks."""
+    before, after = loss.line[: loss.claim.column], loss.line[loss.claim.column + len(loss.token) :]
+    is_named = loss.token[0].isalpha() and loss.token.lower() not in ("true", "false")
+    is_subject = not re.search(r"[^\W\d]", before) or (not before.endswith("`") and _DOES.match(after))
+    return is_named and bool(is_subject) and not re.match(r"(?i)[^.;]*default", after)
+
+
 class SettingRule(Rule[Subject]):
     kind, in_skills = "value", False
-    lowers: Sequence[Excuse] = may_be_same_value, only_a_bound
+    lowers: Sequence[Excuse] = may_be_same_value, only_a_bound, line_is_about_the_choice
 
     def describe(self, loss: Loss[Subject]) -> Verdict | None:
         found = _new_settings(loss)

@@ -16,7 +16,7 @@ from gitmem.base.formats import (
     strings,
     table,
 )
-from gitmem.facts.ecosystems.declarations import Include, Manifest
+from gitmem.facts.ecosystems.declarations import DeclaredRole, Include, Manifest
 
 _TOX_NAMES_LIMIT = 500
 
@@ -45,14 +45,18 @@ def read(manifest: Manifest, text: str) -> None:
 
 
 def _requirements_file(manifest: Manifest, text: str) -> None:
-    _requirements(manifest, text.split("\n"))
+    # A compiled file also lists what its packages need, with a remark on who needs it.
+    entries = re.split(r"\n(?=\w)", text) if "# via" in text else [text]
+    for entry in entries:
+        is_indirect = "# via" in entry and not re.search(r"#.*(-r |\(|\.in\b)", entry)
+        _requirements(manifest, entry.split("\n"), "uses" if is_indirect else "depends")
     for path in re.findall(r"(?m)^(?:-r|--requirement)[ =]*(\S+)", text):
         manifest.to_include.append(Include((path,), _requirements_file))
     for name in re.findall(r"(?m)^[^#\n]+#egg=([\w.-]+)", text):
         manifest.declare("depends", name)
 
 
-def _requirements(manifest: Manifest, lines: Iterable[str]) -> None:
+def _requirements(manifest: Manifest, lines: Iterable[str], role: DeclaredRole = "depends") -> None:
     from packaging.requirements import InvalidRequirement, Requirement
 
     for line in lines:
@@ -60,7 +64,7 @@ def _requirements(manifest: Manifest, lines: Iterable[str]) -> None:
             requirement = Requirement(re.split(r"\s#|\s--|\s\\", line)[0].strip())
         except InvalidRequirement:  # an option, a comment or a path
             continue
-        manifest.declare("depends", requirement.name, str(requirement.specifier))
+        manifest.declare(role, requirement.name, str(requirement.specifier))
 
 
 def _pyproject(manifest: Manifest, data: dict[str, Any]) -> None:
