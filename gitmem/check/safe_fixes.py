@@ -30,6 +30,9 @@ _DESCRIBES = lazy(
 _HOLDS_BACK = lazy(
     r"(?i)\b(?:(?:stay|remain)s? (?:on|at)|sticks? (?:to|with)|(?:not|n't|never) (?:upgrade|bump)d?)\b"
 )
+#: The other end of a range may have moved too, unless it is 0 or 1.
+_RANGE_OPENS = lazy(r"(?:\d\d|[2-9])[a-z`*]{0,4} ?(?:[-–—~]|\.\.=?|to|through|and) ?[`*]*$")
+_RANGE_GOES_ON = lazy(r"[a-z`*]{0,4} ?(?:[-–—~]|\.\.=?|to|through) ?[`*]*\d")
 _NEGATIONS = {"no", "not", "never", "without", "skip", "omit", "disable"}
 _NEGATING = ("in", "un", "non", "dis", "de")
 _OPPOSITES = [
@@ -48,10 +51,11 @@ def reads_right(line: str, claim: AnyClaim, new: str) -> bool:
         return False
     if (claim.label or claim.rule == "literal") and _DESCRIBES.match(after):
         return False
+    is_in_range = _RANGE_OPENS.search(before) or _RANGE_GOES_ON.match(after)
+    if is_in_range and claim.token[0].isdigit() and claim.rule != "version":
+        return False
     if claim.label and claim.rule != "version":
-        # The other end of a range may have moved too, unless it is 0 or 1.
-        is_in_range = re.search(r"(?:\d\d|[2-9]) ?[-–] ?$", before) or re.match(r" ?[-–] ?\d", after)
-        return not (is_in_range or _RESTATES.match(after))
+        return not _RESTATES.match(after)
     if _means_otherwise(claim.token, new, f"{before} {after}"):
         return False
     if new.endswith("/") and not claim.token.endswith("/"):  # A folder has no line 12, and cannot be run.

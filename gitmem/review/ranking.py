@@ -18,6 +18,8 @@ from gitmem.text.terms import is_exact, terms
 #: A second edit is shown if it has this share of the first one's odds.
 _RUNNER_UP = 0.5
 _ALIKE, _LEAST_LENIENCY = 0.7, 0.25
+#: However short the memory, a smaller chance is worth no interruption.
+_LEAST_SURE = 0.01
 _NAMING = ("names file", "names folder", "names definition", "heading names file", "heading names definition")
 _NAME_LIMIT = 120
 
@@ -58,7 +60,7 @@ def rank(lines: Sequence[Line], candidates: Sequence[Line], diff: CodeEdits) -> 
             leniency, _LEAST_LENIENCY
         ):
             return
-        is_sure = chance >= score.SURE * (1 if _misses(concern.best) else leniency)
+        is_sure = chance >= max(score.SURE * (1 if _misses(concern.best) else leniency), _LEAST_SURE)
         yield replace(concern.finding(), score=chance, sure=is_sure)
 
 

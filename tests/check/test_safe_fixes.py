@@ -371,3 +371,20 @@ def test_what_a_line_says_of_one_value_is_not_said_of_the_next(repo, line):
     )
 
     assert (found.level, found.replacement) == ("stale", None)
+
+
+@pytest.mark.parametrize(
+    ("said", "fix"),
+    [
+        ("41000–48999", None),
+        ("`41000` to `48999`", None),
+        ("between 41000 and 48999", None),
+        ("48999", "38999"),
+    ],
+)
+def test_a_number_with_no_label_is_not_fixed_as_one_end_of_a_range(repo, said, fix):
+    files = {"a.py": "LAST = 48999\n"}
+
+    [found] = after_change(repo, f"Tills listen on ports, {said}.", files, {"a.py": "LAST = 38999\n"})
+
+    assert found.replacement == fix

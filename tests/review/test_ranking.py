@@ -33,6 +33,13 @@ def test_a_sentence_that_shares_rare_words_with_the_diff_comes_with_that_diff(pr
     assert project.check("--staged") == []
 
 
+def test_a_memory_of_one_line_does_not_interrupt_for_a_word_in_common(repo):
+    repo.commit({"AGENTS.md": "- Inspect each ledger before you merge.\n", "guide.md": "Hello.\n"})
+    repo.stage({"guide.md": "Hello.\nVisitors may inspect the gardens.\n"})
+
+    assert to_read(repo, "--staged", "--sure") == []
+
+
 def test_a_sentence_of_everyday_words_is_found_too(repo):
     before = "def parse_all(files):\n    return [parse(file) for file in files]\n"
     repo.commit({"AGENTS.md": "Files are parsed one at a time.\n", "src/reader.py": before})
