@@ -26,6 +26,10 @@ _DECLARES_TYPE = lazy(r"\b(class|struct|record|enum|interface|type)\b")
 _MAY_DEFINE = lazy(
     r"(?!\s*(return|await|new|if)\b)(func \(.*\) |\s*pub\(\w+\) [\w ]*|[^=.(]*(?<!->)(def self\.)?)"
 )
+#: Just before a name that is only called: an attribute's bracket, `new`, or a key's colon.
+_BEFORE_A_CALL = lazy(r"(#\[|@|\bnew |\w: )$")
+#: A call that is a statement of its own. A constructor's declaration looks the same, but for its capital.
+_STATEMENT = lazy(r"\s*[a-z]\w*\((?!.*(=>|:)).*\);\s*")
 #: Far more arguments than any call has.
 _ANY_NUMBER = 1000
 
@@ -64,7 +68,12 @@ def passed(items: list[str]) -> list[str]:
 
 def brackets_if_defined(seen: Sighting) -> tuple[str, ...] | None:
     """What the place has in its brackets, if it may define a function."""
-    if not _MAY_DEFINE.fullmatch(seen.before):
+    line = seen.before + source_text(seen.text[seen.place.start : seen.place.stop]) + seen.after
+    if (
+        not _MAY_DEFINE.fullmatch(seen.before)
+        or _BEFORE_A_CALL.search(seen.before)
+        or _STATEMENT.fullmatch(line)
+    ):
         return None
     return _brackets_opening(seen.text[seen.place.stop : seen.place.stop + _CHARACTERS_READ])
 
