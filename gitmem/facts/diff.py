@@ -146,16 +146,13 @@ class _Side(Facts):
         yield from self._folders
         for path in self._edited:
             if self._near_edits(path).has(keys, least=2) and self.source(path).set_hints.has(keys, len(keys)):
-                yield from self._declared_sets(path)
+                yield from self.source(path).sets
 
     def sets_called(self, words: Collection[str], fits: Callable[[str], bool]) -> Iterator[Fact]:
         yield from self._folders
         for path in self._edited:
             if any(map(fits, self._near_edits(path).names_with(words))):
-                yield from self._declared_sets(path)
-
-    def _declared_sets(self, path: str) -> Iterator[Fact]:
-        return (fact for fact in self.source(path).declarations if fact.kind is FactKind.SET)
+                yield from self.source(path).sets
 
     def _near_edits(self, path: str) -> SetHints:
         """The part of a file that must show a set's name, or two of its members, for the file to be parsed."""
@@ -163,8 +160,7 @@ class _Side(Facts):
 
     def sets_at(self, path: str) -> list[Fact]:
         """Those of one file, or the one of a folder."""
-        found = (*self._folders, *self.source(path).declarations)
-        return [fact for fact in found if fact.path == path and fact.kind in (FactKind.SET, FactKind.FOLDER)]
+        return [fact for fact in (*self._folders, *self.source(path).sets) if fact.path == path]
 
     @cached_property
     def _edited(self) -> list[str]:

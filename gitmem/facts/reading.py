@@ -66,6 +66,10 @@ class Source:
         return self._outline.declarations() if self.data else []
 
     @cached_property
+    def sets(self) -> list[Fact]:
+        return [fact for fact in self.declarations if fact.kind is FactKind.SET]
+
+    @cached_property
     def set_hints(self) -> SetHints:
         return SetHints(self.data)
 
@@ -75,7 +79,7 @@ class Source:
         is_likely = any(
             one != other and below - above <= _SET_LINES for (above, one), (below, other) in pairwise(lines)
         )
-        return [fact for fact in self.declarations if fact.kind is FactKind.SET] if is_likely else []
+        return self.sets if is_likely else []
 
     def named(self, name: str, where: Where | None = None) -> Iterator[Fact]:
         """What the name, or any other text, is at each of its places outside comments."""

@@ -1,6 +1,6 @@
 """Tells from a text's punctuation which sets it may hold. Where it holds none that is sought, nothing is parsed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
 
 from gitmem.base.patterns import lazy
@@ -24,7 +24,9 @@ class SetHints:
 
     def has(self, keys: Collection[str], least: int) -> bool:
         """Whether so many of these keys stand where a member could. A key is in lower case, with no punctuation."""
-        return all(sum(key in among for key in keys) >= least for among in self._loosely_then_strictly())
+        if sum(key in self._letters for key in keys) < least:  # This is far cheaper than finding the members.
+            return False
+        return sum(key in self._members for key in keys) >= least
 
     def names_with(self, words: Collection[str]) -> list[str]:
         """Returns what may be the name of a set, and has one of these words."""
@@ -32,10 +34,6 @@ class SetHints:
         return (
             [name for name in self._names if any(word in name.lower() for word in present)] if present else []
         )
-
-    def _loosely_then_strictly(self) -> Iterator[str | set[str]]:
-        yield self._letters
-        yield self._members
 
     @cached_property
     def _letters(self) -> str:
