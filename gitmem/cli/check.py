@@ -19,12 +19,11 @@ def command(
     # The other formats are made to be shared, and auto memory is not.
     memory = open_memory(auto_memory=form in ("text", "json"))
     is_audit = not staged and base is None
-    screen = Screen(is_audit=is_audit)
-    early = screen.finding if is_audit and form == "text" else None
-    report = memory.check(
-        files, staged=staged, base=base, fail_on=fail_on, fix=fix, progress=screen.progress, early=early
-    )
-    screen.status("")
+    with Screen(is_audit=is_audit) as screen:
+        early = screen.finding if is_audit and form == "text" else None
+        report = memory.check(
+            files, staged=staged, base=base, fail_on=fail_on, fix=fix, progress=screen.progress, early=early
+        )
     if form != "text":  # The text says both itself.
         if report.shallow:
             notice(

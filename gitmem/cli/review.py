@@ -40,11 +40,10 @@ def command(
         from gitmem.cli.interactive import require_terminal, walk
 
         require_terminal(form)
-    memory, screen = open_memory(), Screen(is_audit=not staged and base is None)
-    review = memory.review(
-        files, staged=staged, base=base, limit=limit, sure=sure, all=whole, progress=screen.progress
-    )
-    screen.status("")
+    with Screen(is_audit=not staged and base is None) as screen:
+        review = open_memory().review(
+            files, staged=staged, base=base, limit=limit, sure=sure, all=whole, progress=screen.progress
+        )
     if review.skipped and (form == "json" or interactive):
         notice(review.skipped_notice)
     if interactive:

@@ -12,7 +12,13 @@ class Screen:
     def __init__(self, *, is_audit: bool) -> None:
         self._is_live, self._status = is_audit and sys.stderr.isatty(), ""
         self._shown: set[tuple[str, int]] = set()
+
+    def __enter__(self) -> "Screen":
         self.status("Reading memory and code")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.status("")
 
     def status(self, text: str) -> None:
         self._status = text

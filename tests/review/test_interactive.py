@@ -128,3 +128,10 @@ def test_without_a_terminal_it_exits_2(project):
     result = project.spawn("gitmem", "review", "--interactive")
 
     assert (result.code, "needs a terminal" in result.err) == (2, True)
+
+
+def test_an_error_does_not_run_into_the_line_of_progress(project):
+    with walking(project, "--all", "--sure") as (terminal, _):
+        terminal.wait_for("choose one")
+
+    assert "Reading memory and code\r\033[K" in terminal.screen
